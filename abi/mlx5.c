@@ -1,0 +1,133 @@
+/* What mlx5 adds to the uverbs ABI. */
+#include <rdma/ib_user_ioctl_cmds.h>
+#include <rdma/ib_user_ioctl_verbs.h>
+#include <rdma/mlx5-abi.h>
+#include <rdma/mlx5_user_ioctl_cmds.h>
+
+#include "abi/recent.h"
+#include "abi/tables.h"
+
+#define DOORBELL_RECORD_BYTES 8
+#define SEND_BLOCK_BYTES 64
+
+#define DOORBELL(id) ADDED(RELEASE(7, 2), id, DOORBELL_BUFFER, INPUT, sizeof(struct recent_buffer))
+
+static const struct uverbs_command methods[] = {
+	{
+		.name = "MLX5_UAR_ALLOC", .verb = VERB_ALLOC_UAR, .type = OBJECT_UAR, .since = RELEASE(5, 7),
+		.object = MLX5_IB_OBJECT_UAR, .number = MLX5_IB_METHOD_UAR_OBJ_ALLOC,
+		.slots = SLOTS(REQUIRED(MLX5_IB_ATTR_UAR_OBJ_ALLOC_HANDLE, NEW_HANDLE, NEW_ID, 0),
+			REQUIRED(MLX5_IB_ATTR_UAR_OBJ_ALLOC_TYPE, TYPE, SCALAR, 8),
+			REQUIRED(MLX5_IB_ATTR_UAR_OBJ_ALLOC_MMAP_OFFSET, OUT_OFFSET, OUTPUT, 8),
+			REQUIRED(MLX5_IB_ATTR_UAR_OBJ_ALLOC_MMAP_LENGTH, OUT_LENGTH, OUTPUT, 4),
+			REQUIRED(MLX5_IB_ATTR_UAR_OBJ_ALLOC_PAGE_ID, OUT_NUMBER, OUTPUT, 4)),
+	},
+	{
+		/* It only drops an mmap entry: no allocation, and no firmware command that reports back. */
+		.name = "MLX5_UAR_DESTROY", .verb = VERB_DESTROY, .type = OBJECT_UAR, .since = RELEASE(5, 7),
+		.cannot_fail = true, .object = MLX5_IB_OBJECT_UAR, .number = MLX5_IB_METHOD_UAR_OBJ_DESTROY,
+		.slots = SLOTS(REQUIRED(MLX5_IB_ATTR_UAR_OBJ_DESTROY_HANDLE, HANDLE, ID, 0)),
+	},
+	{
+		.name = "MLX5_UMEM_REG", .verb = VERB_REG_UMEM, .type = OBJECT_UMEM, .since = RELEASE(4, 19),
+		.object = MLX5_IB_OBJECT_DEVX_UMEM, .number = MLX5_IB_METHOD_DEVX_UMEM_REG,
+		.slots = SLOTS(REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_HANDLE, NEW_HANDLE, NEW_ID, 0),
+			REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_ADDR, ADDRESS, SCALAR, 8),
+			REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_LEN, LENGTH, SCALAR, 8),
+			REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_ACCESS, ACCESS, SCALAR, 0),
+			REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_OUT_ID, OUT_NUMBER, OUTPUT, 4),
+			ADDED(RELEASE(5, 11), MLX5_IB_ATTR_DEVX_UMEM_REG_PGSZ_BITMAP, PAGE_SIZES, SCALAR, 8),
+			ADDED(RELEASE(6, 1), RECENT_MLX5_ATTR_UMEM_DMABUF, FD, ID, 0)),
+	},
+	{
+		.name = "MLX5_UMEM_DEREG", .verb = VERB_DESTROY, .type = OBJECT_UMEM, .since = RELEASE(4, 19),
+		.object = MLX5_IB_OBJECT_DEVX_UMEM, .number = MLX5_IB_METHOD_DEVX_UMEM_DEREG,
+		.slots = SLOTS(REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_DEREG_HANDLE, HANDLE, ID, 0)),
+	},
+	{
+		.name = "MLX5_DEVX_OTHER", .verb = VERB_FIRMWARE_COMMAND, .since = RELEASE(4, 19),
+		.object = MLX5_IB_OBJECT_DEVX, .number = MLX5_IB_METHOD_DEVX_OTHER,
+		.slots = SLOTS(REQUIRED(MLX5_IB_ATTR_DEVX_OTHER_CMD_IN, BODY, INPUT, 16),
+			REQUIRED(MLX5_IB_ATTR_DEVX_OTHER_CMD_OUT, OUT_BODY, OUTPUT, 16)),
+	},
+	{
+		.name = "MLX5_PD_QUERY", .verb = VERB_QUERY_PD, .since = RELEASE(5, 9),
+		.object = UVERBS_OBJECT_PD, .number = MLX5_IB_METHOD_PD_QUERY,
+		.slots = SLOTS(REQUIRED(MLX5_IB_ATTR_QUERY_PD_HANDLE, HANDLE, ID, 0),
+			REQUIRED(MLX5_IB_ATTR_QUERY_PD_RESP_PDN, OUT_NUMBER, OUTPUT, 4)),
+	},
+	{
+		.name = "MLX5_DM_QUERY", .verb = VERB_QUERY_DM, .since = RELEASE(5, 13),
+		.object = UVERBS_OBJECT_DM, .number = MLX5_IB_METHOD_DM_QUERY,
+		.slots = SLOTS(REQUIRED(MLX5_IB_ATTR_QUERY_DM_REQ_HANDLE, HANDLE, ID, 0),
+			REQUIRED(MLX5_IB_ATTR_QUERY_DM_RESP_START_OFFSET, OUT_OFFSET, OUTPUT, 8),
+			REQUIRED(MLX5_IB_ATTR_QUERY_DM_RESP_PAGE_INDEX, OUT_NUMBER, OUTPUT, 2),
+			REQUIRED(MLX5_IB_ATTR_QUERY_DM_RESP_LENGTH, OUT_LENGTH, OUTPUT, 8)),
+	},
+	{},
+};
+
+static const struct uverbs_extension extensions[] = {
+	{ UVERBS_OBJECT_DEVICE, UVERBS_METHOD_QUERY_CONTEXT,
+	  SLOTS(REQUIRED(MLX5_IB_ATTR_QUERY_CONTEXT_RESP_UCTX, DRIVER_OUT, OUTPUT, sizeof(struct mlx5_ib_alloc_ucontext_resp))) },
+	{ UVERBS_OBJECT_DM, UVERBS_METHOD_DM_ALLOC,
+	  SLOTS(REQUIRED(MLX5_IB_ATTR_ALLOC_DM_RESP_START_OFFSET, OUT_OFFSET, OUTPUT, 8),
+		OPTIONAL(MLX5_IB_ATTR_ALLOC_DM_RESP_PAGE_INDEX, OUT_NUMBER, OUTPUT, 2),
+		ADDED(RELEASE(5, 2), MLX5_IB_ATTR_ALLOC_DM_REQ_TYPE, TYPE, SCALAR, 8)) },
+	{ UVERBS_OBJECT_MR, UVERBS_METHOD_REG_DMABUF_MR,
+	  SLOTS(ADDED(RELEASE(6, 12), RECENT_MLX5_ATTR_DMABUF_FLAGS, DRIVER_FLAGS, SCALAR, 0)) },
+	{ UVERBS_OBJECT_CQ, UVERBS_METHOD_CQ_CREATE,
+	  SLOTS(ADDED(RELEASE(6, 11), RECENT_MLX5_ATTR_CQ_UAR, UAR, SCALAR, 4), DOORBELL(RECENT_MLX5_ATTR_CQ_DOORBELL)) },
+	{ UVERBS_OBJECT_QP, UVERBS_METHOD_QP_CREATE, SLOTS(DOORBELL(RECENT_MLX5_ATTR_QP_DOORBELL)) },
+	{},
+};
+
+/* A buffer attribute takes the place of the address in the driver's data. */
+static void pin_unless(const struct uverbs_request *request, enum field attribute, struct event *event,
+		       uint64_t start, uint64_t length)
+{
+	if (start && !request_has(request, attribute))
+		event_pin(event, start, length);
+}
+
+static void cq_pins(const struct uverbs_request *request, struct event *event)
+{
+	uint64_t entries = power_of_two_above(request_get(request, FIELD_ENTRIES) + 1);
+	struct mlx5_ib_create_cq cq;
+
+	request_read(request, FIELD_DRIVER_IN, &cq, sizeof(cq));
+	pin_unless(request, FIELD_QUEUE_BUFFER, event, cq.buf_addr, entries * cq.cqe_size);
+	pin_unless(request, FIELD_DOORBELL_BUFFER, event, cq.db_addr, DOORBELL_RECORD_BYTES);
+}
+
+static void qp_pins(const struct uverbs_request *request, struct event *event)
+{
+	struct mlx5_ib_create_qp qp;
+	uint64_t receive, send;
+
+	request_read(request, FIELD_DRIVER_IN, &qp, sizeof(qp));
+	receive = (uint64_t)qp.rq_wqe_count << (qp.rq_wqe_shift & 31);
+	send = (uint64_t)qp.sq_wqe_count * SEND_BLOCK_BYTES;
+	if (request_get(request, FIELD_TYPE) == IB_UVERBS_QPT_RAW_PACKET) {
+		pin_unless(request, FIELD_RECEIVE_BUFFER, event, qp.buf_addr, receive);
+		pin_unless(request, FIELD_SEND_BUFFER, event, qp.sq_buf_addr, send);
+	} else {
+		pin_unless(request, FIELD_QUEUE_BUFFER, event, qp.buf_addr, receive + send);
+	}
+	pin_unless(request, FIELD_DOORBELL_BUFFER, event, qp.db_addr, DOORBELL_RECORD_BYTES);
+}
+
+static void queue_pins(const struct uverbs_request *request, struct event *event)
+{
+	if (event->object == OBJECT_CQ)
+		cq_pins(request, event);
+	else
+		qp_pins(request, event);
+}
+
+const struct uverbs_driver uverbs_mlx5 = {
+	.id = RDMA_DRIVER_MLX5,
+	.methods = methods,
+	.extensions = extensions,
+	.queue_pins = queue_pins,
+};

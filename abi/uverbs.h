@@ -1,0 +1,176 @@
+/*
+ * uverbs requests, decoded.
+ *
+ * One operation can reach the kernel in three ways: as an ioctl method with attributes, as a
+ * write() of a command struct, or as that struct wrapped in the INVOKE_WRITE method. All three
+ * decode to one struct uverbs_request, so the ledgers and the fake kernel handle each *verb* once.
+ *
+ * A *field* is one input or output of a verb. Scalar inputs are copied out at decoding. Larger
+ * inputs and all outputs stay in the caller's memory, and are valid until its system call returns.
+ */
+#ifndef ABI_UVERBS_H
+#define ABI_UVERBS_H
+
+#include "abi/event.h"
+
+enum verb {
+	VERB_GET_CONTEXT,
+	VERB_QUERY_CONTEXT,
+	VERB_OPEN_EVENT_FILE,
+	VERB_QUERY_DEVICE,
+	VERB_QUERY_PORT,
+	VERB_DESTROY,
+	VERB_ALLOC_PD,
+	VERB_QUERY_PD,
+	VERB_REG_MR,
+	VERB_REREG_MR,
+	VERB_QUERY_MR,
+	VERB_ADVISE_MR,
+	VERB_ALLOC_MW,
+	VERB_CREATE_CQ,
+	VERB_CREATE_QP,
+	VERB_ALLOC_DM,
+	VERB_QUERY_DM,
+	VERB_EXPORT_DMABUF,
+	VERB_ALLOC_DMAH,
+	VERB_REG_UMEM,
+	VERB_ALLOC_UAR,
+	VERB_FIRMWARE_COMMAND,
+	VERB_COUNT
+};
+
+enum field {
+	/* Scalar inputs */
+	FIELD_HANDLE,
+	FIELD_PD,
+	FIELD_DM,
+	FIELD_DMAH,
+	FIELD_SEND_CQ,
+	FIELD_RECV_CQ,
+	FIELD_ADDRESS,
+	FIELD_FD,
+	FIELD_OFFSET,
+	FIELD_LENGTH,
+	FIELD_IOVA,
+	FIELD_ACCESS,
+	FIELD_FLAGS,
+	FIELD_DRIVER_FLAGS,
+	FIELD_TYPE,
+	FIELD_ALIGNMENT,
+	FIELD_ADVICE,
+	FIELD_ENTRIES,
+	FIELD_VECTOR,
+	FIELD_USER_HANDLE,
+	FIELD_EVENT_FD,
+	FIELD_PORT,
+	FIELD_CPU,
+	FIELD_HINT,
+	FIELD_PAGE_SIZES,
+	FIELD_SIGNAL_ALL,
+	FIELD_UAR,
+	/* Inputs that stay in the caller's memory */
+	FIELD_BODY,
+	FIELD_CAPACITY,
+	FIELD_QUEUE_BUFFER,
+	FIELD_RECEIVE_BUFFER,
+	FIELD_SEND_BUFFER,
+	FIELD_DOORBELL_BUFFER,
+	FIELD_DRIVER_IN,
+	/* Outputs */
+	FIELD_NEW_HANDLE,
+	FIELD_NEW_FD,
+	FIELD_OUT_LKEY,
+	FIELD_OUT_RKEY,
+	FIELD_OUT_NUMBER,
+	FIELD_OUT_LENGTH,
+	FIELD_OUT_OFFSET,
+	FIELD_OUT_FLAGS,
+	FIELD_OUT_BODY,
+	FIELD_DRIVER_OUT,
+	FIELD_COUNT
+};
+
+#define FIELD_SCALARS FIELD_BODY
+
+/* The flags of VERB_REREG_MR, which the kernel's ABI headers leave out. */
+enum {
+	REREG_TRANSLATION = 1 << 0,
+	REREG_PD = 1 << 1,
+	REREG_ACCESS = 1 << 2,
+};
+
+/* Kernel releases are written as numbers: 612 is 6.12. */
+#define RELEASE(major, minor) ((major)*100 + (minor))
+
+enum transport {
+	TRANSPORT_METHOD,
+	TRANSPORT_WRITE,
+	TRANSPORT_INVOKE_WRITE,
+};
+
+struct uverbs_slot;
+
+struct uverbs_command {
+	const char *name;
+	enum verb verb;
+	enum object_type type; /* what it makes or destroys */
+	uint16_t since;	       /* the first release that has it */
+	bool cannot_fail;      /* on a valid handle, in any kernel */
+	uint16_t object;       /* methods only */
+	uint32_t number;       /* the method or the write() command */
+	uint16_t request_size; /* write() commands only */
+	uint16_t reply_size;
+	const struct uverbs_slot *slots;
+};
+
+struct uverbs_request {
+	const struct uverbs_command *command; /* NULL if no table has it */
+	enum transport transport;
+	uint32_t driver; /* RDMA_DRIVER_*; write() does not carry it */
+	uint16_t object; /* as sent */
+	uint32_t number; /* as sent */
+	int error;	 /* what any kernel answers because of its form, or 0 */
+	bool incomplete; /* it insists on an attribute that no table has */
+	uint16_t since;	 /* the first release that accepts all that it insists on */
+	uint64_t present; /* a bit for each field */
+	uint64_t value[FIELD_COUNT];
+	uint16_t size[FIELD_COUNT];
+	void *reply; /* a write() command's reply struct, until it is first written */
+	uint16_t reply_size;
+};
+
+/* Attributes that are optional and newer than @release are left out, as that kernel would. */
+void uverbs_decode_ioctl(struct uverbs_request *request, void *header, unsigned int release);
+void uverbs_decode_write(struct uverbs_request *request, const void *data, size_t size,
+			 uint32_t driver);
+
+/* What a request that succeeded has done. */
+void uverbs_event(const struct uverbs_request *request, struct event *event);
+
+void uverbs_describe(const struct uverbs_request *request, char *text, size_t size);
+const char *field_name(enum field field);
+
+static inline bool request_has(const struct uverbs_request *request, enum field field)
+{
+	return request->present & BIT(field);
+}
+
+/* A scalar input; 0 if absent. */
+static inline uint64_t request_get(const struct uverbs_request *request, enum field field)
+{
+	return request_has(request, field) ? request->value[field] : 0;
+}
+
+static inline size_t request_size(const struct uverbs_request *request, enum field field)
+{
+	return request_has(request, field) ? request->size[field] : 0;
+}
+
+/* Copies a field that lies in the caller's memory, and zeroes what the caller did not send. */
+void request_read(const struct uverbs_request *request, enum field field, void *to, size_t size);
+
+/* Fills an output with as much as the caller has room for. An absent one is left alone. */
+void request_write(struct uverbs_request *request, enum field field, const void *from, size_t size);
+void request_put(struct uverbs_request *request, enum field field, uint64_t value);
+
+#endif

@@ -1,0 +1,320 @@
+/*
+ * The binary form; docs/programs.md is its specification.
+ *
+ * A byte with its top bit set starts a record, and the bytes without it that follow are the
+ * record's tokens. So a changed, added or lost byte harms one record only, and a splice works
+ * anywhere. Whatever is missing takes its default, and whatever is unknown is passed over.
+ */
+#include "fuzz/program/contract.h"
+
+enum {
+	RECORD_OP = 0x80,      /* + its number */
+	RECORD_FAR_OP = 0xe0,  /* + the top bits of its number past the near ones; the rest follow */
+	RECORD_SETTING = 0xe8, /* eight equal codes, so that mutation finds one */
+	RECORD_FAULT = 0xf0,   /* + its kind */
+	RECORD_RESERVED = 0xf8,
+	RECORD_MAY_FAIL = 0xfe,
+	RECORD_VERSION = 0xff, /* for later formats; without one, the version is 1 */
+};
+
+#define NEAR_OPS (RECORD_FAR_OP - RECORD_OP)
+#define DIGIT_BITS 6
+#define DIGIT_MASK 0x3f
+#define MORE_DIGITS 0x40
+#define SHORT_NULL DIGIT_MASK
+
+const uint64_t boundary_values[BOUNDARY_COUNT] = {
+	0, 0, 1, 2, 3, 4, 7, 8, 15, 16, 31, 32, 33, 63, 64, 65,
+	100, 127, 128, 255, 256, 512, 1000, 1024, 2048, 4092, 4095, 4096, 4097, 4100, 6144, 8191,
+	8192, 8193, 12288, 16383, 16384, 16385, 20480, 32767, 32768, 32769, 65535, 65536, 131072, 131073, 1 << 20, 2 << 20,
+	(2 << 20) + 4096, 4 << 20, 1 << 24, INT32_MAX, BIT(31), UINT32_MAX, BIT(32), BIT(40), BIT(47), INT64_MAX, BIT(63), -8192ULL, -4096ULL, -4095ULL, -4ULL, -1ULL,
+};
+
+/* A token of one byte is a shorthand, whose 0 is the default. A longer one is a literal. */
+struct token {
+	uint64_t value;
+	bool literal;
+};
+
+struct reader {
+	const uint8_t *at, *end;
+};
+
+/* The calls that have made each kind of object, oldest first. */
+static struct {
+	uint16_t calls[MAX_CALLS];
+	size_t count;
+} makers[KIND_COUNT];
+
+static void forget_makers(void)
+{
+	for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+		makers[kind].count = 0;
+}
+
+static void note_maker(enum kind kind, size_t index)
+{
+	makers[kind].calls[makers[kind].count++] = index;
+}
+
+static bool has_token(const struct reader *reader)
+{
+	return reader->at < reader->end && *reader->at < RECORD_OP;
+}
+
+static struct token read_token(struct reader *reader)
+{
+	struct token token = {};
+
+	for (unsigned int shift = 0; has_token(reader); shift = MIN(shift + DIGIT_BITS, 64)) {
+		uint8_t byte = *reader->at++;
+
+		if (shift < 64)
+			token.value |= (uint64_t)(byte & DIGIT_MASK) << shift;
+		if (!(byte & MORE_DIGITS))
+			break;
+		token.literal = true;
+	}
+	return token;
+}
+
+static uint64_t decode_value(const struct argument *argument, struct token token)
+{
+	if (token.literal)
+		return token.value;
+	if (argument->type == ARGUMENT_NUMBER)
+		return boundary_values[token.value];
+	if (argument->type == ARGUMENT_FLAGS)
+		return argument->fallback ^ token.value;
+	for (uint64_t i = 0; argument->constants[i].name; i++)
+		if (i + 1 == token.value)
+			return argument->constants[i].value;
+	return token.value;
+}
+
+/* Reads no token from an empty reader, so that one gives a call with all its defaults. */
+static bool decode_call(struct program *program, const struct op *op, struct reader *reader) // NOLINT(misc-no-recursion)
+{
+	struct call call;
+
+	call_init(&call, op);
+	for_each_argument(i, op) {
+		const struct argument *argument = &op->arguments[i];
+		struct token token = read_token(reader);
+		bool is_default = !token.value && !token.literal;
+		size_t *count = &makers[argument->kind].count;
+
+		if (argument->type != ARGUMENT_OBJECT) {
+			if (!is_default)
+				call_set(&call, i, decode_value(argument, token) & argument_mask(argument));
+			continue;
+		}
+		if (argument->use & USE_OPTIONAL && is_default)
+			continue;
+		if (argument->use & USE_NULLABLE && !token.literal && token.value == SHORT_NULL) {
+			call_set(&call, i, NULL_OBJECT);
+			continue;
+		}
+		if (argument->use & USE_OPTIONAL && !token.literal)
+			token.value--;
+		if (!*count && !decode_call(program, kind_maker(argument->kind), &(struct reader){}))
+			return false;
+		/* Counted back from the newest, so that what comes before matters little. */
+		call_set(&call, i, makers[argument->kind].calls[*count - 1 - token.value % *count]);
+	}
+	if (!program_insert(program, program->count, &call))
+		return false;
+	note_maker(op->makes, program->count - 1);
+	return true;
+}
+
+static void decode_setting(struct settings *settings, struct reader *reader)
+{
+	uint64_t id = read_token(reader).value;
+	struct token token = read_token(reader);
+
+	if (id >= SETTING_COUNT)
+		return;
+	if (!setting_table[id].words && !token.literal)
+		token.value = boundary_values[token.value];
+	if (token.value <= setting_maximum(id))
+		settings_set(settings, id, token.value);
+}
+
+static void decode_fault(struct call *call, enum fault_kind kind, struct reader *reader)
+{
+	struct fault fault = { .kind = kind, .nth = read_token(reader).value % MAX_FAULT_NTH + 1 };
+	uint64_t choice = read_token(reader).value;
+	const int *errors = fault_errors(kind);
+
+	for (uint64_t i = 0; errors[i]; i++)
+		if (i + 1 == choice)
+			fault.error = errors[i];
+	fault.persistent = read_token(reader).value & 1;
+	if (call->fault_count < MAX_FAULTS)
+		call->faults[call->fault_count++] = fault;
+}
+
+static const struct op *decode_op(unsigned int record, struct reader *reader)
+{
+	if (record < RECORD_FAR_OP)
+		return op_by_number(record - RECORD_OP);
+	return op_by_number(NEAR_OPS + ((record - RECORD_FAR_OP) << 7 | (has_token(reader) ? *reader->at++ : 0)));
+}
+
+void program_decode(struct program *program, const uint8_t *data, size_t size)
+{
+	struct reader reader = { data, size ? data + MIN(size, MAX_BINARY_BYTES) : data };
+	struct call *last = NULL; /* faults belong to the record before them */
+
+	program_clear(program);
+	forget_makers();
+	while (reader.at < reader.end) {
+		unsigned int record = *reader.at++;
+
+		if (record < RECORD_OP)
+			continue;
+		if (record < RECORD_SETTING) {
+			const struct op *op = decode_op(record, &reader);
+
+			last = op && decode_call(program, op, &reader) ? &program->calls[program->count - 1] : NULL;
+		} else if (record < RECORD_FAULT) {
+			decode_setting(&program->settings, &reader);
+		} else if (record < RECORD_RESERVED && last) {
+			decode_fault(last, record - RECORD_FAULT, &reader);
+		} else if (record == RECORD_MAY_FAIL && last) {
+			last->expectation = EXPECT_ANY;
+		}
+	}
+	program_repair(program);
+}
+
+/* One call with its faults, or one setting. */
+struct writer {
+	uint8_t bytes[256];
+	size_t size;
+};
+
+static void put(struct writer *writer, unsigned int byte)
+{
+	writer->bytes[writer->size++] = byte;
+}
+
+static void put_literal(struct writer *writer, uint64_t value)
+{
+	do {
+		put(writer, MORE_DIGITS | (value & DIGIT_MASK));
+		value >>= DIGIT_BITS;
+	} while (value > DIGIT_MASK);
+	put(writer, value);
+}
+
+/* For tokens whose shorthand is the value itself. */
+static void put_plain(struct writer *writer, uint64_t value)
+{
+	if (value < SHORT_NULL)
+		put(writer, value);
+	else
+		put_literal(writer, value);
+}
+
+static void put_value(struct writer *writer, const struct argument *argument, uint64_t value)
+{
+	for (uint64_t shorthand = 1; shorthand <= DIGIT_MASK; shorthand++) {
+		if ((decode_value(argument, (struct token){ .value = shorthand }) & argument_mask(argument)) == value) {
+			put(writer, shorthand);
+			return;
+		}
+	}
+	put_literal(writer, value);
+}
+
+static void put_reference(struct writer *writer, const struct argument *argument, uint64_t reference)
+{
+	size_t back = 0, count = makers[argument->kind].count;
+
+	if (reference == NULL_OBJECT) {
+		put(writer, SHORT_NULL);
+		return;
+	}
+	while (makers[argument->kind].calls[count - 1 - back] != reference)
+		back++;
+	if (back + 1 >= SHORT_NULL)
+		put_literal(writer, back);
+	else
+		put(writer, back + !!(argument->use & USE_OPTIONAL));
+}
+
+static void put_fault(struct writer *writer, const struct fault *fault)
+{
+	const int *errors = fault_errors(fault->kind);
+	unsigned int choice = 0;
+
+	for (unsigned int i = 0; errors[i]; i++)
+		if (errors[i] == fault->error)
+			choice = i + 1;
+	put(writer, RECORD_FAULT + fault->kind);
+	put_plain(writer, fault->nth - 1);
+	put(writer, choice);
+	put(writer, fault->persistent);
+}
+
+static void put_call(struct writer *writer, const struct call *call)
+{
+	const struct op *op = call->op;
+
+	if (op->number < NEAR_OPS) {
+		put(writer, RECORD_OP + op->number);
+	} else {
+		put(writer, RECORD_FAR_OP + ((op->number - NEAR_OPS) >> 7));
+		put(writer, (op->number - NEAR_OPS) & 0x7f);
+	}
+	for (unsigned int i = 0; call->given >> i; i++) {
+		if (!call_has(call, i))
+			put(writer, 0);
+		else if (op->arguments[i].type == ARGUMENT_OBJECT)
+			put_reference(writer, &op->arguments[i], call->values[i]);
+		else
+			put_value(writer, &op->arguments[i], call->values[i]);
+	}
+	for (unsigned int i = 0; i < call->fault_count; i++)
+		put_fault(writer, &call->faults[i]);
+	/* An expectation would be wrong as soon as it was mutated, so only the doubt is kept. */
+	if (call->expectation != EXPECT_NOTHING && call->expectation != EXPECT_OK)
+		put(writer, RECORD_MAY_FAIL);
+}
+
+static bool flush(struct writer *writer, uint8_t *data, size_t size, size_t *used)
+{
+	if (writer->size > size - *used)
+		return false;
+	for (size_t i = 0; i < writer->size; i++)
+		data[(*used)++] = writer->bytes[i];
+	writer->size = 0;
+	return true;
+}
+
+size_t program_encode(const struct program *program, uint8_t *data, size_t size)
+{
+	struct writer writer;
+	size_t used = 0;
+
+	writer.size = 0;
+	forget_makers();
+	for (enum setting_id id = 0; id < SETTING_COUNT; id++) {
+		if (!program->settings.given[id])
+			continue;
+		put(&writer, RECORD_SETTING);
+		put_plain(&writer, id);
+		(setting_table[id].words ? put_plain : put_literal)(&writer, program->settings.value[id]);
+		if (!flush(&writer, data, size, &used))
+			return used;
+	}
+	for (size_t index = 0; index < program->count; index++) {
+		put_call(&writer, &program->calls[index]);
+		if (!flush(&writer, data, size, &used))
+			break;
+		note_maker(program->calls[index].op->makes, index);
+	}
+	return used;
+}

@@ -1,0 +1,200 @@
+#include "fuzz/program/generate.h"
+
+static struct tracker tracker;
+
+static void track_until(const struct program *program, size_t position)
+{
+	tracker_start(&tracker, program);
+	for (size_t index = 0; index < position; index++)
+		tracker_apply(&tracker, index);
+}
+
+static enum provider_id provider_of(const struct program *program)
+{
+	return settings_get(&program->settings, SETTING_PROVIDER);
+}
+
+/* Any op of the generator's areas, or one that makes @kind. Now and then one that the provider lacks. */
+static const struct op *pick_op(struct generator *generator, const struct program *program, enum kind kind)
+{
+	bool any_provider = one_in(generator, 50);
+	const struct op *chosen = NULL;
+	unsigned int seen = 0;
+
+	for_each_op(op) {
+		if (!op->run || !(op->areas & generator->areas) || (kind && op->makes != kind))
+			continue;
+		if ((any_provider || op_suits(op, provider_of(program))) && one_in(generator, ++seen))
+			chosen = op;
+	}
+	return chosen ?: kind_maker(kind);
+}
+
+/* Sets @argument to an earlier object that the contract allows there. False if there is none. */
+static bool pick_object(struct generator *generator, const struct program *program, size_t position, struct call *call, unsigned int argument)
+{
+	uint16_t given = call->given;
+	int chosen = -1;
+
+	/* The newest is the likeliest. */
+	for (size_t index = position; index--;) {
+		if (program->calls[index].op->makes != call->op->arguments[argument].kind)
+			continue;
+		call_set(call, argument, index);
+		if (tracker_check(&tracker, call).rule)
+			continue;
+		chosen = (int)index;
+		if (one_in(generator, 2))
+			break;
+	}
+	call->given = given & ~BIT(argument);
+	if (chosen >= 0)
+		call_set(call, argument, chosen);
+	return chosen >= 0;
+}
+
+static uint64_t pick_number(struct generator *generator, uint64_t old)
+{
+	switch (random_below(generator, 8)) {
+	case 0:
+		return old + random_below(generator, 9) - 4;
+	case 1:
+		return random_below(generator, 64);
+	case 2:
+	case 3:
+		return random_below(generator, 6) * PAGE_BYTES;
+	case 4:
+		return random_below(generator, 5 * PAGE_BYTES);
+	default:
+		return boundary_values[1 + random_below(generator, BOUNDARY_COUNT - 1)];
+	}
+}
+
+static uint64_t pick_value(struct generator *generator, const struct argument *argument, uint64_t old)
+{
+	size_t count = 0;
+
+	while (argument->constants && argument->constants[count].name)
+		count++;
+	if (argument->type == ARGUMENT_FLAGS) {
+		if (!count || one_in(generator, 20))
+			return old ^ BIT(random_below(generator, argument->bits));
+		do
+			old ^= argument->constants[random_below(generator, count)].value;
+		while (one_in(generator, 2));
+		return old;
+	}
+	if (!count || one_in(generator, 20))
+		return pick_number(generator, old);
+	return argument->constants[random_below(generator, count)].value;
+}
+
+static void change_value(struct generator *generator, struct call *call, unsigned int index)
+{
+	const struct argument *argument = &call->op->arguments[index];
+
+	call_set(call, index, pick_value(generator, argument, call_value(call, index)) & argument_mask(argument));
+}
+
+void generate_argument(struct generator *generator, struct program *program, size_t index, unsigned int argument)
+{
+	struct call *call = &program->calls[index], changed = *call;
+	unsigned int use = call->op->arguments[argument].use;
+
+	if (call->op->arguments[argument].type != ARGUMENT_OBJECT) {
+		if (call_has(call, argument) && one_in(generator, 5))
+			call->given &= ~BIT(argument);
+		else
+			change_value(generator, call, argument);
+	} else if (use & USE_OPTIONAL && call_has(call, argument) && one_in(generator, 2)) {
+		call->given &= ~BIT(argument);
+	} else if (use & USE_NULLABLE && one_in(generator, 8)) {
+		call_set(call, argument, NULL_OBJECT);
+	} else {
+		track_until(program, index);
+		if (pick_object(generator, program, index, &changed, argument))
+			*call = changed;
+	}
+}
+
+void generate_fault(struct generator *generator, struct call *call)
+{
+	static const uint8_t likely[] = {
+		FAULT_ALLOC, FAULT_ALLOC, FAULT_ALLOC, FAULT_ALLOC, FAULT_IOCTL, FAULT_IOCTL, FAULT_IOCTL, FAULT_IOCTL,
+		FAULT_MMAP, FAULT_MMAP, FAULT_MADVISE, FAULT_MADVISE, FAULT_WRITE, FAULT_OPEN, FAULT_DUP, FAULT_SHM,
+	};
+	struct fault fault = { .kind = likely[random_below(generator, ARRAY_SIZE(likely))] };
+	const int *errors = fault_errors(fault.kind);
+
+	fault.nth = 1 + random_below(generator, BIT(random_below(generator, 5)));
+	fault.persistent = one_in(generator, 4);
+	while (*errors && one_in(generator, 2))
+		fault.error = *errors++;
+	if (call->fault_count && (call->fault_count == MAX_FAULTS || one_in(generator, 2)))
+		call->faults[random_below(generator, call->fault_count)] = fault;
+	else
+		call->faults[call->fault_count++] = fault;
+}
+
+void generate_setting(struct generator *generator, struct settings *settings)
+{
+	/* These change the most about what the libraries do. */
+	static const uint8_t likely[] = { SETTING_PROVIDER, SETTING_KERNEL, SETTING_FORK_SAFE };
+	enum setting_id id = one_in(generator, 3) ? likely[random_below(generator, ARRAY_SIZE(likely))] : random_below(generator, SETTING_COUNT);
+	uint64_t maximum = setting_maximum(id), value = pick_number(generator, settings_get(settings, id));
+
+	if (settings->given[id] && one_in(generator, 2))
+		settings->given[id] = false;
+	else
+		settings_set(settings, id, value <= maximum ? value : random_below(generator, MIN(maximum, 16) + 1));
+}
+
+/* Inserts a call of @op, and before it whatever that needs. The tracker stands at @position. */
+static bool insert(struct generator *generator, struct program *program, size_t *position, const struct op *op, unsigned int depth) // NOLINT(misc-no-recursion)
+{
+	struct call call;
+
+	call_init(&call, op);
+	for_each_argument(i, op) {
+		const struct argument *argument = &op->arguments[i];
+		enum kind kind = argument->kind;
+
+		if (argument->type != ARGUMENT_OBJECT) {
+			if (one_in(generator, depth ? 10 : 4))
+				change_value(generator, &call, i);
+			continue;
+		}
+		if ((argument->use & USE_OPTIONAL && !one_in(generator, 3)) || pick_object(generator, program, *position, &call, i))
+			continue;
+		if (depth > 4 || !insert(generator, program, position, depth > 1 ? kind_maker(kind) : pick_op(generator, program, kind), depth + 1))
+			return false;
+		if (!pick_object(generator, program, *position, &call, i))
+			return false;
+	}
+	if (!depth && one_in(generator, 8))
+		generate_fault(generator, &call);
+	if (tracker_check(&tracker, &call).rule || program->count >= MAX_GENERATED_CALLS || !program_insert(program, *position, &call))
+		return false;
+	tracker_apply(&tracker, (*position)++);
+	return true;
+}
+
+size_t generate_call(struct generator *generator, struct program *program, size_t position)
+{
+	track_until(program, position);
+	for (int tries = 0; tries < 4; tries++)
+		if (insert(generator, program, &position, pick_op(generator, program, KIND_NONE), 0))
+			break;
+	return position;
+}
+
+void program_generate(struct generator *generator, struct program *program, size_t calls)
+{
+	program_clear(program);
+	while (one_in(generator, 2))
+		generate_setting(generator, &program->settings);
+	if (generator->provider >= 0)
+		settings_set(&program->settings, SETTING_PROVIDER, generator->provider);
+	for (size_t tries = 0; tries < calls && program->count < calls; tries++)
+		generate_call(generator, program, program->count);
+}

@@ -1,0 +1,46 @@
+/* Making and changing programs at random. The same seed always gives the same result. */
+#ifndef FUZZ_PROGRAM_GENERATE_H
+#define FUZZ_PROGRAM_GENERATE_H
+
+#include "fuzz/program/contract.h"
+
+/* Fuzzing gains nothing from longer ones. */
+#define MAX_GENERATED_CALLS 96
+
+struct generator {
+	uint64_t state;
+	unsigned int areas; /* whose ops it uses */
+	int provider;	    /* or -1 for any */
+};
+
+/* From 0 to @limit - 1. */
+static inline uint64_t random_below(struct generator *generator, uint64_t limit)
+{
+	/* splitmix64 */
+	uint64_t value = generator->state += 0x9e3779b97f4a7c15ULL;
+
+	value = (value ^ value >> 30) * 0xbf58476d1ce4e5b9ULL;
+	value = (value ^ value >> 27) * 0x94d049bb133111ebULL;
+	return (value ^ value >> 31) % limit;
+}
+
+static inline bool one_in(struct generator *generator, uint64_t odds)
+{
+	return !random_below(generator, odds);
+}
+
+/* generate.c */
+void program_generate(struct generator *generator, struct program *program, size_t calls);
+/* Adds a call at @position, after making whatever it lacks. Returns the position after it. */
+size_t generate_call(struct generator *generator, struct program *program, size_t position);
+/* Gives one argument of the call at @index another value, or another object. */
+void generate_argument(struct generator *generator, struct program *program, size_t index, unsigned int argument);
+void generate_fault(struct generator *generator, struct call *call);
+void generate_setting(struct generator *generator, struct settings *settings);
+
+/* mutate.c */
+void program_mutate(struct generator *generator, struct program *program);
+/* Adds a run of @other's calls, joined to @program's own objects where they fit. */
+void program_splice(struct generator *generator, struct program *program, const struct program *other);
+
+#endif

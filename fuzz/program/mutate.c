@@ -1,0 +1,160 @@
+/* Mutations that keep a program's references valid. */
+#include <string.h>
+
+#include "fuzz/program/generate.h"
+
+static bool marked[MAX_STEPS];
+
+static size_t pick_call(struct generator *generator, const struct program *program)
+{
+	return random_below(generator, program->count);
+}
+
+/* Late calls have more to work with. */
+static size_t pick_position(struct generator *generator, const struct program *program)
+{
+	size_t first = random_below(generator, program->count + 1), second = random_below(generator, program->count + 1);
+
+	return MAX(first, second);
+}
+
+static void add_call(struct generator *generator, struct program *program)
+{
+	generate_call(generator, program, pick_position(generator, program));
+}
+
+static void drop_call(struct generator *generator, struct program *program)
+{
+	memset(marked, 0, program->count);
+	marked[pick_position(generator, program) % program->count] = true;
+	program_remove(program, marked);
+}
+
+/* The same call again, later: a retry, a second registration of the same range. */
+static void repeat_call(struct generator *generator, struct program *program)
+{
+	size_t index = pick_call(generator, program);
+	struct call call = program->calls[index];
+
+	if (one_in(generator, 2))
+		call.fault_count = 0;
+	if (program->count < MAX_GENERATED_CALLS)
+		program_insert(program, index + 1 + random_below(generator, program->count - index), &call);
+}
+
+static void swap_calls(struct generator *generator, struct program *program)
+{
+	size_t first = pick_call(generator, program), second = first + 1;
+	struct call moved = program->calls[first];
+
+	if (second == program->count)
+		return;
+	for_each_argument(i, program->calls[second].op)
+		if (call_reference(&program->calls[second], i) == (int)first)
+			return;
+	program->calls[first] = program->calls[second];
+	program->calls[second] = moved;
+	for (struct call *later = &program->calls[second + 1]; later < &program->calls[program->count]; later++)
+		for_each_argument(i, later->op)
+			if (call_reference(later, i) == (int)first || call_reference(later, i) == (int)second)
+				later->values[i] = first + second - later->values[i];
+}
+
+static void change_argument(struct generator *generator, struct program *program)
+{
+	size_t index = pick_call(generator, program);
+	unsigned int count = 0;
+
+	while (program->calls[index].op->arguments[count].type)
+		count++;
+	if (count)
+		generate_argument(generator, program, index, random_below(generator, count));
+}
+
+static void add_fault(struct generator *generator, struct program *program)
+{
+	generate_fault(generator, &program->calls[pick_call(generator, program)]);
+}
+
+/* The next fault point of a call is the next error path. */
+static void change_fault(struct generator *generator, struct program *program)
+{
+	size_t start = pick_call(generator, program);
+
+	for (size_t i = 0; i < program->count; i++) {
+		struct call *call = &program->calls[(start + i) % program->count];
+
+		if (!call->fault_count)
+			continue;
+		if (one_in(generator, 2))
+			call->fault_count--;
+		else
+			call->faults[0].nth = call->faults[0].nth % MAX_FAULT_NTH + 1;
+		return;
+	}
+}
+
+static void change_setting(struct generator *generator, struct program *program)
+{
+	generate_setting(generator, &program->settings);
+}
+
+static void finish(const struct generator *generator, struct program *program)
+{
+	if (generator->provider >= 0)
+		settings_set(&program->settings, SETTING_PROVIDER, generator->provider);
+	program_repair(program);
+}
+
+void program_mutate(struct generator *generator, struct program *program)
+{
+	static void (*const mutations[])(struct generator *, struct program *) = {
+		add_call, add_call, add_call, add_call, change_argument, change_argument, change_argument, change_argument,
+		add_fault, add_fault, change_fault, drop_call, drop_call, repeat_call, swap_calls, change_setting,
+	};
+
+	do {
+		if (program->count)
+			mutations[random_below(generator, ARRAY_SIZE(mutations))](generator, program);
+		else
+			program_generate(generator, program, 8);
+		finish(generator, program);
+	} while (one_in(generator, 3));
+}
+
+/* The newest object of @kind before @position, or -1. */
+static int newest_of(const struct program *program, size_t position, enum kind kind)
+{
+	while (position--)
+		if (program->calls[position].op->makes == kind)
+			return (int)position;
+	return -1;
+}
+
+void program_splice(struct generator *generator, struct program *program, const struct program *other)
+{
+	static int new_index[MAX_STEPS];
+	size_t position = pick_position(generator, program), start = position;
+	size_t first = random_below(generator, other->count + 1);
+	size_t end = first + random_below(generator, other->count - first + 1);
+
+	for (size_t index = first; index < end && program->count < MAX_GENERATED_CALLS; index++) {
+		struct call call = other->calls[index];
+		bool joined = true;
+
+		for_each_argument(i, call.op) {
+			int reference = call_reference(&call, i);
+
+			if (reference < 0)
+				continue;
+			reference = reference >= (int)first ? new_index[reference] : newest_of(program, start, call.op->arguments[i].kind);
+			joined &= reference >= 0;
+			call.values[i] = reference;
+		}
+		new_index[index] = joined && program_insert(program, position, &call) ? (int)position++ : -1;
+	}
+	for (enum setting_id id = 0; id < SETTING_COUNT; id++)
+		if (other->settings.given[id] && one_in(generator, 4))
+			settings_set(&program->settings, id, other->settings.value[id]);
+	finish(generator, program);
+}

@@ -1,0 +1,77 @@
+#include "fuzz/program/op.h"
+
+#include <assert.h>
+#include <strings.h>
+
+extern const struct op *const first_op[] __asm__("__start_verbsfuzz_ops");
+extern const struct op *const end_op[] __asm__("__stop_verbsfuzz_ops");
+
+const struct kind_description kinds[KIND_COUNT] = {
+	[KIND_DEVICE_LIST] = { "device list", "list", "ibv_get_device_list", "ibv_free_device_list", NULL, false },
+	[KIND_CONTEXT] = { "context", "ctx", "ibv_open_device", "ibv_close_device", NULL, false },
+	[KIND_PD] = { "PD", "pd", "ibv_alloc_pd", "ibv_dealloc_pd", "ibv_unimport_pd", true },
+	[KIND_TD] = { "thread domain", "td", "ibv_alloc_td", "ibv_dealloc_td", NULL, true },
+	[KIND_CQ] = { "CQ", "cq", "ibv_create_cq", "ibv_destroy_cq", NULL, true },
+	[KIND_QP] = { "QP", "qp", "ibv_create_qp", "ibv_destroy_qp", NULL, true },
+	[KIND_MEMORY] = { "memory", "mem", "memory", NULL, NULL, false },
+	[KIND_MR] = { "MR", "mr", "ibv_reg_mr", "ibv_dereg_mr", "ibv_unimport_mr", true },
+	[KIND_MW] = { "window", "mw", "ibv_alloc_mw", "ibv_dealloc_mw", NULL, true },
+	[KIND_DM] = { "device memory", "dm", "ibv_alloc_dm", "ibv_free_dm", "ibv_unimport_dm", true },
+	[KIND_DMAH] = { "DMA handle", "dmah", "ibv_alloc_dmah", "ibv_dealloc_dmah", NULL, true },
+	[KIND_BUF] = { "provider buffer", "buf", "ibv_alloc_buf", "ibv_free_buf", NULL, true },
+	[KIND_DMABUF] = { "dma-buf", "fd", "dma_heap_alloc", "close", NULL, false },
+	[KIND_UMEM] = { "UMEM", "umem", "mlx5dv_devx_umem_reg", "mlx5dv_devx_umem_dereg", "mlx5dv_devx_umem_unimport", true },
+};
+
+static const struct op *by_number[OP_NUMBERS];
+static unsigned int number_limit;
+static const struct op *makers[KIND_COUNT];
+
+__attribute__((constructor)) static void index_ops(void)
+{
+	for (const struct op *const *entry = first_op; entry < end_op; entry++) {
+		assert(!by_number[(*entry)->number]);
+		by_number[(*entry)->number] = *entry;
+		number_limit = MAX(number_limit, (*entry)->number + 1);
+	}
+	for (enum kind kind = KIND_NONE + 1; kind < KIND_COUNT; kind++)
+		makers[kind] = op_by_name(kinds[kind].maker);
+}
+
+const struct op *op_by_number(unsigned int number)
+{
+	return number < OP_NUMBERS ? by_number[number] : NULL;
+}
+
+const struct op *op_next(const struct op *op)
+{
+	for (unsigned int number = op ? op->number + 1 : 0; number < number_limit; number++)
+		if (by_number[number])
+			return by_number[number];
+	return NULL;
+}
+
+const struct op *op_by_name(const char *name)
+{
+	for_each_op(op)
+		if (!strcasecmp(op->name, name))
+			return op;
+	return NULL;
+}
+
+int op_argument_index(const struct op *op, const char *name)
+{
+	/* An op's own code names its arguments with the very strings of its description. */
+	for_each_argument(i, op)
+		if (op->arguments[i].name == name)
+			return (int)i;
+	for_each_argument(i, op)
+		if ((op->arguments[i].name[0] | ' ') == (name[0] | ' ') && !strcasecmp(op->arguments[i].name, name))
+			return (int)i;
+	return -1;
+}
+
+const struct op *kind_maker(enum kind kind)
+{
+	return makers[kind];
+}

@@ -1,0 +1,161 @@
+/*
+ * Ops: the calls that a program can make.
+ *
+ * Each is described once, with OP(), beside the code that runs it. The parser, the printer, the
+ * binary form, the mutator, the contract and `verbsfuzz ops` all read that description.
+ *
+ * An op's number, the order of its arguments, their defaults and the order of an argument's named
+ * choices are part of the binary format. New arguments and choices go at the end.
+ */
+#ifndef FUZZ_PROGRAM_OP_H
+#define FUZZ_PROGRAM_OP_H
+
+#include "seam/settings.h"
+
+#define MAX_ARGUMENTS 14
+#define OP_NUMBERS 1120
+
+/* What a program's variables hold. */
+enum kind {
+	KIND_NONE,
+	KIND_DEVICE_LIST,
+	KIND_CONTEXT,
+	KIND_PD,
+	KIND_TD,
+	KIND_CQ,
+	KIND_QP,
+	KIND_MEMORY,
+	KIND_MR,
+	KIND_MW,
+	KIND_DM,
+	KIND_DMAH,
+	KIND_BUF,
+	KIND_DMABUF,
+	KIND_UMEM,
+	KIND_COUNT
+};
+
+struct kind_description {
+	const char *noun;
+	const char *prefix;	/* of generated names */
+	const char *maker;	/* the op that makes one when a binary program has none */
+	const char *destroyer;	/* the op that teardown uses; NULL if it needs none */
+	const char *unimporter; /* or this one, if the kernel object is not its to destroy */
+	bool in_context;	/* it must go before its context does */
+};
+
+/* What a call does with an object. This is the caller's side of the contract. */
+enum use {
+	USE_OPTIONAL = 1 << 0, /* may be left out */
+	USE_NULLABLE = 1 << 1, /* may be NULL, but only by saying so */
+	USE_ENDS = 1 << 2,
+	USE_UNIMPORTS = 1 << 3,
+	/* How the result depends on the object: */
+	USE_KERNEL_HOLDS = 1 << 4,  /* the kernel refuses to destroy it first */
+	USE_LIBRARY_HOLDS = 1 << 5, /* the library does */
+	USE_NEEDS = 1 << 6,	    /* nobody does, so the caller must not try */
+	USE_BACKS = 1 << 7,	    /* likewise, for as long as the result's kernel object lives */
+	USE_TWIN = 1 << 8,	    /* the result stands for the same kernel object or open file */
+	/* The call may add to the object's dependencies or dependants, so text cannot be sure of them. */
+	USE_REWIRES = 1 << 9,
+};
+
+#define USE_DEPENDS (USE_KERNEL_HOLDS | USE_LIBRARY_HOLDS | USE_NEEDS | USE_BACKS)
+
+enum argument_type {
+	ARGUMENT_END,
+	ARGUMENT_OBJECT,
+	ARGUMENT_NUMBER,
+	ARGUMENT_FLAGS,
+	ARGUMENT_CHOICE,
+};
+
+struct constant {
+	const char *name;
+	uint64_t value;
+};
+
+struct argument {
+	const char *name;
+	enum argument_type type;
+	enum kind kind;
+	unsigned int use;
+	unsigned int bits;
+	uint64_t fallback;
+	const char *implied;		  /* the default in words, where it depends on other arguments */
+	const struct constant *constants; /* ending in an empty row */
+};
+
+/* How the man page says that a call reports failure. */
+enum convention {
+	RETURNS_NOTHING,
+	RETURNS_NULL_AND_ERRNO,
+	RETURNS_NULL,
+	RETURNS_ERRNO,
+	RETURNS_FD,
+	RETURNS_STATUS,
+	RETURNS_FROM_KERNEL, /* the caller's own system call: a negative errno */
+};
+
+enum area {
+	AREA_MR = 1 << 0,
+	AREA_MW = 1 << 1,
+	AREA_BUFFER = 1 << 2,
+	AREA_IMPORT = 1 << 3,
+	AREA_UMEM = 1 << 4,
+	AREA_ALL = (1 << 5) - 1,
+};
+
+struct step;
+
+struct op {
+	const char *name;
+	unsigned int number;
+	const char *summary;
+	unsigned int areas;	/* the targets that generate it */
+	unsigned int providers; /* a bit for each that has it; 0 for all */
+	enum kind makes;
+	enum convention convention;
+	bool unsettles; /* after it, any call may fail */
+	struct argument arguments[MAX_ARGUMENTS + 1];
+	void (*run)(struct step *step); /* NULL if the library that was built lacks the call */
+};
+
+#define OP(function, ...) \
+	static const struct op op_##function = { .name = #function, __VA_ARGS__ }; \
+	static const struct op *const op_entry_##function __attribute__((used, section("verbsfuzz_ops"))) = &op_##function
+
+#define OBJECT(text, what, how) { .name = (text), .type = ARGUMENT_OBJECT, .kind = KIND_##what, .use = (how) }
+#define NUMBER(text, width, usual) { .name = (text), .type = ARGUMENT_NUMBER, .bits = (width), .fallback = (usual) }
+#define IMPLIED(text, width, words) { .name = (text), .type = ARGUMENT_NUMBER, .bits = (width), .implied = (words) }
+#define FLAGS(text, width, names, usual) { .name = (text), .type = ARGUMENT_FLAGS, .bits = (width), .constants = (names), .fallback = (usual) }
+#define CHOICE(text, width, names, usual) { .name = (text), .type = ARGUMENT_CHOICE, .bits = (width), .constants = (names), .fallback = (usual) }
+#define CONSTANTS(...) ((const struct constant[]){ __VA_ARGS__, {} })
+#define ONLY(provider) BIT(PROVIDER_##provider)
+
+extern const struct kind_description kinds[KIND_COUNT];
+
+/* NULL if there is none. Names are matched without regard to case. */
+const struct op *op_by_number(unsigned int number);
+const struct op *op_by_name(const char *name);
+/* -1 if there is none. */
+int op_argument_index(const struct op *op, const char *name);
+/* The op after @op in order of number; the first, after NULL. */
+const struct op *op_next(const struct op *op);
+
+const struct op *kind_maker(enum kind kind);
+
+static inline bool op_suits(const struct op *op, enum provider_id provider)
+{
+	return !op->providers || op->providers & BIT(provider);
+}
+
+static inline uint64_t argument_mask(const struct argument *argument)
+{
+	return argument->bits < 64 ? BIT(argument->bits) - 1 : UINT64_MAX;
+}
+
+#define for_each_op(op) for (const struct op *(op) = op_next(NULL); (op); (op) = op_next(op))
+#define for_each_argument(i, op) for (unsigned int(i) = 0; (op)->arguments[i].type; (i)++)
+
+#endif

@@ -1,0 +1,61 @@
+#include "fuzz/program/program.h"
+
+#include <string.h>
+
+void program_clear(struct program *program)
+{
+	memset(program->settings.given, 0, sizeof(program->settings.given));
+	program->count = 0;
+}
+
+void call_init(struct call *call, const struct op *op)
+{
+	call->op = op;
+	call->given = 0;
+	call->fault_count = 0;
+	call->expectation = EXPECT_NOTHING;
+	call->line = 0;
+	call->name[0] = '\0';
+}
+
+bool program_insert(struct program *program, size_t position, const struct call *call)
+{
+	struct call *place = &program->calls[position], *end = &program->calls[program->count + 1];
+
+	if (program->count >= MAX_CALLS)
+		return false;
+	if (position < program->count)
+		memmove(place + 1, place, (program->count - position) * sizeof(*place));
+	*place = *call;
+	program->count++;
+	for (struct call *later = place + 1; later < end; later++)
+		for_each_argument(i, later->op)
+			if (call_reference(later, i) >= (int)position)
+				later->values[i]++;
+	return true;
+}
+
+void program_remove(struct program *program, bool *marked)
+{
+	static uint16_t new_index[MAX_STEPS];
+	size_t kept = 0;
+
+	for (size_t index = 0; index < program->count; index++) {
+		struct call *call = &program->calls[index];
+
+		for_each_argument(i, call->op) {
+			int reference = call_reference(call, i);
+
+			if (reference >= 0) {
+				marked[index] |= marked[reference];
+				call->values[i] = new_index[reference];
+			}
+		}
+		if (marked[index])
+			continue;
+		if (kept != index)
+			program->calls[kept] = *call;
+		new_index[index] = kept++;
+	}
+	program->count = kept;
+}

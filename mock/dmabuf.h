@@ -1,0 +1,25 @@
+/* dma-bufs: buffers that are shared by descriptor. */
+#ifndef MOCK_DMABUF_H
+#define MOCK_DMABUF_H
+
+#include "mock/file.h"
+#include "mock/memory.h"
+
+struct dmabuf {
+	struct file file;
+	struct buffer *buffer;
+	/* What the exporter allows */
+	bool cannot_map;
+	bool cannot_pin;
+	const bool *revoked; /* the exporter's flag, if it can take the memory back */
+};
+
+/* Takes a reference to @buffer. The result has one, for file_install(). */
+struct dmabuf *dmabuf_export(struct buffer *buffer);
+/* dma_buf_get(), but it takes no reference. */
+int dmabuf_lookup(int fd, struct dmabuf **result);
+
+/* dma_heap.c */
+struct file *dma_heap_open(void);
+
+#endif

@@ -1,0 +1,243 @@
+/* The parts of /sys, /dev and /proc that the libraries read. Nothing of the host's shows through. */
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/sysmacros.h>
+
+#include "mock/dmabuf.h"
+#include "mock/file.h"
+#include "mock/memory.h"
+#include "mock/providers/provider.h"
+
+#define PATH_BYTES 256
+#define VERBS "/sys/class/infiniband_verbs"
+/* The device's name varies, so a lookup puts "*" in its place. */
+#define DEVICES "/sys/class/infiniband/"
+#define DEVICE DEVICES "*"
+
+struct node {
+	const char *path;
+	bool (*exists)(void);	/* always, if NULL */
+	const char *text;	/* a file with fixed contents, */
+	const char *(*generate)(void); /* or with contents that vary, */
+	struct file *(*open)(void); /* or a device; otherwise a directory */
+	unsigned int major, minor;
+};
+
+struct node_file {
+	struct file file;
+	const struct node *node;
+	const char *text;
+};
+
+static bool device_present(void)
+{
+	return !machine.device_removed;
+}
+
+static bool has_system_heap(void)
+{
+	return kernel_since(5, 6);
+}
+
+static bool has_shared_heap(void)
+{
+	return kernel_since(7, 2) && configured(SETTING_CC_HEAP);
+}
+
+static const char *device_name(void)
+{
+	return machine.provider->device_name;
+}
+
+static const char *driver_abi(void)
+{
+	return machine.provider->abi_version;
+}
+
+static bool has_modalias(void)
+{
+	return device_present() && machine.provider->modalias;
+}
+
+static const char *modalias(void)
+{
+	return machine.provider->modalias;
+}
+
+static ssize_t discard(struct file *file, const void *data, size_t size, struct uverbs_request *request)
+{
+	(void)file, (void)data, (void)request;
+	return (ssize_t)size;
+}
+
+static struct file *open_null(void)
+{
+	static const struct file_operations operations = { .write = discard };
+
+	return file_init(POOL_NEW(struct file), &operations);
+}
+
+static const struct node nodes[] = {
+	{ .path = VERBS },
+	{ VERBS "/abi_version", .text = "6\n" },
+	{ VERBS "/uverbs0", .exists = device_present },
+	{ VERBS "/uverbs0/ibdev", device_present, .generate = device_name },
+	{ VERBS "/uverbs0/dev", device_present, .text = "231:192\n" },
+	{ VERBS "/uverbs0/abi_version", device_present, .generate = driver_abi },
+	{ DEVICE, .exists = device_present },
+	{ DEVICE "/node_type", device_present, .text = "1: CA\n" },
+	{ DEVICE "/node_guid", device_present, .text = "0200:00ff:fe00:0001\n" },
+	{ DEVICE "/device/modalias", has_modalias, .generate = modalias },
+	{ "/dev/infiniband/uverbs0", device_present, .open = uverbs_open, .major = 231, .minor = 192 },
+	{ "/dev/char/231:192", device_present, .open = uverbs_open, .major = 231, .minor = 192 },
+	{ .path = "/dev/char" },
+	{ "/dev/null", .open = open_null, .major = 1, .minor = 3 },
+	{ "/dev/dma_heap/system", has_system_heap, .open = dma_heap_open, .major = 249 },
+	{ "/dev/dma_heap/system_cc_shared", has_shared_heap, .open = dma_heap_open, .major = 249, .minor = 1 },
+	{ "/proc/cpuinfo", .text = "processor\t: 0\ncpu family\t: 25\nmodel\t\t: 1\n" },
+	{ "/proc/self/smaps", .generate = memory_smaps },
+};
+
+static bool is_directory(const struct node *node)
+{
+	return !node->text && !node->generate && !node->open;
+}
+
+static bool exists(const struct node *node)
+{
+	return !node->exists || node->exists();
+}
+
+static ssize_t read_node(struct file *file, void *data, size_t size)
+{
+	struct node_file *opened = CONTAINER_OF(file, struct node_file, file);
+
+	if (!opened->text)
+		return -EISDIR;
+	size = strnlen(opened->text, size);
+	memcpy(data, opened->text, size);
+	opened->text += size;
+	return (ssize_t)size;
+}
+
+static int list_node(struct file *file, unsigned int index, char *name, size_t size)
+{
+	const char *parent = CONTAINER_OF(file, struct node_file, file)->node->path;
+	size_t length = strlen(parent);
+
+	for (const struct node *node = nodes; node < nodes + ARRAY_SIZE(nodes); node++) {
+		const char *path = node->path;
+
+		if (strncmp(path, parent, length) != 0 || path[length] != '/' || strchr(path + length + 1, '/'))
+			continue;
+		if (exists(node) && !index--) {
+			name[0] = '\0';
+			strncat(name, path + length + 1, size - 1);
+			return 0;
+		}
+	}
+	return -ENOENT;
+}
+
+static const struct file_operations node_operations = {
+	.read = read_node,
+	.list = list_node,
+};
+
+/* Replaces the component after @prefix with @replacement, if it is @name; a NULL @name is any number. */
+static void generalise(char *path, const char *prefix, const char *name, const char *replacement)
+{
+	char *component = path + strlen(prefix);
+	size_t length, new_length = strlen(replacement);
+
+	if (strncmp(path, prefix, strlen(prefix)) != 0)
+		return;
+	length = strcspn(component, "/");
+	if (name ? strlen(name) != length || strncmp(component, name, length) != 0 : !length || strspn(component, "0123456789") != length)
+		return;
+	memmove(component + new_length, component + length, strlen(component + length) + 1);
+	memcpy(component, replacement, new_length); // NOLINT(bugprone-not-null-terminated-result)
+}
+
+static int find_node(int directory, const char *path, const struct node **result)
+{
+	char full[PATH_BYTES + sizeof("self")];
+	size_t length = 0, rest = strlen(path);
+
+	if (path[0] != '/') {
+		struct file *parent = file_lookup(directory);
+
+		if (!parent || parent->operations != &node_operations)
+			return directory == AT_FDCWD ? -ENOENT : -EBADF;
+		length = stpcpy(full, CONTAINER_OF(parent, struct node_file, file)->node->path) - full;
+		full[length++] = '/';
+	}
+	if (length + rest >= PATH_BYTES)
+		return -ENOENT;
+	memcpy(full + length, path, rest + 1);
+	length += rest;
+	if (length > 1 && full[length - 1] == '/')
+		full[length - 1] = '\0';
+	generalise(full, DEVICES, device_name(), "*");
+	generalise(full, "/proc/", NULL, "self");
+
+	for (const struct node *node = nodes; node < nodes + ARRAY_SIZE(nodes); node++) {
+		if (node->path[1] == full[1] && !strcmp(node->path, full) && exists(node)) {
+			*result = node;
+			return 0;
+		}
+	}
+	return -ENOENT;
+}
+
+static mode_t mode_of(const struct node *node)
+{
+	if (node->open)
+		return S_IFCHR | 0666;
+	return is_directory(node) ? S_IFDIR | 0755 : S_IFREG | 0444;
+}
+
+int filesystem_open(int directory, const char *path, int flags)
+{
+	const struct node *node;
+	struct file *file;
+	int error = find_node(directory, path, &node);
+
+	if (error)
+		return error;
+	if (flags & O_DIRECTORY && !is_directory(node))
+		return -ENOTDIR;
+	if (node->open) {
+		file = node->open();
+	} else if ((flags & O_ACCMODE) != O_RDONLY) {
+		return -EACCES;
+	} else {
+		struct node_file *opened = POOL_NEW(struct node_file);
+
+		opened->node = node;
+		opened->text = node->generate ? node->generate() : node->text;
+		file = file_init(&opened->file, &node_operations);
+	}
+	file->mode = mode_of(node);
+	file->device = makedev(node->major, node->minor);
+	return file_install(file);
+}
+
+int filesystem_stat(int fd, const char *path, struct stat *status)
+{
+	const struct file *file = file_lookup(fd);
+	const struct node *node;
+	int error;
+
+	if (!path) {
+		if (!file)
+			return -EBADF;
+		*status = (struct stat){ .st_mode = file->mode, .st_rdev = file->device };
+		return 0;
+	}
+	error = find_node(fd, path, &node);
+	if (!error)
+		*status = (struct stat){ .st_mode = mode_of(node), .st_rdev = makedev(node->major, node->minor) };
+	return error;
+}

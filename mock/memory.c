@@ -1,0 +1,381 @@
+#include "mock/memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "mock/file.h"
+#include "mock/pin.h"
+#include "seam/sanitizer.h"
+
+#define ZONE_PAGES 16384UL
+#define ZONE_BYTES (ZONE_PAGES * PAGE_BYTES)
+#define ARENA_PAGES (ZONE_COUNT * ZONE_PAGES)
+#define HUGE_PAGES (HUGE_PAGE_BYTES / PAGE_BYTES)
+
+enum zone {
+	ZONE_ANONYMOUS, /* its addresses are used once in a program, unless MAP_FIXED asks again */
+	ZONE_HEAP,
+	ZONE_BUFFERS, /* a buffer's first mapping is the place where it lies, which costs nothing */
+	ZONE_ALIASES, /* further ones are real mappings of the same pages */
+	ZONE_COUNT
+};
+
+enum page_flags {
+	PAGE_RESERVED = 1 << 0,
+	PAGE_MAPPED = 1 << 1,
+	PAGE_WRITABLE = 1 << 2,
+	PAGE_DONTFORK = 1 << 3,
+	PAGE_HUGE = 1 << 4,
+	PAGE_SPECIAL = 1 << 5,
+	PAGE_POOLED = 1 << 6, /* unmapping it returns it to the pool of huge pages */
+};
+
+struct mapping {
+	size_t pages; /* still mapped */
+	struct buffer *buffer;
+	struct file *file;
+};
+
+static char *arena;
+static char *kernel_view; /* of ZONE_BUFFERS */
+static int buffers_fd;
+static uint8_t pages[ARENA_PAGES];
+static struct mapping *mappings[ARENA_PAGES];
+static struct {
+	size_t next; /* where the search for room starts */
+	size_t used; /* pages past this one are untouched */
+} zones[ZONE_COUNT];
+static long huge_pages_taken;
+
+static char *address_of(size_t page)
+{
+	return arena + page * PAGE_BYTES;
+}
+
+/* ARENA_PAGES or more for an address outside the arena. */
+static size_t page_of(uint64_t address)
+{
+	return (address - (uintptr_t)arena) / PAGE_BYTES;
+}
+
+static size_t pages_in(size_t size)
+{
+	return align_up(size, PAGE_BYTES) / PAGE_BYTES;
+}
+
+static void *must_map(void *address, size_t length, int flags, int fd, size_t offset)
+{
+	address = mmap(address, length, PROT_READ | PROT_WRITE, flags | MAP_NORESERVE, fd, (off_t)offset);
+	if (address == MAP_FAILED) {
+		perror("verbsfuzz: cannot map the fake address space");
+		abort();
+	}
+	return address;
+}
+
+void memory_begin(void)
+{
+	if (arena)
+		return;
+	buffers_fd = memfd_create("verbsfuzz", MFD_CLOEXEC);
+	if (buffers_fd < 0 || ftruncate(buffers_fd, ZONE_BYTES)) {
+		perror("verbsfuzz: cannot make the fake kernel's memory");
+		abort();
+	}
+	arena = must_map(NULL, (ZONE_COUNT + 1) * ZONE_BYTES, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	arena = to_pointer(align_up((uintptr_t)arena, ZONE_BYTES));
+	must_map(arena + ZONE_BUFFERS * ZONE_BYTES, ZONE_BYTES, MAP_SHARED | MAP_FIXED, buffers_fd, 0);
+	kernel_view = must_map(NULL, ZONE_BYTES, MAP_SHARED, buffers_fd, 0);
+}
+
+static bool find_room(enum zone zone, size_t from, size_t count, size_t alignment, size_t *result)
+{
+	const uint8_t *table = &pages[zone * ZONE_PAGES];
+	size_t start = align_up(from, alignment);
+
+	/* One page before and one after stay free. */
+	for (size_t at = start - 1; start + count < ZONE_PAGES; at++) {
+		if (table[at] & PAGE_RESERVED) {
+			start = align_up(at + 2, alignment);
+		} else if (at == start + count) {
+			*result = start;
+			return true;
+		}
+	}
+	return false;
+}
+
+/* Next fit, so that freed addresses stay unused for as long as possible. Returns 0 if full. */
+static size_t reserve(enum zone zone, size_t size, size_t alignment)
+{
+	size_t count = MAX(pages_in(size), 1), start;
+
+	if (size > MAX_ALLOCATION_BYTES || alignment > MAX_ALLOCATION_BYTES)
+		return 0;
+	alignment /= PAGE_BYTES;
+	if (!find_room(zone, zones[zone].next + 1, count, alignment, &start) && !find_room(zone, 1, count, alignment, &start))
+		return 0;
+	zones[zone].next = start + count;
+	zones[zone].used = MAX(zones[zone].used, start + count);
+	start += zone * ZONE_PAGES;
+	memset(&pages[start], PAGE_RESERVED, count);
+	ASAN_POISON_MEMORY_REGION(address_of(start - 1), PAGE_BYTES);
+	ASAN_POISON_MEMORY_REGION(address_of(start + count - 1), 2 * PAGE_BYTES);
+	return start;
+}
+
+static void *populate(size_t first, size_t size, unsigned int flags)
+{
+	memset(&pages[first], PAGE_RESERVED | PAGE_MAPPED | flags, MAX(pages_in(size), 1));
+	ASAN_UNPOISON_MEMORY_REGION(address_of(first), size);
+	return address_of(first);
+}
+
+struct buffer *buffer_new(uint64_t size)
+{
+	size_t first = reserve(ZONE_BUFFERS, size, PAGE_BYTES);
+	struct buffer *buffer;
+
+	if (!first)
+		return NULL;
+	buffer = POOL_NEW(struct buffer);
+	buffer->references = 1;
+	buffer->size = MAX(align_up(size, PAGE_BYTES), PAGE_BYTES);
+	buffer->data = kernel_view + (first - ZONE_BUFFERS * ZONE_PAGES) * PAGE_BYTES;
+	memset(buffer->data, 0, buffer->size);
+	return buffer;
+}
+
+static size_t home_page(const struct buffer *buffer)
+{
+	return ZONE_BUFFERS * ZONE_PAGES + (buffer->data - kernel_view) / PAGE_BYTES;
+}
+
+struct buffer *buffer_get(struct buffer *buffer)
+{
+	buffer->references++;
+	return buffer;
+}
+
+void buffer_put(struct buffer *buffer)
+{
+	if (buffer && !--buffer->references)
+		memset(&pages[home_page(buffer)], 0, pages_in(buffer->size));
+}
+
+static bool any_page_has(size_t first, size_t count, unsigned int flag)
+{
+	while (count--)
+		if (pages[first++] & flag)
+			return true;
+	return false;
+}
+
+int memory_map_buffer(void **address, const struct map_request *request, struct file *file)
+{
+	size_t first = home_page(request->buffer) + request->buffer_offset / PAGE_BYTES;
+	size_t count = pages_in(request->length);
+	struct mapping *mapping;
+
+	if (!range_fits(request->buffer_offset, request->length, request->buffer->size))
+		return -EINVAL;
+	if (any_page_has(first, count, PAGE_MAPPED)) {
+		size_t place = (first - ZONE_BUFFERS * ZONE_PAGES) * PAGE_BYTES;
+
+		first = reserve(ZONE_ALIASES, request->length, PAGE_BYTES);
+		if (!first)
+			return -ENOMEM;
+		must_map(address_of(first), request->length, MAP_SHARED | MAP_FIXED, buffers_fd, place);
+	}
+	mapping = POOL_NEW(struct mapping);
+	*mapping = (struct mapping){ count, buffer_get(request->buffer), file_get(file) };
+	for (size_t i = 0; i < count; i++)
+		mappings[first + i] = mapping;
+	*address = populate(first, request->length, (request->writable ? PAGE_WRITABLE : 0) | (request->special ? PAGE_SPECIAL : 0));
+	return 0;
+}
+
+int memory_reserve_huge(long count)
+{
+	if (huge_pages_taken + count > (long)configured(SETTING_HUGE_PAGES))
+		return -ENOMEM;
+	huge_pages_taken += count;
+	return 0;
+}
+
+int memory_map_segment(void **address, size_t length, bool huge)
+{
+	size_t first = reserve(ZONE_HEAP, length, huge ? HUGE_PAGE_BYTES : PAGE_BYTES);
+
+	if (!first)
+		return -ENOMEM;
+	*address = memset(populate(first, length, PAGE_WRITABLE | (huge ? PAGE_HUGE : 0)), 0, length);
+	return 0;
+}
+
+int memory_map_anonymous(void **address, size_t length, bool writable, int flags)
+{
+	unsigned int page_flags = writable ? PAGE_WRITABLE : 0;
+	bool huge = flags & MAP_HUGETLB;
+	size_t first;
+
+	if (length > MAX_ALLOCATION_BYTES)
+		return -ENOMEM;
+	if (huge) {
+		length = align_up(length, HUGE_PAGE_BYTES);
+		page_flags |= PAGE_HUGE | PAGE_POOLED;
+	}
+	if (flags & MAP_FIXED) {
+		first = page_of((uintptr_t)*address);
+		if (first >= ZONE_PAGES || first + pages_in(length) > ZONE_PAGES)
+			return unmodelled(-EINVAL, "a fixed mapping outside the caller's memory");
+		if (memory_unmap(*address, length))
+			return -EINVAL;
+	} else {
+		first = reserve(ZONE_ANONYMOUS, length, huge ? HUGE_PAGE_BYTES : PAGE_BYTES);
+	}
+	if (!first || (huge && memory_reserve_huge((long)(length / HUGE_PAGE_BYTES))))
+		return -ENOMEM;
+	*address = populate(first, length, page_flags);
+	if (!(flags & MAP_UNFILLED))
+		memset(*address, 0, length);
+	return 0;
+}
+
+static bool splits_huge_page(size_t boundary)
+{
+	return boundary < ARENA_PAGES && pages[boundary] & PAGE_HUGE && boundary % HUGE_PAGES;
+}
+
+static void unmap_page(size_t page)
+{
+	struct mapping *mapping = mappings[page];
+	enum zone zone = page / ZONE_PAGES;
+
+	if (pages[page] & PAGE_POOLED && page % HUGE_PAGES == 0)
+		memory_reserve_huge(-1);
+	pages[page] &= zone == ZONE_ANONYMOUS || zone == ZONE_BUFFERS ? PAGE_RESERVED : 0;
+	mappings[page] = NULL;
+	if (mapping && !--mapping->pages) {
+		buffer_put(mapping->buffer);
+		file_put(mapping->file);
+	}
+}
+
+int memory_unmap(void *address, size_t length)
+{
+	size_t first = page_of((uintptr_t)address), count = pages_in(length);
+
+	if ((uintptr_t)address % PAGE_BYTES || !count)
+		return -EINVAL;
+	if (!range_fits(first, count, ARENA_PAGES))
+		return unmodelled(-EINVAL, "munmap outside the fake address space");
+	if (splits_huge_page(first) || splits_huge_page(first + count))
+		return -EINVAL;
+	pins_keep_pages((uintptr_t)address, count * PAGE_BYTES);
+	for (size_t page = first; page < first + count; page++)
+		unmap_page(page);
+	ASAN_POISON_MEMORY_REGION(address, count * PAGE_BYTES);
+	return 0;
+}
+
+void *memory_allocate_heap(size_t size, size_t alignment)
+{
+	size_t first = reserve(ZONE_HEAP, size, alignment);
+
+	return first ? populate(first, size, PAGE_WRITABLE) : NULL;
+}
+
+void memory_free_heap(void *address, size_t size)
+{
+	memory_unmap(address, MAX(size, 1));
+}
+
+/* madvise_walk_vmas(): a hole is reported only after all that is mapped has been advised. */
+int memory_advise(void *address, size_t length, int advice)
+{
+	uintptr_t start = (uintptr_t)address, end = start + align_up(length, PAGE_BYTES);
+	unsigned int wanted = advice == MADV_DONTFORK ? PAGE_DONTFORK : 0;
+	uintptr_t low = MAX(start, (uintptr_t)arena), high = MIN(end, (uintptr_t)address_of(ARENA_PAGES));
+	int result = low == start && high == end ? 0 : -ENOMEM;
+
+	if (advice != MADV_DONTFORK && advice != MADV_DOFORK)
+		return unmodelled(-EINVAL, "madvise %d", advice);
+	if (start % PAGE_BYTES || end < start || (length && end == start))
+		return -EINVAL;
+	if (!length)
+		return 0;
+	for (size_t first = page_of(low), last = page_of(high), page = first; low < high && page < last; page++) {
+		size_t huge_start = align_down(page, HUGE_PAGES);
+
+		if (!(pages[page] & PAGE_MAPPED)) {
+			result = -ENOMEM;
+			continue;
+		}
+		if (!wanted && pages[page] & PAGE_SPECIAL)
+			return -EINVAL;
+		if ((pages[page] & PAGE_DONTFORK) == wanted)
+			continue;
+		/* hugetlb_vm_op_split() */
+		if (pages[page] & PAGE_HUGE && (huge_start < first || splits_huge_page(last)))
+			return -EINVAL;
+		pages[page] ^= PAGE_DONTFORK;
+	}
+	return result;
+}
+
+bool memory_accessible(uint64_t address, uint64_t length, bool writing, bool pinning)
+{
+	unsigned int needed = PAGE_MAPPED | (writing ? PAGE_WRITABLE : 0);
+	unsigned int mask = needed | (pinning ? PAGE_SPECIAL : 0);
+	size_t first = page_of(address), count = pages_in(address % PAGE_BYTES + length);
+
+	if (length > ARENA_PAGES * PAGE_BYTES)
+		return false;
+	/* A small heap block of the library's lies in the real address space. */
+	if (first >= ARENA_PAGES)
+		return !msync(to_pointer(align_down(address, PAGE_BYTES)), count * PAGE_BYTES, MS_ASYNC);
+	for (size_t page = first; page < first + count; page++)
+		if (page >= ARENA_PAGES || (pages[page] & mask) != needed)
+			return false;
+	return true;
+}
+
+/* The libraries read only the ranges and their page sizes, so small pages are left to the default. */
+const char *memory_smaps(void)
+{
+	size_t capacity = 0, used = 0;
+	char *text = pool_grow(NULL, &capacity, 0, 1);
+
+	for (enum zone zone = ZONE_ANONYMOUS; zone <= ZONE_HEAP; zone++) {
+		for (size_t at = 0; at < zones[zone].used; at += HUGE_PAGES) {
+			uintptr_t start = (uintptr_t)address_of(zone * ZONE_PAGES + at);
+
+			if (!(pages[zone * ZONE_PAGES + at] & PAGE_HUGE))
+				continue;
+			text = pool_grow(text, &capacity, used + 128, 1);
+			used += snprintf(text + used, capacity - used, "%lx-%lx rw-p 00000000 00:0f 1 /anon_hugepage\nKernelPageSize:     2048 kB\n", start, start + HUGE_PAGE_BYTES);
+		}
+	}
+	return text;
+}
+
+void memory_reset(void)
+{
+	for (enum zone zone = 0; zone < ZONE_COUNT; zone++) {
+		size_t first = zone * ZONE_PAGES;
+
+		for (size_t page = first; page < first + zones[zone].used; page++) {
+			if (pages[page] & PAGE_MAPPED)
+				ASAN_POISON_MEMORY_REGION(address_of(page), PAGE_BYTES);
+			pages[page] = 0;
+			mappings[page] = NULL;
+		}
+		zones[zone].next = 0;
+		zones[zone].used = 0;
+	}
+	huge_pages_taken = 0;
+}

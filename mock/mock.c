@@ -1,0 +1,85 @@
+#include "mock/mock.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "mock/file.h"
+#include "mock/machine.h"
+#include "mock/memory.h"
+#include "mock/pin.h"
+#include "mock/providers/provider.h"
+#include "mock/shm.h"
+
+struct machine machine;
+
+int unmodelled(int error, const char *format, ...)
+{
+	va_list arguments;
+
+	if (machine.unmodelled++)
+		return error;
+	va_start(arguments, format);
+	vsnprintf(machine.first_unmodelled, sizeof(machine.first_unmodelled), format, arguments);
+	va_end(arguments);
+	return error;
+}
+
+static unsigned int count_unmodelled(const char **first)
+{
+	*first = machine.first_unmodelled;
+	return machine.unmodelled;
+}
+
+static void begin(const struct settings *settings)
+{
+	machine = (struct machine){
+		.settings = settings,
+		.provider = provider_find(settings_get(settings, SETTING_PROVIDER)),
+		.release = settings_release(settings),
+	};
+	memory_begin();
+	if (machine.provider->begin)
+		machine.provider->begin();
+}
+
+static void end(void)
+{
+	files_reset();
+	uverbs_reset();
+	pins_reset();
+	shm_reset();
+	memory_reset();
+}
+
+static void progress(void)
+{
+	if (machine.provider->progress)
+		machine.provider->progress();
+}
+
+const struct backend mock_backend = {
+	.name = "mock",
+	.begin = begin,
+	.end = end,
+	.open = filesystem_open,
+	.close = file_close,
+	.duplicate = file_duplicate,
+	.stat = filesystem_stat,
+	.list = file_list,
+	.read = file_read,
+	.write = file_write,
+	.ioctl = file_ioctl,
+	.implements = uverbs_implements,
+	.mmap = file_mmap,
+	.munmap = memory_unmap,
+	.madvise = memory_advise,
+	.shmget = shm_get,
+	.shmat = shm_attach,
+	.shmdt = shm_detach,
+	.shmremove = shm_remove,
+	.allocate_pages = memory_allocate_heap,
+	.free_pages = memory_free_heap,
+	.progress = progress,
+	.remove_device = uverbs_remove_device,
+	.unmodelled = count_unmodelled,
+};

@@ -1,0 +1,190 @@
+#include "mock/pin.h"
+
+#include <rdma/ib_user_ioctl_verbs.h>
+
+#include "abi/recent.h"
+#include "seam/sanitizer.h"
+
+/* On-demand paging needs a table entry for each page. */
+#define MAX_ON_DEMAND_BYTES BIT(40)
+
+static struct pin *memory_pins;
+static uint64_t locked_pages;
+
+bool access_is_writable(unsigned int access)
+{
+	return access & (IB_UVERBS_ACCESS_LOCAL_WRITE | IB_UVERBS_ACCESS_REMOTE_WRITE | IB_UVERBS_ACCESS_REMOTE_ATOMIC | IB_UVERBS_ACCESS_MW_BIND);
+}
+
+static uint64_t page_count(uint64_t start, uint64_t length)
+{
+	return (align_up(start + length, PAGE_BYTES) - align_down(start, PAGE_BYTES)) / PAGE_BYTES;
+}
+
+static bool wraps(uint64_t start, uint64_t length)
+{
+	return start + length < start || align_up(start + length, PAGE_BYTES) < start + length;
+}
+
+static struct pin *new_pin(uint64_t start, uint64_t length, bool writable)
+{
+	struct pin *pin = POOL_NEW(struct pin);
+
+	pin->start = start;
+	pin->length = length;
+	pin->writable = writable;
+	return pin;
+}
+
+/* ib_umem_get() */
+int pin_memory(struct pin **result, uint64_t address, uint64_t length, unsigned int access)
+{
+	uint64_t pages = page_count(address, length);
+	struct pin *pin;
+
+	if (kernel_since(7, 2) && configured(SETTING_CC_BOUNCE))
+		return -EOPNOTSUPP;
+	if (wraps(address, length))
+		return -EINVAL;
+	if (!configured(SETTING_LOCKED_PAGES))
+		return -EPERM;
+	if (!pages || pages > UINT32_MAX)
+		return -EINVAL;
+	/* With no limit given the process has CAP_IPC_LOCK. */
+	if (machine.settings->given[SETTING_LOCKED_PAGES] && locked_pages + pages > configured(SETTING_LOCKED_PAGES))
+		return -ENOMEM;
+	if (!memory_accessible(address, length, access_is_writable(access), true))
+		return -EFAULT;
+
+	locked_pages += pages;
+	pin = new_pin(address, length, access_is_writable(access));
+	pin->next = memory_pins;
+	pin->link = &memory_pins;
+	if (pin->next)
+		pin->next->link = &pin->next;
+	memory_pins = pin;
+	*result = pin;
+	return 0;
+}
+
+/* ib_umem_odp_get() and ib_umem_odp_alloc_implicit() */
+int pin_on_demand(struct pin **result, uint64_t address, uint64_t length, unsigned int access)
+{
+	bool implicit = !address && length == UINT64_MAX;
+
+	if (implicit && access & IB_UVERBS_ACCESS_HUGETLB)
+		return -EINVAL;
+	if (!implicit && wraps(address, length))
+		return -EOVERFLOW;
+	if (!implicit && !page_count(address, length))
+		return -EINVAL;
+	if (!implicit && length > MAX_ON_DEMAND_BYTES)
+		return -ENOMEM;
+	*result = new_pin(address, length, access_is_writable(access));
+	(*result)->on_demand = true;
+	return 0;
+}
+
+struct pin *pin_buffer(struct buffer *buffer, uint64_t offset, uint64_t length)
+{
+	struct pin *pin = new_pin(offset, length, true);
+
+	pin->buffer = buffer_get(buffer);
+	return pin;
+}
+
+/* ib_umem_dmabuf_get() and ib_umem_dmabuf_get_pinned() */
+int pin_dmabuf(struct pin **result, int fd, uint64_t offset, uint64_t length, unsigned int access, bool movable)
+{
+	struct dmabuf *dmabuf;
+	int error;
+
+	if (offset + length < offset)
+		return -EINVAL;
+	error = dmabuf_lookup(fd, &dmabuf);
+	if (error)
+		return error;
+	if (offset + length > dmabuf->buffer->size || !page_count(offset, length))
+		return -EINVAL;
+	if (!movable && dmabuf->cannot_pin)
+		return -EOPNOTSUPP;
+	if (dmabuf->revoked && *dmabuf->revoked)
+		return -ENODEV;
+	*result = pin_buffer(dmabuf->buffer, offset, length);
+	(*result)->writable = access_is_writable(access);
+	(*result)->dmabuf = dmabuf;
+	file_get(&dmabuf->file);
+	return 0;
+}
+
+/* ib_umem_get_attr_or_va() */
+int pin_queue(struct pin **result, const struct uverbs_request *request, enum field attribute, uint64_t address, uint64_t length, unsigned int access)
+{
+	struct recent_buffer buffer;
+
+	if (!request_has(request, attribute))
+		return pin_memory(result, address, length, access);
+	request_read(request, attribute, &buffer, sizeof(buffer));
+	if (buffer.flags || buffer.is_address > 1 || buffer.length < length)
+		return -EINVAL;
+	if (buffer.is_address)
+		return pin_memory(result, buffer.start, buffer.length, access);
+	return pin_dmabuf(result, buffer.fd, buffer.start, buffer.length, access, false);
+}
+
+void pin_release(struct pin *pin)
+{
+	if (!pin)
+		return;
+	buffer_put(pin->buffer);
+	if (pin->dmabuf)
+		file_put(&pin->dmabuf->file);
+	if (!pin->link)
+		return;
+	locked_pages -= page_count(pin->start, pin->length);
+	*pin->link = pin->next;
+	if (pin->next)
+		pin->next->link = pin->link;
+}
+
+/* The end of a heap block's last page is poisoned, but a device sees whole pages. */
+UNCHECKED __attribute__((no_builtin("memcpy"))) static char *copy_page(uint64_t address)
+{
+	uint64_t *copy = pool_allocate(PAGE_BYTES);
+	const uint64_t *page = to_pointer(address);
+
+	for (size_t i = 0; i < PAGE_BYTES / sizeof(*page); i++)
+		copy[i] = page[i];
+	return (char *)copy;
+}
+
+void pins_keep_pages(uint64_t address, uint64_t length)
+{
+	char **copies = NULL; /* pins of one page go on sharing it */
+
+	for (struct pin *pin = memory_pins; pin; pin = pin->next) {
+		uint64_t first = align_down(pin->start, PAGE_BYTES);
+		uint64_t end = MIN(address + length, pin->start + pin->length);
+
+		for (uint64_t at = MAX(address, first); at < end; at += PAGE_BYTES) {
+			char **copy, **kept;
+
+			if (!copies)
+				copies = pool_allocate(length / PAGE_BYTES * sizeof(*copies));
+			if (!pin->kept)
+				pin->kept = pool_allocate(page_count(pin->start, pin->length) * sizeof(*pin->kept));
+			copy = &copies[(at - address) / PAGE_BYTES];
+			kept = &pin->kept[(at - first) / PAGE_BYTES];
+			if (*kept)
+				continue;
+			*copy = *copy ?: copy_page(at);
+			*kept = *copy;
+		}
+	}
+}
+
+void pins_reset(void)
+{
+	memory_pins = NULL;
+	locked_pages = 0;
+}

@@ -1,0 +1,301 @@
+/* mlx5: contexts, doorbell pages and capabilities. */
+#include "abi/recent.h"
+#include "mock/providers/mlx5/mlx5.h"
+
+#define REGISTERS_PER_PAGE 2
+#define MAX_STATIC_REGISTERS 512
+#define DYNAMIC_REGISTERS 1024
+#define FIRST_ENTRY_COMMAND 9
+#define QUERY_HCA_CAP 0x100
+#define LINK_LAYER_INFINIBAND 1
+
+struct uar {
+	struct uobject object;
+	uint32_t page_id;
+};
+
+static void describe_context(const struct mlx5_file *context, struct uverbs_request *request)
+{
+	struct mlx5_ib_alloc_ucontext_resp reply = {
+		.qp_tab_size = 1 << 17,
+		.bf_reg_size = configured(SETTING_BLUEFLAME) ? 512 : 0,
+		.tot_bfregs = context->static_registers,
+		.cache_line_size = 64 << configured(SETTING_CACHE_LINE),
+		.max_sq_desc_sz = 1024,
+		.max_rq_desc_sz = 512,
+		.max_send_wqebb = MLX5_MAX_QUEUE_ENTRIES,
+		.max_recv_wr = MLX5_MAX_QUEUE_ENTRIES,
+		.max_srq_recv_wr = MLX5_MAX_QUEUE_ENTRIES,
+		.num_ports = 1,
+		.comp_mask = MLX5_IB_ALLOC_UCONTEXT_RESP_MASK_CORE_CLOCK_OFFSET,
+		.response_length = MIN(sizeof(reply), request_size(request, FIELD_DRIVER_OUT)),
+		.cqe_version = context->cqe_version,
+		.cmds_supp_uhw = MLX5_USER_CMDS_SUPP_UHW_QUERY_DEVICE | MLX5_USER_CMDS_SUPP_UHW_CREATE_AH,
+		.clock_info_versions = kernel_since(4, 16) ? BIT(MLX5_IB_CLOCK_INFO_V1) : 0,
+		.log_uar_size = 12,
+		.num_uars_per_page = 1,
+		.num_dyn_bfregs = !context->dynamic_uars && kernel_since(4, 16) ? DYNAMIC_REGISTERS : 0,
+	};
+
+	if (configured(SETTING_NULL_MR) && kernel_since(4, 19)) {
+		reply.comp_mask |= MLX5_IB_ALLOC_UCONTEXT_RESP_MASK_DUMP_FILL_MKEY;
+		reply.dump_fill_mkey = MLX5_NULL_KEY;
+	}
+	request_write(request, FIELD_DRIVER_OUT, &reply, sizeof(reply));
+}
+
+static bool has_devx(void)
+{
+	return configured(SETTING_DEVX) && kernel_since(4, 19);
+}
+
+/* mlx5_ib_alloc_ucontext() */
+static int open_context(struct uverbs_file *file, struct uverbs_request *request)
+{
+	size_t size = request_size(request, FIELD_DRIVER_IN);
+	struct mlx5_ib_alloc_ucontext_req_v2 wish;
+	struct mlx5_file *context;
+	uint32_t registers;
+
+	if (size != sizeof(struct mlx5_ib_alloc_ucontext_req) && size < offsetof(struct mlx5_ib_alloc_ucontext_req_v2, max_cqe_version))
+		return -EINVAL;
+	request_read(request, FIELD_DRIVER_IN, &wish, sizeof(wish));
+	if (wish.flags & ~MLX5_IB_ALLOC_UCTX_DEVX || wish.comp_mask || wish.reserved0 || wish.reserved1 || wish.reserved2)
+		return -EOPNOTSUPP;
+	registers = align_up(wish.total_num_bfregs, REGISTERS_PER_PAGE);
+	if (wish.num_low_latency_bfregs > registers - 1 || (wish.flags && !has_devx()))
+		return -EINVAL;
+
+	context = POOL_NEW(struct mlx5_file);
+	context->devx = wish.flags;
+	context->dynamic_uars = kernel_since(5, 7) && wish.lib_caps & MLX5_LIB_CAP_DYN_UAR;
+	context->cqe_version = MIN(configured(SETTING_CQE_VERSION), wish.max_cqe_version);
+	if (!context->dynamic_uars) {
+		if (!registers)
+			return -EINVAL;
+		if (registers > MAX_STATIC_REGISTERS)
+			return -ENOMEM;
+		context->static_registers = registers;
+	}
+	file->driver = context;
+	describe_context(context, request);
+	return 0;
+}
+
+static int requery_context(struct uverbs_file *file, struct uverbs_request *request)
+{
+	describe_context(mlx5_file(file), request);
+	return 0;
+}
+
+static unsigned int capable_access(void)
+{
+	return configured(SETTING_ODP) == ODP_OFF ? 0 : IB_UVERBS_ACCESS_ON_DEMAND;
+}
+
+static bool has_verb(enum verb verb)
+{
+	switch (verb) {
+	case VERB_REG_UMEM:
+	case VERB_FIRMWARE_COMMAND:
+		return has_devx();
+	case VERB_ALLOC_DMAH:
+		return configured(SETTING_DMAH);
+	default:
+		return true;
+	}
+}
+
+static void describe_device(struct ib_uverbs_ex_query_device_resp *reply, struct uverbs_request *request)
+{
+	struct mlx5_ib_query_device_resp extra = {
+		.response_length = MIN(sizeof(extra), request_size(request, FIELD_DRIVER_OUT)),
+	};
+
+	reply->base.vendor_id = 0x2c9;
+	reply->base.vendor_part_id = 4129;
+	reply->base.max_qp_wr = MLX5_MAX_QUEUE_ENTRIES;
+	reply->base.max_sge = 30;
+	reply->base.max_cqe = MLX5_MAX_CQ_ENTRIES - 1;
+	reply->base.atomic_cap = 1;
+	reply->base.device_cap_flags = IB_UVERBS_DEVICE_MEM_WINDOW | IB_UVERBS_DEVICE_MEM_WINDOW_TYPE_2B | IB_UVERBS_DEVICE_MEM_MGT_EXTENSIONS;
+	/* Bit 0 is explicit on-demand paging; bit 1, implicit. */
+	reply->odp_caps.general_caps = (3 >> configured(SETTING_ODP));
+	if (kernel_since(4, 17))
+		reply->max_dm_size = configured(SETTING_DEVICE_MEMORY);
+	if (kernel_since(7, 2) && configured(SETTING_CC_BOUNCE))
+		reply->device_cap_flags_ex |= RECENT_DEVICE_CC_DMA_BOUNCE;
+	request_write(request, FIELD_DRIVER_OUT, &extra, sizeof(extra));
+}
+
+static void describe_port(struct ib_uverbs_query_port_resp *reply)
+{
+	reply->link_layer = LINK_LAYER_INFINIBAND;
+	reply->lid = 1;
+	reply->sm_lid = 1;
+}
+
+static void describe_pd(struct pd *pd, struct uverbs_request *request)
+{
+	request_put(request, FIELD_DRIVER_OUT, pd->number);
+}
+
+static int query_pd(struct uverbs_file *file, struct uverbs_request *request)
+{
+	struct pd *pd;
+	int error = uobject_find(file, request, FIELD_HANDLE, OBJECT_PD, &pd);
+
+	if (!error)
+		request_put(request, FIELD_OUT_NUMBER, pd->number);
+	return error;
+}
+
+/* The firmware has none of the optional features that the library asks after. */
+static int firmware_command(struct uverbs_file *file, struct uverbs_request *request)
+{
+	uint8_t head[2];
+
+	if (!mlx5_file(file)->devx)
+		return -EINVAL;
+	request_read(request, FIELD_BODY, head, sizeof(head));
+	if ((head[0] << 8 | head[1]) != QUERY_HCA_CAP)
+		return unmodelled(-EINVAL, "mlx5 firmware command %#x", head[0] << 8 | head[1]);
+	request_put(request, FIELD_OUT_BODY, 0);
+	return 0;
+}
+
+/* A page offset holds the command in its second byte, and the index around it. */
+struct map_entry *mlx5_add_entry(struct uverbs_file *file, unsigned int command, struct buffer *buffer, uint32_t *index)
+{
+	struct map_entry *entry;
+
+	*index = mlx5_file(file)->next_entry++;
+	entry = map_entry_add(file, ((uint64_t)*index >> 8 << 16 | command << 8 | (*index & 0xff)) * PAGE_BYTES, buffer);
+	if (entry)
+		entry->special = true;
+	return entry;
+}
+
+static int alloc_uar(struct uverbs_file *file, struct uverbs_request *request)
+{
+	uint64_t type = request_get(request, FIELD_TYPE);
+	struct map_entry *entry;
+	struct uar *uar;
+	uint32_t index;
+	int error;
+
+	if (type != MLX5_IB_UAPI_UAR_ALLOC_TYPE_NC && (type != MLX5_IB_UAPI_UAR_ALLOC_TYPE_BF || !configured(SETTING_BLUEFLAME)))
+		return -EOPNOTSUPP;
+	uar = UOBJECT_NEW(file, OBJECT_UAR, struct uar);
+	uar->page_id = configured(SETTING_FIRST_UAR) + uobject_next_number(OBJECT_UAR) - 1;
+	entry = mlx5_add_entry(file, FIRST_ENTRY_COMMAND, buffer_new(PAGE_BYTES), &index);
+	uar->object.entries[0] = entry;
+	if (!entry)
+		return -ENOMEM;
+	error = uobject_commit(&uar->object, request, 0);
+	if (error)
+		return error;
+	request_put(request, FIELD_OUT_OFFSET, entry->offset);
+	request_put(request, FIELD_OUT_LENGTH, PAGE_BYTES);
+	request_put(request, FIELD_OUT_NUMBER, uar->page_id);
+	return 0;
+}
+
+bool mlx5_owns_uar(const struct uverbs_file *file, uint32_t page_id)
+{
+	for (size_t handle = 0; handle < file->capacity; handle++) {
+		const struct uobject *object = file->handles[handle];
+
+		if (object && object->type == OBJECT_UAR && ((const struct uar *)object)->page_id == page_id)
+			return true;
+	}
+	return false;
+}
+
+bool mlx5_owns_legacy_register(const struct uverbs_file *file, uint32_t index)
+{
+	uint32_t page = index / REGISTERS_PER_PAGE;
+
+	return index < DYNAMIC_REGISTERS && mlx5_file(file)->legacy_pages[page / 64] & BIT(page % 64);
+}
+
+/* uar_mmap(): how UAR pages were mapped before they became objects. */
+static int check_legacy_uar(struct uverbs_file *file, unsigned int command, uint32_t index)
+{
+	struct mlx5_file *context = mlx5_file(file);
+
+	if (!configured(SETTING_BLUEFLAME) && (command == MLX5_IB_MMAP_WC_PAGE || command == MLX5_IB_MMAP_ALLOC_WC))
+		return -EPERM;
+	if (context->dynamic_uars)
+		return -EINVAL;
+	if (command != MLX5_IB_MMAP_ALLOC_WC)
+		return (index & 0xff) < context->static_registers / REGISTERS_PER_PAGE ? 0 : -EINVAL;
+	if (!kernel_since(4, 16))
+		return -ENOSYS;
+	if (index >= DYNAMIC_REGISTERS / REGISTERS_PER_PAGE || mlx5_owns_legacy_register(file, index * REGISTERS_PER_PAGE))
+		return -EINVAL;
+	context->legacy_pages[index / 64] |= BIT(index % 64);
+	return 0;
+}
+
+/* mlx5_ib_mmap() */
+static int map_page(struct uverbs_file *file, struct map_request *request)
+{
+	uint64_t page = request->offset / PAGE_BYTES;
+	unsigned int command = page >> 8 & 0xff;
+	uint32_t index = (page >> 16 & 0xff) << 8 | (page & 0xff);
+	const struct map_entry *entry;
+	int error;
+
+	if (command == MLX5_IB_MMAP_GET_CONTIGUOUS_PAGES)
+		return -ENOSYS;
+	if (command >= MLX5_IB_MMAP_DEVICE_MEM || command == 4 || request->length != PAGE_BYTES)
+		return -EINVAL;
+	if (command == MLX5_IB_MMAP_CORE_CLOCK || command == MLX5_IB_MMAP_CLOCK_INFO)
+		error = request->writable ? -EPERM : 0;
+	else
+		error = check_legacy_uar(file, command, index);
+	if (error)
+		return error;
+	/* The entry is only there to free the page with the file. */
+	entry = map_entry_add(file, UINT64_MAX, buffer_new(PAGE_BYTES));
+	if (!entry)
+		return -ENOMEM;
+	request->buffer = entry->buffer;
+	request->special = true;
+	return 0;
+}
+
+const struct provider provider_mlx5 = {
+	.device_name = "mlx5_0",
+	.modalias = "pci:v000015B3d00001021sv000015B3sd00000023bc02sc07i00\n",
+	.abi_version = "1\n",
+	.driver_id = RDMA_DRIVER_MLX5,
+	.completion_vectors = 8,
+	.removable = true,
+	.begin = mlx5_memory_begin,
+	.get_context = open_context,
+	.query_context = requery_context,
+	.query_device = describe_device,
+	.query_port = describe_port,
+	.alloc_pd = describe_pd,
+	.mmap = map_page,
+	.capable_access = capable_access,
+	.has_verb = has_verb,
+	.reg_user_mr = mlx5_reg_user_mr,
+	.reg_dmabuf_mr = mlx5_reg_dmabuf_mr,
+	.reg_dm_mr = mlx5_reg_dm_mr,
+	.rereg_mr = mlx5_rereg_mr,
+	.advise_mr = mlx5_advise_mr,
+	.create_cq = mlx5_create_cq,
+	.create_qp = mlx5_create_qp,
+	.alloc_dm = mlx5_alloc_dm,
+	.alloc_dmah = mlx5_alloc_dmah,
+	.methods = {
+		[VERB_QUERY_PD] = query_pd,
+		[VERB_QUERY_DM] = mlx5_query_dm,
+		[VERB_REG_UMEM] = mlx5_reg_umem,
+		[VERB_ALLOC_UAR] = alloc_uar,
+		[VERB_FIRMWARE_COMMAND] = firmware_command,
+	},
+};

@@ -1,0 +1,49 @@
+/* The mlx5 driver. Its queues lie in the library's memory, and its doorbells in mapped UAR pages. */
+#ifndef MOCK_PROVIDERS_MLX5_MLX5_H
+#define MOCK_PROVIDERS_MLX5_MLX5_H
+
+#include <rdma/mlx5-abi.h>
+#include <rdma/mlx5_user_ioctl_verbs.h>
+
+#include "mock/providers/provider.h"
+
+#define MLX5_MAX_QUEUE_ENTRIES (1 << 15)
+#define MLX5_MAX_CQ_ENTRIES (1 << 22)
+#define MLX5_NULL_KEY 0x700000
+
+struct mlx5_file {
+	bool devx;
+	bool dynamic_uars; /* the library allocates UARs as objects */
+	uint8_t cqe_version;
+	uint32_t static_registers; /* otherwise, how many it was given at the start */
+	uint64_t legacy_pages[8];  /* and a bit for each page that it has mapped since */
+	uint32_t next_entry;
+};
+
+static inline struct mlx5_file *mlx5_file(const struct uverbs_file *file)
+{
+	return file->driver;
+}
+
+/* context.c */
+/* A new entry for @buffer, in the range of offsets of @command. */
+struct map_entry *mlx5_add_entry(struct uverbs_file *file, unsigned int command, struct buffer *buffer, uint32_t *index);
+bool mlx5_owns_uar(const struct uverbs_file *file, uint32_t page_id);
+bool mlx5_owns_legacy_register(const struct uverbs_file *file, uint32_t index);
+
+/* memory.c */
+void mlx5_memory_begin(void);
+int mlx5_reg_user_mr(struct mr *mr, const struct registration *registration);
+int mlx5_reg_dmabuf_mr(struct mr *mr, const struct registration *registration);
+int mlx5_reg_dm_mr(struct mr *mr, const struct registration *registration);
+int mlx5_rereg_mr(struct mr *mr, unsigned int flags, const struct registration *registration);
+int mlx5_advise_mr(const struct pd *pd, unsigned int advice, unsigned int flags, const struct ib_uverbs_sge *entry);
+int mlx5_alloc_dm(struct dm *dm, struct uverbs_request *request);
+int mlx5_alloc_dmah(const struct uverbs_request *request);
+verb_handler mlx5_query_dm, mlx5_reg_umem;
+
+/* queues.c */
+int mlx5_create_cq(struct cq *cq, struct uverbs_request *request);
+int mlx5_create_qp(struct qp *qp, struct uverbs_request *request);
+
+#endif

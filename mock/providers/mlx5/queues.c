@@ -1,0 +1,116 @@
+/* mlx5: creating CQs and QPs over the library's memory. */
+#include "mock/providers/mlx5/mlx5.h"
+
+#define DOORBELL_RECORD_BYTES 8
+#define SEND_BLOCK_BYTES 64
+#define MAX_USER_INDEX 0xffffff
+#define CQ_FLAGS (MLX5_IB_CREATE_CQ_FLAGS_CQE_128B_PAD | MLX5_IB_CREATE_CQ_FLAGS_UAR_PAGE_INDEX | MLX5_IB_CREATE_CQ_FLAGS_REAL_TIME_TS)
+#define QP_FLAGS (MLX5_QP_FLAG_SIGNATURE | MLX5_QP_FLAG_SCATTER_CQE | MLX5_QP_FLAG_ALLOW_SCATTER_CQE | MLX5_QP_FLAG_BFREG_INDEX | MLX5_QP_FLAG_UAR_PAGE_INDEX)
+
+enum { PIN_QUEUE, PIN_DOORBELL, PIN_SEND_QUEUE };
+
+static int pin_doorbell(struct uobject *object, const struct uverbs_request *request, uint64_t address)
+{
+	return pin_queue(&object->pins[PIN_DOORBELL], request, FIELD_DOORBELL_BUFFER, address, DOORBELL_RECORD_BYTES, 0);
+}
+
+/* The firmware refuses a UAR that is not the context's own. */
+static bool cq_has_uar(const struct uverbs_file *file, const struct uverbs_request *request, const struct mlx5_ib_create_cq *wish)
+{
+	if (request_has(request, FIELD_UAR))
+		return mlx5_owns_uar(file, request_get(request, FIELD_UAR));
+	if (wish->flags & MLX5_IB_CREATE_CQ_FLAGS_UAR_PAGE_INDEX)
+		return mlx5_owns_uar(file, wish->uar_page_index);
+	return !mlx5_file(file)->dynamic_uars;
+}
+
+/* mlx5_ib_create_cq() */
+int mlx5_create_cq(struct cq *cq, struct uverbs_request *request)
+{
+	uint64_t entries = power_of_two_above(cq->entries + 1ULL);
+	struct mlx5_ib_create_cq wish;
+	int error;
+
+	if (entries > MLX5_MAX_CQ_ENTRIES || request_size(request, FIELD_DRIVER_IN) < offsetof(struct mlx5_ib_create_cq, flags))
+		return -EINVAL;
+	request_read(request, FIELD_DRIVER_IN, &wish, sizeof(wish));
+	if (wish.flags & ~CQ_FLAGS || (wish.cqe_size != 64 && wish.cqe_size != 128) || wish.reserved0 || wish.reserved1)
+		return -EINVAL;
+	error = pin_queue(&cq->object.pins[PIN_QUEUE], request, FIELD_QUEUE_BUFFER, wish.buf_addr, entries * wish.cqe_size, IB_UVERBS_ACCESS_LOCAL_WRITE);
+	error = error ?: pin_doorbell(&cq->object, request, wish.db_addr);
+	if (error)
+		return error;
+	if (!cq_has_uar(cq->object.file, request, &wish))
+		return -EINVAL;
+	if (wish.cqe_comp_en || wish.flags & MLX5_IB_CREATE_CQ_FLAGS_CQE_128B_PAD)
+		return -EOPNOTSUPP;
+	cq->entries = entries - 1;
+	request_put(request, FIELD_DRIVER_OUT, cq->number);
+	return 0;
+}
+
+static bool qp_has_uar(const struct uverbs_file *file, const struct mlx5_ib_create_qp *wish)
+{
+	switch (wish->flags & (MLX5_QP_FLAG_UAR_PAGE_INDEX | MLX5_QP_FLAG_BFREG_INDEX)) {
+	case MLX5_QP_FLAG_UAR_PAGE_INDEX:
+		return mlx5_owns_uar(file, wish->bfreg_index);
+	case MLX5_QP_FLAG_BFREG_INDEX:
+		return mlx5_owns_legacy_register(file, wish->bfreg_index);
+	case 0:
+		return !mlx5_file(file)->dynamic_uars;
+	default:
+		return false;
+	}
+}
+
+/* set_rq_size() and set_user_buf_size() */
+static bool queues_are_valid(const struct qp *qp, const struct mlx5_ib_create_qp *wish)
+{
+	if (qp->capacity.max_recv_wr > MLX5_MAX_QUEUE_ENTRIES || wish->rq_wqe_shift > 9)
+		return false;
+	if (wish->rq_wqe_count > MLX5_MAX_QUEUE_ENTRIES || !wish->rq_wqe_count != !qp->capacity.max_recv_wr)
+		return false;
+	return wish->sq_wqe_count <= MLX5_MAX_QUEUE_ENTRIES && !(wish->sq_wqe_count & (wish->sq_wqe_count - 1));
+}
+
+static int pin_unless_empty(struct pin **pin, const struct uverbs_request *request, enum field attribute, uint64_t address, uint64_t length)
+{
+	return length ? pin_queue(pin, request, attribute, address, length, 0) : 0;
+}
+
+/* mlx5_ib_create_qp() */
+int mlx5_create_qp(struct qp *qp, struct uverbs_request *request)
+{
+	const struct uverbs_file *file = qp->object.file;
+	struct mlx5_ib_create_qp_resp reply = {};
+	struct pin **pins = qp->object.pins;
+	struct mlx5_ib_create_qp wish;
+	uint64_t receive, send;
+	int error;
+
+	request_read(request, FIELD_DRIVER_IN, &wish, sizeof(wish));
+	if (wish.flags & ~QP_FLAGS)
+		return -EOPNOTSUPP;
+	if (qp->flags & ~(IB_UVERBS_QP_CREATE_SQ_SIG_ALL | IB_UVERBS_QP_CREATE_BLOCK_MULTICAST_LOOPBACK))
+		return -EOPNOTSUPP;
+	/* verify_assign_uidx() */
+	if (mlx5_file(file)->cqe_version && wish.uidx >= MAX_USER_INDEX)
+		return -EINVAL;
+	if (qp->type == IB_UVERBS_QPT_RAW_PACKET && !mlx5_file(file)->cqe_version)
+		return -EINVAL;
+	if (!queues_are_valid(qp, &wish) || !qp_has_uar(file, &wish))
+		return -EINVAL;
+
+	receive = (uint64_t)wish.rq_wqe_count << wish.rq_wqe_shift;
+	send = (uint64_t)wish.sq_wqe_count * SEND_BLOCK_BYTES;
+	if (qp->type == IB_UVERBS_QPT_RAW_PACKET) {
+		error = pin_unless_empty(&pins[PIN_QUEUE], request, FIELD_RECEIVE_BUFFER, wish.buf_addr, receive);
+		error = error ?: pin_unless_empty(&pins[PIN_SEND_QUEUE], request, FIELD_SEND_BUFFER, wish.sq_buf_addr, send);
+	} else {
+		error = pin_unless_empty(&pins[PIN_QUEUE], request, FIELD_QUEUE_BUFFER, wish.buf_addr, receive + send);
+	}
+	error = error ?: pin_doorbell(&qp->object, request, wish.db_addr);
+	if (!error)
+		request_write(request, FIELD_DRIVER_OUT, &reply, sizeof(reply));
+	return error;
+}

@@ -1,0 +1,152 @@
+/* Soft-RoCE. Its queues are rings in kernel memory that the library maps. */
+#include <netinet/in.h>
+
+#include <rdma/rdma_user_rxe.h>
+
+#include "abi/recent.h"
+#include "mock/providers/provider.h"
+
+#define MAX_WORK_REQUESTS (1 << 20)
+#define MAX_SGE 32
+#define MAX_CQE 32767
+#define CACHE_LINE 64
+#define LINK_LAYER_ETHERNET 2
+#define MTU_1024 3
+#define MR_ACCESS \
+	(IB_UVERBS_ACCESS_LOCAL_WRITE | IB_UVERBS_ACCESS_REMOTE_WRITE | IB_UVERBS_ACCESS_REMOTE_READ | \
+	 IB_UVERBS_ACCESS_REMOTE_ATOMIC | IB_UVERBS_ACCESS_MW_BIND | IB_UVERBS_ACCESS_ON_DEMAND | \
+	 RECENT_ACCESS_FLUSH_GLOBAL | RECENT_ACCESS_FLUSH_PERSISTENT | IB_UVERBS_ACCESS_OPTIONAL_RANGE)
+
+static uint64_t next_offset;
+
+static void begin(void)
+{
+	next_offset = PAGE_BYTES;
+}
+
+static unsigned int capable_access(void)
+{
+	bool on_demand = kernel_since(6, 15) && configured(SETTING_ODP) != ODP_OFF;
+
+	return RECENT_ACCESS_FLUSH_GLOBAL | RECENT_ACCESS_FLUSH_PERSISTENT | (on_demand ? IB_UVERBS_ACCESS_ON_DEMAND : 0);
+}
+
+static bool has_verb(enum verb verb)
+{
+	if (verb == VERB_ALLOC_MW)
+		return kernel_since(5, 14);
+	return verb != VERB_ALLOC_DM && verb != VERB_ALLOC_DMAH && verb != VERB_EXPORT_DMABUF;
+}
+
+static void describe_device(struct ib_uverbs_ex_query_device_resp *reply, struct uverbs_request *request)
+{
+	(void)request;
+	reply->base.vendor_id = 0xffffff;
+	reply->base.max_qp_wr = MAX_WORK_REQUESTS;
+	reply->base.max_sge = MAX_SGE;
+	reply->base.max_cqe = MAX_CQE;
+}
+
+static void describe_port(struct ib_uverbs_query_port_resp *reply)
+{
+	reply->link_layer = LINK_LAYER_ETHERNET;
+	reply->active_mtu = MTU_1024;
+	reply->flags = IB_UVERBS_QPF_GRH_REQUIRED;
+}
+
+/* rxe_reg_user_mr() */
+static int reg_user_mr(struct mr *mr, const struct registration *registration)
+{
+	struct pin **pin = &mr->holder.object.pins[0];
+
+	if (registration->dmah || registration->access & ~MR_ACCESS)
+		return -EOPNOTSUPP;
+	if (!(registration->access & IB_UVERBS_ACCESS_ON_DEMAND))
+		return pin_memory(pin, registration->start, registration->length, registration->access);
+	if (!registration->start && registration->length == UINT64_MAX)
+		return -EINVAL;
+	return pin_on_demand(pin, registration->start, registration->length, registration->access);
+}
+
+/* rxe_queue_init() and do_mmap_info(). Rounds @entries up to what the ring holds. */
+static int new_ring(struct uobject *object, unsigned int slot, uint32_t *entries, size_t entry_size, struct mminfo *place)
+{
+	uint64_t slots = power_of_two_above(*entries + 1ULL);
+	struct rxe_queue_buf *ring;
+	struct map_entry *entry;
+
+	entry_size = power_of_two_above(MAX(entry_size, CACHE_LINE));
+	entry = map_entry_add(object->file, next_offset, buffer_new(sizeof(*ring) + slots * entry_size));
+	if (!entry)
+		return -ENOMEM;
+	entry->once = true;
+	object->entries[slot] = entry;
+	ring = (struct rxe_queue_buf *)entry->buffer->data;
+	ring->log2_elem_size = __builtin_ctzl(entry_size);
+	ring->index_mask = slots - 1;
+	*entries = slots - 1;
+	*place = (struct mminfo){ .offset = next_offset, .size = entry->buffer->size };
+	next_offset += entry->buffer->size;
+	return 0;
+}
+
+/* rxe_create_cq() */
+static int make_cq(struct cq *cq, struct uverbs_request *request)
+{
+	struct rxe_create_cq_resp reply;
+	int error;
+
+	if (request_size(request, FIELD_DRIVER_OUT) < sizeof(reply))
+		return -EINVAL;
+	if (cq->flags)
+		return -EOPNOTSUPP;
+	if (cq->entries > MAX_CQE)
+		return -EINVAL;
+	error = new_ring(&cq->object, 0, &cq->entries, sizeof(struct ib_uverbs_wc), &reply.mi);
+	if (!error)
+		request_write(request, FIELD_DRIVER_OUT, &reply, sizeof(reply));
+	return error;
+}
+
+/* rxe_create_qp() */
+static int make_qp(struct qp *qp, struct uverbs_request *request)
+{
+	struct ib_uverbs_qp_cap *capacity = &qp->capacity;
+	struct rxe_create_qp_resp reply;
+	size_t payload;
+	int error;
+
+	if (request_size(request, FIELD_DRIVER_OUT) < sizeof(reply) || request_has(request, FIELD_DRIVER_IN))
+		return -EINVAL;
+	if (qp->flags & ~IB_UVERBS_QP_CREATE_SQ_SIG_ALL || qp->type == IB_UVERBS_QPT_RAW_PACKET)
+		return -EOPNOTSUPP;
+	if (MAX(capacity->max_send_wr, capacity->max_recv_wr) > MAX_WORK_REQUESTS ||
+	    MAX(capacity->max_send_sge, capacity->max_recv_sge) > MAX_SGE ||
+	    capacity->max_inline_data > MAX_SGE * sizeof(struct rxe_sge))
+		return -EINVAL;
+
+	payload = MAX(capacity->max_send_sge * sizeof(struct rxe_sge), capacity->max_inline_data);
+	capacity->max_send_sge = payload / sizeof(struct rxe_sge);
+	capacity->max_inline_data = payload;
+	error = new_ring(&qp->object, 0, &capacity->max_send_wr, sizeof(struct rxe_send_wqe) + payload, &reply.sq_mi);
+	error = error ?: new_ring(&qp->object, 1, &capacity->max_recv_wr, sizeof(struct rxe_recv_wqe) + capacity->max_recv_sge * sizeof(struct rxe_sge), &reply.rq_mi);
+	if (!error)
+		request_write(request, FIELD_DRIVER_OUT, &reply, sizeof(reply));
+	return error;
+}
+
+const struct provider provider_rxe = {
+	.device_name = "rxe0",
+	.abi_version = "2\n",
+	.driver_id = RDMA_DRIVER_RXE,
+	.completion_vectors = 2,
+	.first_mw_index = 1 << 19,
+	.begin = begin,
+	.query_device = describe_device,
+	.query_port = describe_port,
+	.capable_access = capable_access,
+	.has_verb = has_verb,
+	.reg_user_mr = reg_user_mr,
+	.create_cq = make_cq,
+	.create_qp = make_qp,
+};

@@ -1,0 +1,158 @@
+/* The uverbs device file: which requests exist, and who answers them. */
+#include <rdma/rdma_user_ioctl_cmds.h>
+
+#include "mock/providers/provider.h"
+
+static verb_handler *const handlers[VERB_COUNT] = {
+	[VERB_GET_CONTEXT] = get_context,
+	[VERB_QUERY_CONTEXT] = query_context,
+	[VERB_OPEN_EVENT_FILE] = open_event_file,
+	[VERB_QUERY_DEVICE] = query_device,
+	[VERB_QUERY_PORT] = query_port,
+	[VERB_DESTROY] = destroy_object,
+	[VERB_ALLOC_PD] = alloc_pd,
+	[VERB_REG_MR] = reg_mr,
+	[VERB_REREG_MR] = rereg_mr,
+	[VERB_QUERY_MR] = query_mr,
+	[VERB_ADVISE_MR] = advise_mr,
+	[VERB_ALLOC_MW] = alloc_mw,
+	[VERB_CREATE_CQ] = create_cq,
+	[VERB_CREATE_QP] = create_qp,
+	[VERB_ALLOC_DM] = alloc_dm,
+	[VERB_EXPORT_DMABUF] = export_dmabuf,
+	[VERB_ALLOC_DMAH] = alloc_dmah,
+};
+
+static struct uverbs_file *files;
+
+static struct uverbs_file *uverbs_file_of(struct file *file)
+{
+	return CONTAINER_OF(file, struct uverbs_file, file);
+}
+
+static verb_handler *handler_of(const struct uverbs_command *command)
+{
+	return machine.provider->methods[command->verb] ?: handlers[command->verb];
+}
+
+/* What the kernel answers before it looks at the request's contents, or 0. */
+static int refusal(const struct uverbs_request *request)
+{
+	bool is_method = request->transport == TRANSPORT_METHOD;
+
+	if (request->transport != TRANSPORT_WRITE) {
+		if (!kernel_since(4, 17))
+			return -ENOTTY;
+		if (request->driver != machine.provider->driver_id)
+			return -EINVAL;
+	}
+	/* Until 4.19 a removed device answered nothing, not even a destroy. */
+	if (machine.device_removed && !kernel_since(4, 19))
+		return -EIO;
+	if (request->since > machine.release)
+		return -EPROTONOSUPPORT;
+	if (request->command && (!handler_of(request->command) || !machine.provider->has_verb(request->command->verb)))
+		return is_method ? -EPROTONOSUPPORT : -EOPNOTSUPP;
+	return 0;
+}
+
+bool uverbs_implements(int fd, const struct uverbs_request *request)
+{
+	(void)fd;
+	return !refusal(request) && !request->incomplete;
+}
+
+static int dispatch(struct uverbs_file *file, struct uverbs_request *request)
+{
+	int error = refusal(request);
+	char text[100];
+
+	if (error)
+		return error;
+	if (request->incomplete || (!request->command && !request->error)) {
+		uverbs_describe(request, text, sizeof(text));
+		return unmodelled(request->transport == TRANSPORT_METHOD ? -EPROTONOSUPPORT : -EOPNOTSUPP, "%s", text);
+	}
+	if (request->error)
+		return request->error;
+	if (!file->has_context && request->command->verb != VERB_GET_CONTEXT)
+		return -EINVAL;
+	/* rdma_lookup_get_uobject() lets only a destroy through to a removed device. */
+	if (machine.device_removed && request->command->verb != VERB_DESTROY)
+		return -EIO;
+	return handler_of(request->command)(file, request);
+}
+
+static int handle_ioctl(struct file *file, unsigned long number, void *argument, struct uverbs_request *request)
+{
+	(void)argument;
+	return number == RDMA_VERBS_IOCTL && request ? dispatch(uverbs_file_of(file), request) : -ENOTTY;
+}
+
+static ssize_t handle_write(struct file *file, const void *data, size_t size, struct uverbs_request *request)
+{
+	(void)data;
+	return (request ? dispatch(uverbs_file_of(file), request) : -EINVAL) ?: (ssize_t)size;
+}
+
+/* ib_uverbs_mmap() */
+static int handle_mmap(struct file *base, struct map_request *request)
+{
+	struct uverbs_file *file = uverbs_file_of(base);
+	struct map_entry *entry = map_entry_find(file, request->offset);
+
+	if (machine.device_removed)
+		return -EIO;
+	if (!file->has_context)
+		return -EINVAL;
+	if (!entry)
+		return machine.provider->mmap ? machine.provider->mmap(file, request) : -EINVAL;
+	/* rdma_user_mmap_io() maps all or nothing. */
+	if (entry->special && request->length != entry->buffer->size)
+		return -EINVAL;
+	request->buffer = entry->buffer;
+	request->special = entry->special;
+	if (entry->once)
+		entry->offset = UINT64_MAX;
+	return 0;
+}
+
+static void release(struct file *file)
+{
+	uobjects_destroy_all(uverbs_file_of(file));
+	while (uverbs_file_of(file)->entries)
+		map_entry_remove(uverbs_file_of(file)->entries);
+}
+
+struct file *uverbs_open(void)
+{
+	static const struct file_operations operations = {
+		.write = handle_write,
+		.ioctl = handle_ioctl,
+		.mmap = handle_mmap,
+		.release = release,
+	};
+	struct uverbs_file *file = POOL_NEW(struct uverbs_file);
+
+	file->next = files;
+	files = file;
+	return file_init(&file->file, &operations);
+}
+
+/* ib_uverbs_remove_one(). A driver that is not removable makes the removal wait for its users. */
+int uverbs_remove_device(void)
+{
+	if (!machine.provider->removable)
+		return -EOPNOTSUPP;
+	machine.device_removed = true;
+	for (struct uverbs_file *file = files; file; file = file->next)
+		uobjects_destroy_all(file);
+	return 0;
+}
+
+void uverbs_reset(void)
+{
+	files = NULL;
+	uobjects_reset();
+	keys_reset();
+}

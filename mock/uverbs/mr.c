@@ -1,0 +1,211 @@
+/* Memory regions. */
+#include "abi/recent.h"
+#include "mock/providers/provider.h"
+
+#define ACCESS_BASIC 0xff
+#define ACCESS_FLUSH (RECENT_ACCESS_FLUSH_GLOBAL | RECENT_ACCESS_FLUSH_PERSISTENT)
+#define ACCESS_OF_DMABUF \
+	(IB_UVERBS_ACCESS_LOCAL_WRITE | IB_UVERBS_ACCESS_REMOTE_READ | IB_UVERBS_ACCESS_REMOTE_WRITE | \
+	 IB_UVERBS_ACCESS_REMOTE_ATOMIC | IB_UVERBS_ACCESS_RELAXED_ORDERING)
+
+/* ib_check_mr_access() */
+int check_access(unsigned int access)
+{
+	unsigned int known = ACCESS_BASIC;
+
+	if (kernel_since(5, 6))
+		known |= IB_UVERBS_ACCESS_OPTIONAL_RANGE;
+	if (kernel_since(6, 2))
+		known |= ACCESS_FLUSH;
+	if (access & (IB_UVERBS_ACCESS_REMOTE_WRITE | IB_UVERBS_ACCESS_REMOTE_ATOMIC) && !(access & IB_UVERBS_ACCESS_LOCAL_WRITE))
+		return -EINVAL;
+	if (access & ~known)
+		return -EINVAL;
+	if (access & (IB_UVERBS_ACCESS_ON_DEMAND | ACCESS_FLUSH) & ~machine.provider->capable_access())
+		return -EOPNOTSUPP;
+	return 0;
+}
+
+static bool same_page_offset(const struct registration *registration)
+{
+	return registration->start % PAGE_BYTES == registration->iova % PAGE_BYTES;
+}
+
+static int register_device_memory(struct mr *mr, struct registration *registration)
+{
+	struct dm *dm;
+	int error = uobject_find(mr->holder.object.file, registration->request, FIELD_DM, OBJECT_DM, &dm);
+
+	if (error)
+		return error;
+	if (!(registration->access & IB_UVERBS_ACCESS_ZERO_BASED))
+		return -EINVAL;
+	error = check_access(registration->access);
+	if (error)
+		return error;
+	if (!range_fits(registration->start, registration->length, dm->length))
+		return -EINVAL;
+	uobject_use(&mr->holder.object, USES_SECOND, dm);
+	return machine.provider->reg_dm_mr(mr, registration);
+}
+
+static int register_dmabuf(struct mr *mr, struct registration *registration)
+{
+	const struct uverbs_request *request = registration->request;
+
+	if (!machine.provider->reg_dmabuf_mr)
+		return -EOPNOTSUPP;
+	if (!request_has(request, FIELD_OFFSET) || request_has(request, FIELD_ADDRESS))
+		return -EINVAL;
+	if (!same_page_offset(registration) || registration->access & ~ACCESS_OF_DMABUF)
+		return -EINVAL;
+	return check_access(registration->access) ?: machine.provider->reg_dmabuf_mr(mr, registration);
+}
+
+static int register_memory(struct mr *mr, struct registration *registration)
+{
+	const struct uverbs_request *request = registration->request;
+
+	registration->start = request_get(request, FIELD_ADDRESS);
+	if (!request_has(request, FIELD_ADDRESS) || request_has(request, FIELD_OFFSET) || !same_page_offset(registration))
+		return -EINVAL;
+	return check_access(registration->access) ?: machine.provider->reg_user_mr(mr, registration);
+}
+
+static void release(struct uobject *object)
+{
+	key_release((struct key_holder *)object);
+}
+
+static void set_reach(struct mr *mr, const struct registration *registration)
+{
+	mr->holder.iova = registration->iova;
+	mr->holder.length = registration->length;
+	mr->holder.access = registration->access;
+}
+
+static void put_keys(struct uverbs_request *request, const struct mr *mr)
+{
+	request_put(request, FIELD_OUT_LKEY, mr->holder.key);
+	request_put(request, FIELD_OUT_RKEY, mr->holder.key);
+}
+
+int reg_mr(struct uverbs_file *file, struct uverbs_request *request)
+{
+	struct registration registration = {
+		.start = request_get(request, FIELD_OFFSET),
+		.length = request_get(request, FIELD_LENGTH),
+		.iova = request_get(request, FIELD_IOVA),
+		.access = request_get(request, FIELD_ACCESS),
+		.fd = (int)request_get(request, FIELD_FD),
+		.request = request,
+	};
+	struct uobject *dmah = NULL;
+	struct pd *pd;
+	struct mr *mr;
+	int error = uobject_find(file, request, FIELD_PD, OBJECT_PD, &pd);
+
+	if (!error && request_has(request, FIELD_DMAH))
+		error = uobject_find(file, request, FIELD_DMAH, OBJECT_DMAH, &dmah);
+	if (error)
+		return error;
+	registration.dmah = dmah;
+	mr = UOBJECT_NEW(file, OBJECT_MR, struct mr);
+	mr->holder.object.release = release;
+	uobject_use(&mr->holder.object, USES_PD, pd);
+	uobject_use(&mr->holder.object, USES_THIRD, dmah);
+
+	if (request_has(request, FIELD_DM))
+		error = register_device_memory(mr, &registration);
+	else if (request_has(request, FIELD_FD))
+		error = register_dmabuf(mr, &registration);
+	else
+		error = register_memory(mr, &registration);
+	error = uobject_commit(&mr->holder.object, request, error);
+	if (error)
+		return error;
+	set_reach(mr, &registration);
+	key_assign(&mr->holder);
+	put_keys(request, mr);
+	return 0;
+}
+
+/* ib_uverbs_rereg_mr() */
+int rereg_mr(struct uverbs_file *file, struct uverbs_request *request)
+{
+	unsigned int flags = request_get(request, FIELD_FLAGS);
+	struct registration registration = {
+		.start = request_get(request, FIELD_ADDRESS),
+		.length = request_get(request, FIELD_LENGTH),
+		.iova = request_get(request, FIELD_IOVA),
+		.access = request_get(request, FIELD_ACCESS),
+		.request = request,
+	};
+	struct pd *pd = NULL;
+	struct mr *mr;
+	int error;
+
+	if (!machine.provider->rereg_mr || flags & ~(REREG_TRANSLATION | REREG_PD | REREG_ACCESS))
+		return -EOPNOTSUPP;
+	if (!flags || (flags & REREG_TRANSLATION && !same_page_offset(&registration)))
+		return -EINVAL;
+	error = uobject_find(file, request, FIELD_HANDLE, OBJECT_MR, &mr);
+	if (error)
+		return error;
+	if (mr->holder.object.uses[USES_SECOND])
+		return -EINVAL;
+	if (flags & REREG_ACCESS)
+		error = check_access(registration.access);
+	else
+		registration.access = mr->holder.access;
+	if (!error && flags & REREG_PD)
+		error = uobject_find(file, request, FIELD_PD, OBJECT_PD, &pd);
+	if (error)
+		return error;
+	if (!(flags & REREG_TRANSLATION)) {
+		registration.start = mr->holder.object.pins[0]->start;
+		registration.length = mr->holder.length;
+		registration.iova = mr->holder.iova;
+	}
+
+	error = machine.provider->rereg_mr(mr, flags, &registration);
+	if (error)
+		return error;
+	if (pd)
+		uobject_use(&mr->holder.object, USES_PD, pd);
+	set_reach(mr, &registration);
+	put_keys(request, mr);
+	return 0;
+}
+
+int query_mr(struct uverbs_file *file, struct uverbs_request *request)
+{
+	struct mr *mr;
+	int error = uobject_find(file, request, FIELD_HANDLE, OBJECT_MR, &mr);
+
+	if (error)
+		return error;
+	put_keys(request, mr);
+	request_put(request, FIELD_OUT_LENGTH, mr->holder.length);
+	request_put(request, FIELD_OUT_OFFSET, mr->holder.iova);
+	return 0;
+}
+
+int advise_mr(struct uverbs_file *file, struct uverbs_request *request)
+{
+	const struct ib_uverbs_sge *entries = to_pointer(request_get(request, FIELD_BODY));
+	size_t size = request_size(request, FIELD_BODY);
+	uint64_t flags = request_get(request, FIELD_FLAGS);
+	struct pd *pd;
+	int error = uobject_find(file, request, FIELD_PD, OBJECT_PD, &pd);
+
+	if (error)
+		return error;
+	if (!machine.provider->advise_mr)
+		return -EOPNOTSUPP;
+	if (request_get(request, FIELD_ADVICE) > UINT32_MAX || flags & ~IB_UVERBS_ADVISE_MR_FLAG_FLUSH || size % sizeof(*entries))
+		return -EINVAL;
+	for (size_t i = 0; i < size / sizeof(*entries) && !error; i++)
+		error = machine.provider->advise_mr(pd, request_get(request, FIELD_ADVICE), flags, &entries[i]);
+	return error;
+}

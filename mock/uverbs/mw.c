@@ -1,0 +1,30 @@
+/* Memory windows. */
+#include "mock/providers/provider.h"
+
+static void release(struct uobject *object)
+{
+	key_release((struct key_holder *)object);
+}
+
+int alloc_mw(struct uverbs_file *file, struct uverbs_request *request)
+{
+	unsigned int type = request_get(request, FIELD_TYPE);
+	struct pd *pd;
+	struct mw *mw;
+	int error = uobject_find(file, request, FIELD_PD, OBJECT_PD, &pd);
+
+	if (error)
+		return error;
+	if (type != 1 && type != 2)
+		return -EINVAL;
+	mw = UOBJECT_NEW(file, OBJECT_MW, struct mw);
+	mw->type = type;
+	mw->holder.object.release = release;
+	uobject_use(&mw->holder.object, USES_PD, pd);
+	error = uobject_commit(&mw->holder.object, request, 0);
+	if (error)
+		return error;
+	key_assign(&mw->holder);
+	request_put(request, FIELD_OUT_RKEY, mw->holder.key);
+	return 0;
+}

@@ -1,0 +1,163 @@
+/* Handles, the dependencies between objects, and map entries: the kernel's rdma_core.c. */
+#include <string.h>
+
+#include "mock/providers/provider.h"
+
+static uint64_t object_count;
+static uint32_t numbers[OBJECT_TYPE_COUNT];
+
+void *uobject_new(struct uverbs_file *file, enum object_type type, size_t size)
+{
+	struct uobject *object = pool_allocate(size);
+
+	object->type = type;
+	object->file = file;
+	return object;
+}
+
+uint32_t uobject_next_number(enum object_type type)
+{
+	return ++numbers[type];
+}
+
+void uobject_use(struct uobject *object, unsigned int slot, void *used)
+{
+	if (object->uses[slot])
+		object->uses[slot]->users--;
+	object->uses[slot] = used;
+	if (used)
+		object->uses[slot]->users++;
+}
+
+static void release(struct uobject *object)
+{
+	if (object->release)
+		object->release(object);
+	for (size_t i = 0; i < ARRAY_SIZE(object->uses); i++)
+		uobject_use(object, i, NULL);
+	for (size_t i = 0; i < ARRAY_SIZE(object->pins); i++)
+		pin_release(object->pins[i]);
+	for (size_t i = 0; i < ARRAY_SIZE(object->entries); i++)
+		map_entry_remove(object->entries[i]);
+	object->dead = true;
+}
+
+int uobject_commit(struct uobject *object, struct uverbs_request *request, int error)
+{
+	struct uverbs_file *file = object->file;
+
+	if (!error && object_count >= configured(SETTING_MAX_OBJECTS))
+		error = -ENOMEM;
+	if (error) {
+		release(object);
+		return error;
+	}
+	while (file->lowest_free < file->capacity && file->handles[file->lowest_free])
+		file->lowest_free++;
+	object->handle = file->lowest_free;
+	file->handles = pool_grow(file->handles, &file->capacity, object->handle, sizeof(void *));
+	file->handles[object->handle] = object;
+	object_count++;
+	request_put(request, FIELD_NEW_HANDLE, object->handle);
+	return 0;
+}
+
+/* rdma_lookup_get_uobject() */
+int uobject_find(const struct uverbs_file *file, const struct uverbs_request *request, enum field field, enum object_type type, void *result)
+{
+	uint64_t handle = request_get(request, field);
+	struct uobject *object = handle < file->capacity ? file->handles[handle] : NULL;
+
+	if (!request_has(request, field) || handle > INT64_MAX)
+		return -EINVAL;
+	/* Most write() commands have always turned every failed lookup into EINVAL. */
+	if (!object)
+		return request->transport == TRANSPORT_METHOD || kernel_since(6, 15) ? -ENOENT : -EINVAL;
+	if (object->type != type)
+		return -EINVAL;
+	memcpy(result, &object, sizeof(void *));
+	return 0;
+}
+
+int destroy_object(struct uverbs_file *file, struct uverbs_request *request)
+{
+	struct uobject *object;
+	int error = uobject_find(file, request, FIELD_HANDLE, request->command->type, &object);
+
+	if (error)
+		return error;
+	if (object->users)
+		return -EBUSY;
+	if (!object->dead) {
+		release(object);
+		object_count--;
+	}
+	file->handles[object->handle] = NULL;
+	file->lowest_free = MIN(file->lowest_free, object->handle);
+	/* No events were ever reported for it. */
+	request_put(request, FIELD_OUT_BODY, 0);
+	return 0;
+}
+
+/* uverbs_destroy_ufile_hw(). The handles stay, so that they can still be destroyed. */
+void uobjects_destroy_all(struct uverbs_file *file)
+{
+	for (bool waiting = true; waiting;) {
+		waiting = false;
+		for (size_t handle = file->capacity; handle--;) {
+			struct uobject *object = file->handles[handle];
+
+			if (!object || object->dead)
+				continue;
+			if (object->users) {
+				waiting = true;
+				continue;
+			}
+			release(object);
+			object_count--;
+		}
+	}
+}
+
+void uobjects_reset(void)
+{
+	object_count = 0;
+	memset(numbers, 0, sizeof(numbers));
+}
+
+struct map_entry *map_entry_add(struct uverbs_file *file, uint64_t offset, struct buffer *buffer)
+{
+	struct map_entry *entry;
+
+	if (!buffer)
+		return NULL;
+	entry = POOL_NEW(struct map_entry);
+	entry->offset = offset;
+	entry->buffer = buffer;
+	entry->next = file->entries;
+	entry->link = &file->entries;
+	if (entry->next)
+		entry->next->link = &entry->next;
+	file->entries = entry;
+	return entry;
+}
+
+struct map_entry *map_entry_find(const struct uverbs_file *file, uint64_t offset)
+{
+	struct map_entry *entry = file->entries;
+
+	while (entry && entry->offset != offset)
+		entry = entry->next;
+	return entry;
+}
+
+void map_entry_remove(struct map_entry *entry)
+{
+	if (!entry)
+		return;
+	*entry->link = entry->next;
+	if (entry->next)
+		entry->next->link = entry->link;
+	entry->removed = true;
+	buffer_put(entry->buffer);
+}

@@ -1,0 +1,60 @@
+/* Queue pairs. */
+#include "mock/providers/provider.h"
+
+#define FIRST_QP_NUMBER 16
+#define CREATE_FLAGS \
+	(IB_UVERBS_QP_CREATE_BLOCK_MULTICAST_LOOPBACK | IB_UVERBS_QP_CREATE_SCATTER_FCS | \
+	 IB_UVERBS_QP_CREATE_CVLAN_STRIPPING | IB_UVERBS_QP_CREATE_PCI_WRITE_END_PADDING | \
+	 IB_UVERBS_QP_CREATE_SQ_SIG_ALL)
+
+static int check_type(unsigned int type)
+{
+	switch (type) {
+	case IB_UVERBS_QPT_RC:
+	case IB_UVERBS_QPT_UC:
+	case IB_UVERBS_QPT_UD:
+	case IB_UVERBS_QPT_RAW_PACKET:
+		return 0;
+	case IB_UVERBS_QPT_XRC_INI:
+	case IB_UVERBS_QPT_XRC_TGT:
+	case IB_UVERBS_QPT_DRIVER:
+		return unmodelled(-EOPNOTSUPP, "a QP of type %u", type);
+	default:
+		return -EINVAL;
+	}
+}
+
+int create_qp(struct uverbs_file *file, struct uverbs_request *request)
+{
+	struct cq *send_cq, *recv_cq;
+	struct pd *pd;
+	struct qp *qp;
+	int error = check_type(request_get(request, FIELD_TYPE));
+
+	error = error ?: uobject_find(file, request, FIELD_PD, OBJECT_PD, &pd);
+	error = error ?: uobject_find(file, request, FIELD_SEND_CQ, OBJECT_CQ, &send_cq);
+	error = error ?: uobject_find(file, request, FIELD_RECV_CQ, OBJECT_CQ, &recv_cq);
+	if (error)
+		return error;
+	if (request_get(request, FIELD_FLAGS) & ~CREATE_FLAGS)
+		return -EINVAL;
+	if (request_has(request, FIELD_EVENT_FD) && !file_lookup((int)request_get(request, FIELD_EVENT_FD)))
+		return -EBADF;
+
+	qp = UOBJECT_NEW(file, OBJECT_QP, struct qp);
+	qp->type = request_get(request, FIELD_TYPE);
+	qp->flags = request_get(request, FIELD_FLAGS);
+	if (request_get(request, FIELD_SIGNAL_ALL))
+		qp->flags |= IB_UVERBS_QP_CREATE_SQ_SIG_ALL;
+	qp->number = FIRST_QP_NUMBER + configured(SETTING_FIRST_QP) + uobject_next_number(OBJECT_QP);
+	request_read(request, FIELD_CAPACITY, &qp->capacity, sizeof(qp->capacity));
+	uobject_use(&qp->object, USES_PD, pd);
+	uobject_use(&qp->object, USES_SECOND, send_cq);
+	uobject_use(&qp->object, USES_THIRD, recv_cq);
+	error = uobject_commit(&qp->object, request, machine.provider->create_qp(qp, request));
+	if (error)
+		return error;
+	request_put(request, FIELD_OUT_NUMBER, qp->number);
+	request_write(request, FIELD_OUT_BODY, &qp->capacity, sizeof(qp->capacity));
+	return 0;
+}

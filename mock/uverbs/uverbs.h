@@ -1,0 +1,154 @@
+/*
+ * The fake uverbs core.
+ *
+ * Each open file has one space of handles, given out lowest first. A *uobject* is what a handle
+ * names. It may *use* others, and one that is in use cannot be destroyed. The core validates what
+ * the kernel's core does, and leaves the rest to the provider.
+ *
+ * A verb that makes an object starts it with UOBJECT_NEW() and ends with uobject_commit(), which
+ * either gives it a handle or undoes it.
+ */
+#ifndef MOCK_UVERBS_UVERBS_H
+#define MOCK_UVERBS_UVERBS_H
+
+#include <rdma/ib_user_ioctl_verbs.h>
+#include <rdma/ib_user_verbs.h>
+
+#include "mock/pin.h"
+
+#define MAX_USES 4
+
+/* Lets a buffer be mapped at an offset of the file: struct rdma_user_mmap_entry. */
+struct map_entry {
+	uint64_t offset;
+	struct buffer *buffer;
+	bool special;
+	bool once;
+	bool removed;
+	struct map_entry *next, **link;
+};
+
+struct uverbs_file {
+	struct file file;
+	bool has_context;
+	struct uobject **handles;
+	size_t capacity, lowest_free;
+	struct map_entry *entries;
+	void *driver;
+	struct uverbs_file *next;
+};
+
+struct uobject {
+	enum object_type type;
+	uint32_t handle;
+	struct uverbs_file *file;
+	unsigned int users;
+	struct uobject *uses[MAX_USES];
+	/* Released with it */
+	struct pin *pins[MAX_PINS];
+	struct map_entry *entries[2];
+	void (*release)(struct uobject *object);
+	bool dead; /* the device was removed; only the handle is left */
+};
+
+/* Every object's struct starts with its uobject. */
+struct pd {
+	struct uobject object;
+	uint32_t number;
+};
+
+struct dm {
+	struct uobject object;
+	uint64_t length;
+	uint64_t offset; /* in the buffer of its first map entry */
+	uint64_t reserved;
+	uint32_t page_index;
+};
+
+/* What a key reaches. A window that is not bound has no memory. */
+struct key_holder {
+	struct uobject object;
+	uint32_t key;
+	uint64_t iova, length;
+	unsigned int access;
+};
+
+enum { USES_PD, USES_SECOND, USES_THIRD };
+
+struct mr {
+	struct key_holder holder; /* uses its PD, its device memory and its DMA handle */
+	bool data_direct;
+};
+
+struct mw {
+	struct key_holder holder;
+	unsigned int type;
+};
+
+struct cq {
+	struct uobject object;
+	uint32_t number;
+	uint32_t entries;
+	uint32_t flags;
+};
+
+struct qp {
+	struct uobject object; /* uses its PD, its send CQ and its receive CQ */
+	uint32_t number;
+	unsigned int type;
+	uint32_t flags;
+	struct ib_uverbs_qp_cap capacity;
+};
+
+typedef int verb_handler(struct uverbs_file *file, struct uverbs_request *request);
+
+/* core.c */
+struct file *uverbs_open(void);
+bool uverbs_implements(int fd, const struct uverbs_request *request);
+int uverbs_remove_device(void);
+void uverbs_reset(void);
+
+/* objects.c */
+void *uobject_new(struct uverbs_file *file, enum object_type type, size_t size);
+#define UOBJECT_NEW(file, type, structure) ((structure *)uobject_new(file, type, sizeof(structure)))
+int uobject_commit(struct uobject *object, struct uverbs_request *request, int error);
+/* Finds the object whose handle is in @field. @result points to a pointer to its struct. */
+int uobject_find(const struct uverbs_file *file, const struct uverbs_request *request, enum field field, enum object_type type, void *result);
+/* @used may be NULL. */
+void uobject_use(struct uobject *object, unsigned int slot, void *used);
+/* 1, 2, 3 and so on, for each type. */
+uint32_t uobject_next_number(enum object_type type);
+void uobjects_destroy_all(struct uverbs_file *file);
+void uobjects_reset(void);
+verb_handler destroy_object;
+
+/* Takes over the caller's reference to @buffer. NULL if that is NULL. */
+struct map_entry *map_entry_add(struct uverbs_file *file, uint64_t offset, struct buffer *buffer);
+struct map_entry *map_entry_find(const struct uverbs_file *file, uint64_t offset);
+void map_entry_remove(struct map_entry *entry);
+
+/* keys.c: a key is an index and a byte that changes. */
+void key_assign(struct key_holder *holder);
+void key_release(struct key_holder *holder);
+/* Whatever has the key's index, even if its byte differs. */
+struct key_holder *key_find(uint32_t key);
+void keys_reset(void);
+
+/* mr.c */
+struct registration {
+	uint64_t start; /* an address, or an offset in the dma-buf or the device memory */
+	uint64_t length, iova;
+	unsigned int access;
+	int fd;
+	const struct uobject *dmah;
+	const struct uverbs_request *request;
+};
+
+int check_access(unsigned int access);
+
+/* A file for each object */
+verb_handler get_context, query_context, open_event_file, query_device, query_port;
+verb_handler alloc_pd, reg_mr, rereg_mr, query_mr, advise_mr, alloc_mw;
+verb_handler create_cq, create_qp, alloc_dm, export_dmabuf, alloc_dmah;
+
+#endif

@@ -1,0 +1,64 @@
+/*
+ * A backend is the kernel behind the seam.
+ *
+ * Its functions mirror system calls, and return a negative errno on failure; none sets errno. It
+ * injects no faults and raises no findings, so nothing ever unwinds through it.
+ *
+ * Locking: a backend takes no locks. The seam's front end makes one call into it at a time, and
+ * that includes progress(). A front end for threaded programs must hold one lock around each.
+ */
+#ifndef SEAM_BACKEND_H
+#define SEAM_BACKEND_H
+
+#include <sys/stat.h>
+#include <sys/types.h>
+
+#include "abi/uverbs.h"
+#include "seam/settings.h"
+
+/* Asks for memory whose contents do not matter. Linux ignores the flag. */
+#define MAP_UNFILLED 0x4000000
+
+struct backend {
+	const char *name;
+
+	/* Starts a program on a fresh machine. @settings outlives it. */
+	void (*begin)(const struct settings *settings);
+	/* Drops whatever the program left behind. */
+	void (*end)(void);
+
+	int (*open)(int directory, const char *path, int flags);
+	int (*close)(int fd);
+	int (*duplicate)(int fd, int lowest);
+	/* Of @fd itself if @path is NULL. */
+	int (*stat)(int fd, const char *path, struct stat *status);
+	/* Names entry @index of a directory; -ENOENT past the last. */
+	int (*list)(int fd, unsigned int index, char *name, size_t size);
+	ssize_t (*read)(int fd, void *data, size_t size);
+	/* @request is the decoded form of a uverbs request, and NULL for anything else. */
+	ssize_t (*write)(int fd, const void *data, size_t size, struct uverbs_request *request);
+	int (*ioctl)(int fd, unsigned long number, void *argument, struct uverbs_request *request);
+	/* Whether the kernel would get as far as running @request. Only then can it fail in other ways. */
+	bool (*implements)(int fd, const struct uverbs_request *request);
+
+	int (*mmap)(void **address, size_t length, int protection, int flags, int fd, off_t offset);
+	int (*munmap)(void *address, size_t length);
+	int (*madvise)(void *address, size_t length, int advice);
+	int (*shmget)(size_t size, int flags);
+	int (*shmat)(int id, void **address);
+	int (*shmdt)(void *address);
+	int (*shmremove)(int id);
+
+	/* Heap memory that starts on a page and shares none. Fork protection and pinning see it. */
+	void *(*allocate_pages)(size_t size, size_t alignment);
+	void (*free_pages)(void *address, size_t size);
+
+	/* Lets the device work. A doorbell is a store that no seam sees. */
+	void (*progress)(void);
+	/* Unplugs the device under its users. -EOPNOTSUPP if the driver or the backend cannot. */
+	int (*remove_device)(void);
+	/* How many requests of this program it refused for want of a model, and the first of them. */
+	unsigned int (*unmodelled)(const char **first);
+};
+
+#endif

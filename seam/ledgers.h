@@ -1,0 +1,140 @@
+/*
+ * The ledgers: who holds what, and where they got it.
+ *
+ * They see only calls into libc and the events of abi/, so they work on any backend. A record is
+ * kept after its resource is released, so that a second release can be shown beside the first.
+ * All records live in the pool, and go when the program ends.
+ */
+#ifndef SEAM_LEDGERS_H
+#define SEAM_LEDGERS_H
+
+#include "abi/event.h"
+#include "seam/finding.h"
+
+void origin_capture(struct origin *origin);
+
+/* Heap (heap.c) */
+
+void heap_check_leaks(void);
+void heap_reset(void);
+
+/* Descriptors (descriptors.c) */
+
+/* What a descriptor and its duplicates share. */
+struct open_file {
+	unsigned int references;
+	bool is_uverbs;
+	uint32_t driver;
+	struct kernel_object **objects; /* by handle */
+	size_t capacity;
+};
+
+struct descriptor {
+	int fd;
+	bool open;
+	bool of_caller; /* and not of the library */
+	struct open_file *file;
+	struct origin made, released;
+};
+
+/* The latest record for @fd, open or not; NULL if it never was. */
+struct descriptor *descriptor_find(int fd);
+/* A NULL @file starts a new one. */
+struct descriptor *descriptor_add(int fd, struct open_file *file);
+/* Checks that whoever is running may close @fd, and records that they did. */
+void descriptor_remove(int fd);
+void descriptors_check_leaks(void);
+void descriptors_reset(void);
+
+/* Kernel objects (objects.c) */
+
+struct kernel_object {
+	enum object_type type;
+	uint32_t handle;
+	bool alive;
+	bool on_demand;
+	bool claimed; /* a wrapper that the program holds stands, or stood, for it */
+	const struct descriptor *through;
+	unsigned int pin_count;
+	struct range pins[MAX_PINS];
+	struct origin made, released;
+};
+
+/* The latest record for @handle, alive or not; NULL if it never was. */
+struct kernel_object *object_find(const struct open_file *file, uint64_t handle);
+/* Before a destroy request is sent. Returns the object that it will destroy. */
+struct kernel_object *objects_check_destroy(const struct open_file *file, enum object_type type, uint64_t handle);
+void objects_apply(const struct descriptor *descriptor, const struct event *event);
+/* After a call, and after its result has claimed its object. */
+void objects_check_unclaimed(void);
+/* @descriptor, through which the library made objects for its own use, has just been closed. */
+void objects_close(const struct descriptor *descriptor);
+void objects_reset(void);
+
+/* Regions (regions.c): page-aligned memory, whoever holds it */
+
+enum region_kind {
+	REGION_HEAP,
+	REGION_MAPPING,
+	REGION_SEGMENT,
+};
+
+struct page_state {
+	uint16_t pins;
+	bool protected : 1; /* MADV_DONTFORK */
+	bool unmapped : 1;
+	bool unsure : 1; /* madvise() failed in a way that the library cannot mend */
+	bool stale : 1;	 /* unmapped under a registration that still exists */
+};
+
+struct region {
+	enum region_kind kind;
+	uintptr_t start;
+	size_t length; /* a whole number of pages */
+	bool of_caller;
+	bool huge;
+	bool unprotected; /* fork protection is not the library's job here */
+	bool dirty;
+	struct region *next_dirty, *next_released;
+	struct origin made, released;
+	struct page_state pages[];
+};
+
+struct region *region_add(enum region_kind kind, const void *start, size_t length);
+/* Checks that no device or fork count still holds it. */
+void region_remove(struct region *region);
+/* The first live region that ends after @address; NULL if there is none. */
+struct region *region_after(uintptr_t address);
+struct region *region_at(uintptr_t address);
+/* The released region that held @address last; NULL if there is none. */
+const struct region *region_released_at(uintptr_t address);
+void regions_check_leaks(void);
+void regions_reset(void);
+
+#define for_each_region(region, first, end) \
+	for ((region) = region_after(first); (region) && (region)->start < (end); \
+	     (region) = region_after((region)->start + (region)->length))
+
+void segments_check_leaks(void);
+void segments_reset(void);
+
+/* Pages (pages.c): pins and fork protection */
+
+void pages_pin(const struct kernel_object *object);
+void pages_unpin(const struct kernel_object *object);
+/* @result is madvise()'s; @injected, that it never reached the kernel. */
+void pages_advise(struct range range, bool protect, int result, bool injected);
+void pages_set_mapped(struct range range, bool mapped);
+/* Before the library gives memory back. */
+void pages_check_release(const struct region *region);
+void pages_check_small_release(struct range range, const struct origin *made);
+/* After a call, if the library tracks ranges for fork(). */
+void pages_check_fork(void);
+void pages_reset(void);
+
+/* Locks (locks.c) */
+
+void locks_check_none_held(void);
+void locks_reset(void);
+
+#endif

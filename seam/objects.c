@@ -1,0 +1,130 @@
+/* The ledger of kernel objects. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "seam/ledgers.h"
+#include "seam/pool.h"
+#include "seam/seam.h"
+
+/* Those that the current call has made. */
+static struct kernel_object **recent;
+static size_t recent_count, recent_capacity;
+
+/* The library makes these for itself, and may keep them for as long as the context lives. */
+static bool is_internal(enum object_type type)
+{
+	return type == OBJECT_UAR;
+}
+
+struct kernel_object *object_find(const struct open_file *file, uint64_t handle)
+{
+	return handle < file->capacity ? file->objects[handle] : NULL;
+}
+
+static bool may_destroy(const struct kernel_object *object)
+{
+	if (object == seam.call.target || object->made.call == seam.call.index)
+		return true;
+	return seam.call.releases && !object->claimed;
+}
+
+struct kernel_object *objects_check_destroy(const struct open_file *file, enum object_type type, uint64_t handle)
+{
+	struct kernel_object *object = object_find(file, handle);
+
+	if (!object)
+		finding_assert_fatal(FINDING(KERNEL_OBJECTS, HIGH, "destroy of a stale handle"),
+				     "handle %" PRIu64 " never named a %s", handle, object_type_name(type));
+	if (!object->alive)
+		finding_assert_fatal(FINDING(KERNEL_OBJECTS, HIGH, "destroy of a stale handle", .made = &object->made, .released = &object->released),
+				     "the %s with handle %" PRIu64 " is already gone", object_type_name(object->type), handle);
+	if (object->type != type || !may_destroy(object))
+		finding_assert_fatal(FINDING(KERNEL_OBJECTS, HIGH, "destroy of an unrelated object", .made = &object->made),
+				     "handle %" PRIu64 " names a %s that is in use, not the %s that was meant", handle,
+				     object_type_name(object->type), object_type_name(type));
+	return object;
+}
+
+static void change(struct kernel_object *object, const struct event *event)
+{
+	if (event->sets_paging)
+		object->on_demand = event->on_demand;
+	if (!event->sets_pins)
+		return;
+	pages_unpin(object);
+	object->pin_count = object->on_demand ? 0 : event->pin_count;
+	memcpy(object->pins, event->pins, sizeof(object->pins));
+	pages_pin(object);
+}
+
+static void retire(struct kernel_object *object)
+{
+	pages_unpin(object);
+	object->alive = false;
+	origin_capture(&object->released);
+}
+
+static struct kernel_object *add(const struct descriptor *descriptor, const struct event *event)
+{
+	struct kernel_object *object = POOL_NEW(struct kernel_object);
+	struct open_file *file = descriptor->file;
+
+	object->type = event->object;
+	object->handle = event->handle;
+	object->alive = true;
+	object->through = descriptor;
+	origin_capture(&object->made);
+	file->objects = pool_grow(file->objects, &file->capacity, event->handle, sizeof(void *));
+	file->objects[event->handle] = object;
+	recent = pool_grow(recent, &recent_capacity, recent_count, sizeof(void *));
+	recent[recent_count++] = object;
+	return object;
+}
+
+void objects_apply(const struct descriptor *descriptor, const struct event *event)
+{
+	struct kernel_object *object = object_find(descriptor->file, event->handle);
+
+	if (event->type == EVENT_MADE)
+		change(add(descriptor, event), event);
+	else if (event->type == EVENT_CHANGED && object)
+		change(object, event);
+	else if (event->type == EVENT_DESTROYED && object)
+		retire(object);
+}
+
+void objects_check_unclaimed(void)
+{
+	while (recent_count) {
+		const struct kernel_object *object = recent[--recent_count];
+
+		if (object->alive && !object->claimed && !is_internal(object->type))
+			finding_assert_fatal(FINDING(KERNEL_OBJECTS, MEDIUM, "object left with no wrapper", .made = &object->made, .of_call = true),
+					     "the call made a %s, handle %u, that the caller can never destroy", object_type_name(object->type), object->handle);
+	}
+}
+
+void objects_close(const struct descriptor *descriptor)
+{
+	const struct open_file *file = descriptor->file;
+
+	for (size_t handle = 0; handle < file->capacity; handle++) {
+		struct kernel_object *object = file->objects[handle];
+
+		if (!object || !object->alive)
+			continue;
+		/* With the last descriptor the kernel destroys all, so nothing is lost. */
+		if (!file->references)
+			retire(object);
+		else if (object->through == descriptor && !object->claimed)
+			finding_assert(FINDING(KERNEL_OBJECTS, MEDIUM, "object outlives its context", .made = &object->made, .function = stack_culprit(&object->made.stack)),
+				       "a %s, handle %zu, stays in a file that another context keeps open", object_type_name(object->type), handle);
+	}
+}
+
+void objects_reset(void)
+{
+	recent = NULL;
+	recent_count = 0;
+	recent_capacity = 0;
+}

@@ -1,0 +1,51 @@
+#include "seam/pool.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "abi/util.h"
+
+/* Address space only: pages count once they are touched. */
+#define POOL_BYTES (1UL << 30)
+
+static char *base;
+static size_t used;
+
+void *pool_allocate(size_t size)
+{
+	void *block;
+
+	if (!base)
+		base = mmap(NULL, POOL_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+	size = align_up(size, 16);
+	if (base == MAP_FAILED || size > POOL_BYTES - used) {
+		fputs("verbsfuzz: out of memory for the ledgers\n", stderr);
+		abort();
+	}
+	block = base + used;
+	used += size;
+	return block;
+}
+
+void *pool_grow(void *array, size_t *capacity, size_t index, size_t element_size)
+{
+	size_t wanted = MAX(16, 2 * index);
+	void *larger;
+
+	if (index < *capacity)
+		return array;
+	larger = pool_allocate(wanted * element_size);
+	if (array)
+		memcpy(larger, array, *capacity * element_size);
+	*capacity = wanted;
+	return larger;
+}
+
+void pool_reset(void)
+{
+	if (used)
+		memset(base, 0, used);
+	used = 0;
+}

@@ -1,0 +1,15 @@
+/* Zeroed memory for records that last until the program ends. Nothing in it is freed singly. */
+#ifndef SEAM_POOL_H
+#define SEAM_POOL_H
+
+#include <stddef.h>
+
+void *pool_allocate(size_t size);
+#define POOL_NEW(type) ((type *)pool_allocate(sizeof(type)))
+
+/* Returns @array, moved if need be, with room for element @index. */
+void *pool_grow(void *array, size_t *capacity, size_t index, size_t element_size);
+
+void pool_reset(void);
+
+#endif

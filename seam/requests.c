@@ -1,0 +1,173 @@
+/* ioctl() and write(): decodes each request, checks it, lets it fail or run, and books its effect. */
+#include <errno.h>
+#include <inttypes.h>
+
+#include <rdma/ib_user_ioctl_verbs.h>
+#include <rdma/rdma_user_ioctl_cmds.h>
+#include <linux/dma-heap.h>
+
+#include "seam/ledgers.h"
+#include "seam/libc.h"
+#include "seam/seam.h"
+
+/* A uverbs request on its way to the backend. */
+struct passage {
+	const struct descriptor *descriptor;
+	struct uverbs_request request;
+	void *data;
+	size_t size; /* of a write() */
+};
+
+/* EINVAL and EIO stand for firmware errors; EBUSY, for another thread that is using the object. */
+static const int making_errors[] = { ENOMEM, EIO, EINVAL, EAGAIN, 0 };
+static const int destroying_errors[] = { EIO, EBUSY, EINVAL, 0 };
+
+static bool is_destroy(const struct uverbs_request *request)
+{
+	return request->command && !request->error && request->command->verb == VERB_DESTROY;
+}
+
+static bool is_intended(const struct uverbs_request *request)
+{
+	const struct intent *intent = &seam.call.intent;
+
+	return intent->stated && request->command && !request->error && request->command->verb == intent->verb;
+}
+
+static void check_intent(const struct uverbs_request *request)
+{
+	const struct intent *intent = &seam.call.intent;
+
+	for (uint64_t fields = intent->present | intent->absent; fields; fields &= fields - 1) {
+		enum field field = __builtin_ctzll(fields);
+		uint64_t sent = request_get(request, field), meant = intent->value[field];
+
+		if (intent->absent & BIT(field)) {
+			if (request_has(request, field))
+				finding_assert_fatal(FINDING(REQUESTS, HIGH, "field that the caller did not ask for", .of_call = true),
+						     "%s carries %s %#" PRIx64, request->command->name, field_name(field), sent);
+			continue;
+		}
+		/* The library strips optional access bits for a kernel that would refuse them. */
+		if (field == FIELD_ACCESS)
+			sent |= meant & IB_UVERBS_ACCESS_OPTIONAL_RANGE;
+		if (sent != meant)
+			finding_assert_fatal(FINDING(REQUESTS, HIGH, "field differs from what the caller passed", .of_call = true),
+					     "%s carries %s %#" PRIx64 " in place of %#" PRIx64, request->command->name, field_name(field), sent, meant);
+	}
+}
+
+static int send_request(struct passage *passage)
+{
+	int fd = passage->descriptor->fd;
+	ssize_t written;
+
+	if (passage->request.transport != TRANSPORT_WRITE)
+		return seam.backend->ioctl(fd, RDMA_VERBS_IOCTL, passage->data, &passage->request);
+	written = seam.backend->write(fd, passage->data, passage->size, &passage->request);
+	return written < 0 ? (int)written : 0;
+}
+
+static int planned_fault(const struct passage *passage, const struct kernel_object *doomed)
+{
+	const struct uverbs_request *request = &passage->request;
+
+	if (!request->command || request->error || request->command->cannot_fail)
+		return 0;
+	/* If the destroy on an error path fails as well, there is nothing that a library could do. */
+	if (doomed && doomed->made.call == seam.call.index)
+		return 0;
+	if (!seam.backend->implements(passage->descriptor->fd, request))
+		return 0;
+	return fault_point(request->transport == TRANSPORT_WRITE ? FAULT_WRITE : FAULT_IOCTL, doomed ? destroying_errors : making_errors);
+}
+
+static void book(const struct passage *passage)
+{
+	struct event event;
+
+	uverbs_event(&passage->request, &event);
+	if (event.new_fd >= 0)
+		descriptor_add(event.new_fd, NULL);
+	objects_apply(passage->descriptor, &event);
+}
+
+static int pass(struct passage *passage)
+{
+	const struct uverbs_request *request = &passage->request;
+	const struct kernel_object *doomed = NULL;
+	bool gone_anyway;
+	char text[300];
+	int error;
+
+	if (seam.on_trace)
+		uverbs_describe(request, text, sizeof(text));
+	if (is_destroy(request))
+		doomed = objects_check_destroy(passage->descriptor->file, request->command->type, request_get(request, FIELD_HANDLE));
+	if (is_intended(request))
+		check_intent(request);
+
+	error = planned_fault(passage, doomed) ?: seam_note_refusal(send_request(passage));
+	/*
+	 * Whoever sets RDMAV_ALLOW_DISASSOC_DESTROY says that EIO from a destroy means that the
+	 * kernel has dropped the object. An injected EIO must then be true to that.
+	 */
+	gone_anyway = doomed && error == -EIO && setting(SETTING_DISASSOC_DESTROY);
+	if (gone_anyway && !seam.device_removed) {
+		int refusal = send_request(passage);
+
+		gone_anyway = !refusal;
+		error = refusal ?: error;
+	}
+	TRACE("%s -> %s", text, error ? error_name(-error) : "ok");
+	if (!error || gone_anyway)
+		book(passage);
+	if (!error && is_intended(request))
+		seam.call.intent_met = true;
+	return error;
+}
+
+static const struct descriptor *uverbs_descriptor(int fd)
+{
+	const struct descriptor *descriptor = descriptor_find(fd);
+
+	return descriptor && descriptor->open && descriptor->file->is_uverbs ? descriptor : NULL;
+}
+
+static int other_ioctl(int fd, unsigned long number, void *argument)
+{
+	static const int errors[] = { ENOMEM, 0 };
+	int error = fault_point(FAULT_IOCTL, errors) ?: seam_note_refusal(seam.backend->ioctl(fd, number, argument, NULL));
+
+	TRACE("ioctl %s -> %s", number == DMA_HEAP_IOCTL_ALLOC ? "DMA_HEAP_IOCTL_ALLOC" : "(unknown)", error ? error_name(-error) : "ok");
+	if (!error && number == DMA_HEAP_IOCTL_ALLOC)
+		descriptor_add((int)((struct dma_heap_allocation_data *)argument)->fd, NULL);
+	return error;
+}
+
+int seam_ioctl(int fd, unsigned long number, void *argument)
+{
+	struct passage passage;
+
+	passage.descriptor = uverbs_descriptor(fd);
+	if (!passage.descriptor || number != RDMA_VERBS_IOCTL)
+		return other_ioctl(fd, number, argument);
+	passage.data = argument;
+	uverbs_decode_ioctl(&passage.request, argument, settings_release(seam.settings));
+	/* write() does not name the driver, but the library's first request is always an ioctl. */
+	passage.descriptor->file->driver = passage.request.driver;
+	return pass(&passage);
+}
+
+ssize_t seam_write(int fd, const void *data, size_t size)
+{
+	struct passage passage;
+
+	passage.descriptor = uverbs_descriptor(fd);
+	if (!passage.descriptor)
+		return seam.backend->write(fd, data, size, NULL);
+	passage.data = (void *)data;
+	passage.size = size;
+	uverbs_decode_write(&passage.request, data, size, passage.descriptor->file->driver);
+	return pass(&passage) ?: (ssize_t)size;
+}

@@ -1,0 +1,115 @@
+#include "seam/seam.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "seam/ledgers.h"
+#include "seam/libc.h"
+#include "seam/library.h"
+#include "seam/pool.h"
+
+struct seam seam;
+
+static bool *failed_calls;
+static size_t failed_capacity;
+
+void seam_begin(const struct backend *backend, const struct settings *settings)
+{
+	library_restore();
+	seam.backend = backend;
+	seam.settings = settings;
+	seam.device_removed = false;
+	seam.devices_hidden = false;
+	seam_begin_call(-1, "teardown");
+	backend->begin(settings);
+}
+
+void seam_check_leaks(void)
+{
+	descriptors_check_leaks();
+	regions_check_leaks();
+	segments_check_leaks();
+	heap_check_leaks();
+}
+
+void seam_end(void)
+{
+	seam_begin_call(-1, "teardown");
+	stack_set_base(NULL);
+	streams_reset();
+	heap_reset();
+	seam.backend->end();
+	seam.backend = NULL;
+	descriptors_reset();
+	regions_reset();
+	pages_reset();
+	segments_reset();
+	locks_reset();
+	failed_calls = NULL;
+	failed_capacity = 0;
+	pool_reset();
+}
+
+void seam_begin_call(int index, const char *name)
+{
+	memset(&seam.call, 0, offsetof(struct seam_call, intent.value));
+	seam.call.index = index;
+	seam.call.name = name;
+}
+
+void seam_end_call(bool failed)
+{
+	if (failed) {
+		failed_calls = pool_grow(failed_calls, &failed_capacity, seam.call.index, sizeof(*failed_calls));
+		failed_calls[seam.call.index] = true;
+	}
+	seam_begin_call(-1, "teardown");
+}
+
+bool seam_call_failed(int index)
+{
+	return index >= 0 && (size_t)index < failed_capacity && failed_calls[index];
+}
+
+void seam_enter_library(const void *frame, bool faultable)
+{
+	stack_set_base(frame);
+	seam.call.in_library = true;
+	seam.call.faultable = faultable;
+}
+
+void seam_leave_library(void)
+{
+	seam.call.in_library = false;
+	seam.call.faultable = false;
+	stack_set_base(NULL);
+	locks_check_none_held();
+}
+
+int seam_note_refusal(int error)
+{
+	if (error == -ENOMEM || error == -ENOSPC || error == -EMFILE)
+		seam.call.exhausted = true;
+	if (error == -EOPNOTSUPP || error == -EPROTONOSUPPORT || error == -ENOTTY || error == -ENOSYS)
+		seam.call.unsupported = true;
+	return error;
+}
+
+void origin_capture(struct origin *origin)
+{
+	origin->call = seam.call.index;
+	stack_capture(&origin->stack);
+}
+
+void seam_trace(const char *format, ...)
+{
+	va_list arguments;
+	char line[400];
+
+	va_start(arguments, format);
+	vsnprintf(line, sizeof(line), format, arguments);
+	va_end(arguments);
+	seam.on_trace(line);
+}

@@ -1,0 +1,104 @@
+/*
+ * Settings: the machine that a program asks for. They choose the provider and the kernel release,
+ * vary the device's capabilities and the system's limits, and give the values that the libraries
+ * read with getenv().
+ *
+ * A setting's number and the order of its words are part of the binary format: only append.
+ */
+#ifndef SEAM_SETTINGS_H
+#define SEAM_SETTINGS_H
+
+#include "abi/util.h"
+
+enum setting_id {
+	SETTING_PROVIDER,
+	SETTING_KERNEL,
+	SETTING_ODP,
+	SETTING_DEVX,
+	SETTING_DEVICE_MEMORY,
+	SETTING_DM_OFFSET,
+	SETTING_DMAH,
+	SETTING_NULL_MR,
+	SETTING_CC_BOUNCE,
+	SETTING_CC_HEAP,
+	SETTING_DATA_DIRECT,
+	SETTING_BLUEFLAME,
+	SETTING_CQE_VERSION,
+	SETTING_CACHE_LINE,
+	SETTING_FIRST_UAR,
+	SETTING_FIRST_QP,
+	SETTING_MAX_OBJECTS,
+	SETTING_LOCKED_PAGES,
+	SETTING_OPEN_FILES,
+	SETTING_HUGE_PAGES,
+	SETTING_FORK_SAFE,
+	SETTING_IBV_FORK_SAFE,
+	SETTING_HUGEPAGES_SAFE,
+	SETTING_DISASSOC_DESTROY,
+	SETTING_SHOW_WARNINGS,
+	SETTING_CQE_SIZE,
+	SETTING_TOTAL_UUARS,
+	SETTING_LOW_LATENCY_UUARS,
+	SETTING_SHUT_UP_BF,
+	SETTING_PREFER_BF,
+	SETTING_SINGLE_THREADED,
+	SETTING_SCATTER_TO_CQE,
+	SETTING_QP_SIGNATURE,
+	SETTING_DEBUG_FILE,
+	SETTING_CQ_ALLOC_TYPE,
+	SETTING_QP_ALLOC_TYPE,
+	SETTING_MR_ALLOC_TYPE,
+	SETTING_HUGE_CQ,
+	SETTING_HUGE_RC,
+	SETTING_COUNT
+};
+
+enum provider_id {
+	PROVIDER_MLX5,
+	PROVIDER_RXE,
+	PROVIDER_COUNT
+};
+
+enum odp_support {
+	ODP_IMPLICIT,
+	ODP_EXPLICIT,
+	ODP_OFF,
+};
+
+struct setting {
+	const char *keyword; /* starts its header line */
+	const char *name;    /* NULL where the keyword says it all */
+	const char *const *words; /* the value is an index into these; NULL for a number */
+	uint64_t fallback;
+	uint64_t maximum; /* of a number */
+	const char *summary;
+};
+
+struct settings {
+	bool given[SETTING_COUNT];
+	uint64_t value[SETTING_COUNT];
+};
+
+extern const struct setting setting_table[SETTING_COUNT];
+
+/* The largest value that the setting takes. */
+uint64_t setting_maximum(enum setting_id id);
+bool setting_is_environment(enum setting_id id);
+/* @buffer is used for numbers. */
+const char *setting_text(enum setting_id id, uint64_t value, char buffer[static 24]);
+
+static inline uint64_t settings_get(const struct settings *settings, enum setting_id id)
+{
+	return settings->given[id] ? settings->value[id] : setting_table[id].fallback;
+}
+
+static inline void settings_set(struct settings *settings, enum setting_id id, uint64_t value)
+{
+	settings->given[id] = true;
+	settings->value[id] = value;
+}
+
+/* As RELEASE() writes it. */
+unsigned int settings_release(const struct settings *settings);
+
+#endif

@@ -1,0 +1,72 @@
+#include "seam/stack.h"
+
+#include <string.h>
+
+#include "seam/library.h"
+#include "seam/sanitizer.h"
+
+/* Every request passes through these, so they say nothing about whose request it was. */
+static const char *const carriers[] = {
+	"execute_ioctl", "_execute_ioctl_fallback", "ioctl_write", "_execute_cmd_write", "_execute_cmd_write_ex",
+};
+
+static uintptr_t base;
+
+void stack_set_base(const void *frame)
+{
+	base = (uintptr_t)frame;
+}
+
+UNCHECKED __attribute__((noinline)) void stack_capture_from(struct stack *stack, uintptr_t pc, uintptr_t frame)
+{
+	uintptr_t floor = (uintptr_t)__builtin_frame_address(0);
+
+	/* A signal handler may run on a stack of its own. */
+	if (floor > base || base - floor > (8 << 20))
+		floor = base - (8 << 20);
+	stack->depth = 0;
+	while (stack->depth < STACK_DEPTH) {
+		const uintptr_t *saved = to_pointer(frame);
+
+		if (library_holds(pc))
+			stack->frames[stack->depth++] = pc;
+		if (frame <= floor || frame >= base || frame % sizeof(frame))
+			break;
+		floor = frame;
+		frame = saved[0];
+		pc = saved[1] - 1; /* inside the call instruction */
+	}
+}
+
+__attribute__((noinline)) void stack_capture(struct stack *stack)
+{
+	stack_capture_from(stack, 0, (uintptr_t)__builtin_frame_address(0));
+	__asm__ volatile(""); /* no tail call: our frame must outlive the walk */
+}
+
+static bool is_carrier(const char *function)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(carriers); i++)
+		if (!strcmp(function, carriers[i]))
+			return true;
+	return false;
+}
+
+const char *stack_culprit(const struct stack *stack)
+{
+	for (unsigned int i = 0; i < stack->depth; i++) {
+		const char *function = symbol_name(stack->frames[i]);
+
+		if (!is_carrier(function))
+			return function;
+	}
+	return NULL;
+}
+
+bool stack_contains(const struct stack *stack, const char *function)
+{
+	for (unsigned int i = 0; i < stack->depth; i++)
+		if (!strcmp(symbol_name(stack->frames[i]), function))
+			return true;
+	return false;
+}

@@ -1,0 +1,35 @@
+/*
+ * Stacks, and the library functions in them.
+ *
+ * A stack is captured by following frame pointers, which is cheap enough to do for every
+ * allocation. Functions are named from the executable's own symbol table, so a title never
+ * depends on an external symbolizer.
+ */
+#ifndef SEAM_STACK_H
+#define SEAM_STACK_H
+
+#include "abi/util.h"
+
+#define STACK_DEPTH 10
+
+/* The library's frames only, innermost first. */
+struct stack {
+	unsigned int depth;
+	uintptr_t frames[STACK_DEPTH];
+};
+
+/* Frames at or above @frame are the harness's. NULL stops all capturing. */
+void stack_set_base(const void *frame);
+
+void stack_capture(struct stack *stack);
+/* Of code that was interrupted at @pc. */
+void stack_capture_from(struct stack *stack, uintptr_t pc, uintptr_t frame);
+
+/* The function that holds @pc, or "?". */
+const char *symbol_name(uintptr_t pc);
+
+/* The innermost function that does more than carry requests; NULL if there is none. */
+const char *stack_culprit(const struct stack *stack);
+bool stack_contains(const struct stack *stack, const char *function);
+
+#endif

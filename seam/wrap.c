@@ -1,0 +1,382 @@
+/*
+ * The link-time front end.
+ *
+ * The build joins the libraries under test into one object, with --wrap for every name that this
+ * file defines through WRAP() or ALIAS(). Only their calls are redirected: the harness and the
+ * sanitizers' interceptors keep the real libc. Constructors run before any program, and what they
+ * allocate goes straight to libc.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/shm.h>
+#include <sys/timerfd.h>
+
+#include "seam/libc.h"
+#include "seam/seam.h"
+
+#define WRAP(type, name, ...) \
+	type wrapped_##name(__VA_ARGS__) __asm__("__wrap_" #name); \
+	type wrapped_##name(__VA_ARGS__)
+
+/* _FILE_OFFSET_BITS=64 renames calls. */
+#define ALIAS(name, original) \
+	extern __typeof__(wrapped_##original) wrapped_##name __asm__("__wrap_" #name) \
+		__attribute__((alias("__wrap_" #original)))
+
+#define WRAP_VARIABLE(type, name) type wrapped_##name __asm__("__wrap_" #name)
+
+/*
+ * Runs a seam function and turns its result into libc's. Success leaves errno as it was, whatever
+ * the harness did on the way.
+ */
+#define SYSTEM_CALL(call) \
+	({ \
+		int saved_ = errno; \
+		__auto_type result_ = (call); \
+		errno = result_ < 0 ? (int)-result_ : saved_; \
+		result_ < 0 ? -1 : result_; \
+	})
+
+WRAP_VARIABLE(FILE *, stderr);
+
+__attribute__((constructor(101))) static void open_messages(void)
+{
+	wrapped_stderr = seam_messages() ?: stderr;
+}
+
+static void *allocate(size_t size, size_t alignment, unsigned int flags)
+{
+	int saved = errno;
+	void *pointer = seam_allocate(size, alignment, flags);
+
+	errno = pointer ? saved : ENOMEM;
+	return pointer;
+}
+
+WRAP(void *, malloc, size_t size)
+{
+	return seam.backend ? allocate(size, 0, 0) : malloc(size);
+}
+
+WRAP(void *, calloc, size_t count, size_t size)
+{
+	size_t bytes;
+
+	if (!seam.backend)
+		return calloc(count, size);
+	if (__builtin_mul_overflow(count, size, &bytes))
+		bytes = SIZE_MAX;
+	return allocate(bytes, 0, ALLOCATE_ZEROED);
+}
+
+WRAP(void *, realloc, void *pointer, size_t size)
+{
+	int saved = errno;
+
+	pointer = seam_reallocate(pointer, size);
+	errno = pointer ? saved : ENOMEM;
+	return pointer;
+}
+
+/* POSIX says that it leaves errno alone, but glibc's sets it on failure. */
+WRAP(int, posix_memalign, void **result, size_t alignment, size_t size)
+{
+	void *pointer;
+
+	if (alignment < sizeof(void *) || alignment & (alignment - 1))
+		return EINVAL;
+	pointer = allocate(size, alignment, 0);
+	if (!pointer)
+		return ENOMEM;
+	*result = pointer;
+	return 0;
+}
+
+WRAP(void, free, void *pointer)
+{
+	int saved = errno;
+
+	if (seam.backend)
+		seam_free(pointer, 0);
+	else
+		free(pointer);
+	errno = saved;
+}
+
+WRAP(char *, strndup, const char *text, size_t limit)
+{
+	size_t length = strnlen(text, limit);
+	char *copy = allocate(length + 1, 0, ALLOCATE_ZEROED);
+
+	return copy ? memcpy(copy, text, length) : NULL;
+}
+
+WRAP(char *, strdup, const char *text)
+{
+	return wrapped_strndup(text, strlen(text));
+}
+
+WRAP(int, vasprintf, char **result, const char *format, va_list arguments)
+{
+	char *text, first_try[256];
+	va_list again;
+	int length;
+
+	va_copy(again, arguments);
+	length = vsnprintf(first_try, sizeof(first_try), format, arguments);
+	text = length < 0 ? NULL : allocate(length + 1, 0, 0);
+	if (text && (size_t)length < sizeof(first_try))
+		memcpy(text, first_try, length + 1);
+	else if (text)
+		vsnprintf(text, length + 1, format, again);
+	va_end(again);
+	if (!text)
+		return -1;
+	*result = text;
+	return length;
+}
+
+WRAP(int, asprintf, char **result, const char *format, ...)
+{
+	va_list arguments;
+	int length;
+
+	va_start(arguments, format);
+	length = wrapped_vasprintf(result, format, arguments);
+	va_end(arguments);
+	return length;
+}
+
+WRAP(int, openat, int directory, const char *path, int flags, ...)
+{
+	return SYSTEM_CALL(seam_open(directory, path, flags));
+}
+ALIAS(openat64, openat);
+
+WRAP(int, open, const char *path, int flags, ...)
+{
+	return wrapped_openat(AT_FDCWD, path, flags);
+}
+ALIAS(open64, open);
+
+WRAP(int, close, int fd)
+{
+	return SYSTEM_CALL(seam_close(fd));
+}
+
+WRAP(int, dup, int fd)
+{
+	return SYSTEM_CALL(seam_duplicate(fd, 0));
+}
+
+WRAP(int, fcntl, int fd, int command, ...)
+{
+	va_list arguments;
+	int lowest;
+
+	if (command != F_DUPFD && command != F_DUPFD_CLOEXEC)
+		return SYSTEM_CALL(-EINVAL);
+	va_start(arguments, command);
+	lowest = va_arg(arguments, int);
+	va_end(arguments);
+	return SYSTEM_CALL(seam_duplicate(fd, lowest));
+}
+ALIAS(fcntl64, fcntl);
+
+WRAP(int, stat, const char *path, struct stat *status)
+{
+	return SYSTEM_CALL(seam_stat(AT_FDCWD, path, status));
+}
+ALIAS(stat64, stat);
+
+WRAP(int, fstat, int fd, struct stat *status)
+{
+	return SYSTEM_CALL(seam_stat(fd, NULL, status));
+}
+ALIAS(fstat64, fstat);
+
+WRAP(ssize_t, read, int fd, void *data, size_t size)
+{
+	return SYSTEM_CALL(seam_read(fd, data, size));
+}
+
+WRAP(ssize_t, write, int fd, const void *data, size_t size)
+{
+	return SYSTEM_CALL(seam_write(fd, data, size));
+}
+
+WRAP(int, ioctl, int fd, unsigned long number, ...)
+{
+	va_list arguments;
+	void *argument;
+
+	va_start(arguments, number);
+	argument = va_arg(arguments, void *);
+	va_end(arguments);
+	return SYSTEM_CALL(seam_ioctl(fd, number, argument));
+}
+
+WRAP(FILE *, fopen, const char *path, const char *mode)
+{
+	FILE *stream;
+
+	return SYSTEM_CALL(seam_fopen(&stream, path, mode)) ? NULL : stream;
+}
+ALIAS(fopen64, fopen);
+
+WRAP(int, fclose, FILE *stream)
+{
+	return SYSTEM_CALL(seam_fclose(stream));
+}
+
+WRAP(DIR *, opendir, const char *path)
+{
+	DIR *directory;
+
+	return SYSTEM_CALL(seam_opendir(&directory, path)) ? NULL : directory;
+}
+
+WRAP(struct dirent *, readdir, DIR *directory)
+{
+	return seam_readdir(directory);
+}
+ALIAS(readdir64, readdir);
+
+WRAP(int, dirfd, DIR *directory)
+{
+	return seam_dirfd(directory);
+}
+
+WRAP(int, closedir, DIR *directory)
+{
+	return SYSTEM_CALL(seam_closedir(directory));
+}
+
+/* After a failed open the library waits up to 5 s for udev, with these five calls. */
+WRAP(int, inotify_init1, int flags)
+{
+	(void)flags;
+	return SYSTEM_CALL(seam_open_waitable());
+}
+
+WRAP(int, inotify_add_watch, int fd, const char *path, uint32_t mask)
+{
+	struct stat status;
+
+	(void)fd, (void)mask;
+	return SYSTEM_CALL(seam_stat(AT_FDCWD, path, &status) ?: 1);
+}
+
+WRAP(int, timerfd_create, int clock, int flags)
+{
+	(void)clock, (void)flags;
+	return SYSTEM_CALL(seam_open_waitable());
+}
+
+WRAP(int, timerfd_settime, int fd, int flags, const struct itimerspec *time, struct itimerspec *old)
+{
+	struct stat status;
+
+	(void)flags, (void)time, (void)old;
+	return SYSTEM_CALL(seam_stat(fd, NULL, &status));
+}
+
+WRAP(int, poll, struct pollfd *fds, nfds_t count, int timeout)
+{
+	(void)timeout;
+	return seam_poll(fds, count);
+}
+
+WRAP(void *, mmap, void *address, size_t length, int protection, int flags, int fd, off_t offset)
+{
+	return SYSTEM_CALL(seam_mmap(&address, length, protection, flags, fd, offset)) ? MAP_FAILED : address;
+}
+ALIAS(mmap64, mmap);
+
+WRAP(int, munmap, void *address, size_t length)
+{
+	return SYSTEM_CALL(seam_munmap(address, length));
+}
+
+WRAP(int, madvise, void *address, size_t length, int advice)
+{
+	return SYSTEM_CALL(seam_madvise(address, length, advice));
+}
+
+WRAP(int, shmget, key_t key, size_t size, int flags)
+{
+	return SYSTEM_CALL(key == IPC_PRIVATE ? seam_shmget(size, flags) : -EACCES);
+}
+
+WRAP(void *, shmat, int id, const void *hint, int flags)
+{
+	void *address;
+
+	(void)flags;
+	return SYSTEM_CALL(hint ? -EINVAL : seam_shmat(id, &address)) ? MAP_FAILED : address;
+}
+
+WRAP(int, shmdt, void *address)
+{
+	return SYSTEM_CALL(seam_shmdt(address));
+}
+
+WRAP(int, shmctl, int id, int command, struct shmid_ds *status)
+{
+	(void)status;
+	return SYSTEM_CALL(command == IPC_RMID ? seam_shmremove(id) : -EINVAL);
+}
+
+WRAP(const char *, getenv, const char *name)
+{
+	return seam.backend ? seam_getenv(name) : NULL;
+}
+
+WRAP(int, pthread_mutex_lock, pthread_mutex_t *mutex)
+{
+	seam_lock(mutex);
+	return pthread_mutex_lock(mutex);
+}
+
+WRAP(int, pthread_mutex_unlock, pthread_mutex_t *mutex)
+{
+	seam_unlock(mutex);
+	return pthread_mutex_unlock(mutex);
+}
+
+WRAP(int, pthread_spin_lock, pthread_spinlock_t *lock)
+{
+	seam_lock(lock);
+	/* On x86 a zeroed spin lock reads as held, so this also catches one that was never initialised. */
+	if (pthread_spin_trylock(lock))
+		finding_assert_fatal(FINDING(LOCKS, HIGH, "deadlock"), "a spin lock is held, or was never initialised");
+	return 0;
+}
+
+WRAP(int, pthread_spin_unlock, pthread_spinlock_t *lock)
+{
+	seam_unlock(lock);
+	return pthread_spin_unlock(lock);
+}
+
+WRAP(int, pthread_cond_wait, pthread_cond_t *condition, pthread_mutex_t *mutex)
+{
+	(void)condition, (void)mutex;
+	finding_assert_fatal(FINDING(HANG, HIGH, "endless wait"), "the only thread waits on a condition");
+}
+
+WRAP(void, __assert_fail, const char *condition, const char *file, unsigned int line, const char *function)
+{
+	(void)function;
+	finding_assert_fatal(FINDING(ASSERTION, HIGH, "failed"), "assert(%s) at %s:%u", condition, basename(file), line);
+}
+
+WRAP(void, abort, void)
+{
+	finding_assert_fatal(FINDING(ASSERTION, HIGH, "abort"), "the library calls abort()");
+}
