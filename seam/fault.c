@@ -68,11 +68,11 @@ int fault_point(enum fault_kind kind, const int *errors)
 	point.nth = ++seam.call.points[kind];
 	point.errors = errors ?: kinds[kind].errors;
 	point.injected = planned_error(&point);
-	if (point.injected) {
-		stack_capture(&point.stack);
-		TRACE("fault: %s:%u fails with %s in %s", kinds[kind].name, point.nth, error_name(point.injected), stack_culprit(&point.stack) ?: seam.call.name);
-	}
 	if (seam.on_fault_point)
 		seam.on_fault_point(&point);
+	if (!point.injected)
+		return 0;
+	seam_note_failure(kind, true);
+	TRACE("fault: %s:%u fails with %s in %s", kinds[kind].name, point.nth, error_name(point.injected), stack_culprit(&seam.call.failures->stack) ?: seam.call.name);
 	return -point.injected;
 }

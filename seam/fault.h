@@ -10,7 +10,7 @@
 #ifndef SEAM_FAULT_H
 #define SEAM_FAULT_H
 
-#include "seam/stack.h"
+#include "abi/util.h"
 
 enum fault_kind {
 	FAULT_ALLOC,
@@ -40,7 +40,6 @@ struct fault_point {
 	unsigned int nth;
 	const int *errors; /* what it can give, most usual first, ending in 0 */
 	int injected;	   /* or 0 */
-	struct stack stack; /* if injected */
 };
 
 const char *fault_kind_name(enum fault_kind kind);

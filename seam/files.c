@@ -23,7 +23,7 @@ static int open_and_record(int directory, const char *path, int flags)
 	if (starts_with(path, "/dev/"))
 		TRACE("open %s -> %s", path, fd < 0 ? error_name(-fd) : "ok");
 	if (fd < 0)
-		return seam_note_refusal(fd);
+		return seam_note_refusal(FAULT_OPEN, fd);
 	descriptor_add(fd, NULL)->file->is_uverbs = starts_with(path, UVERBS_NODES) || starts_with(path, UVERBS_NUMBERED_NODES);
 	return fd;
 }
@@ -60,10 +60,13 @@ int seam_close(int fd)
 int seam_duplicate(int fd, int lowest)
 {
 	const struct descriptor *original = descriptor_find(fd);
-	int copy = fault_point(FAULT_DUP, NULL) ?: seam.backend->duplicate(fd, lowest);
+	int copy = fault_point(FAULT_DUP, NULL);
 
+	if (copy)
+		return copy;
+	copy = seam.backend->duplicate(fd, lowest);
 	if (copy < 0)
-		return seam_note_refusal(copy);
+		return seam_note_refusal(FAULT_DUP, copy);
 	descriptor_add(copy, original && original->open ? original->file : NULL);
 	return copy;
 }

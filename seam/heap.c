@@ -5,6 +5,7 @@
  * the backend: their addresses decide what the fork range tree does, so they must be the same in
  * every run.
  */
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -68,7 +69,7 @@ void *seam_allocate(size_t size, size_t alignment, unsigned int flags)
 		return NULL;
 	pointer = obtain(size, alignment, paged);
 	if (!pointer) {
-		seam.call.exhausted = true;
+		seam_note_refusal(FAULT_ALLOC, -ENOMEM);
 		return NULL;
 	}
 	/* The caller's own memory is filled when it is used; the rest must not depend on the past. */

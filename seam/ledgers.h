@@ -65,6 +65,8 @@ struct kernel_object *object_find(const struct open_file *file, uint64_t handle)
 /* Before a destroy request is sent. Returns the object that it will destroy. */
 struct kernel_object *objects_check_destroy(const struct open_file *file, enum object_type type, uint64_t handle);
 void objects_apply(const struct descriptor *descriptor, const struct event *event);
+/* The object of @type that this call has made for its caller; NULL if there is none. */
+struct kernel_object *objects_claim(enum object_type type);
 /* After a call, and after its result has claimed its object. */
 void objects_check_unclaimed(void);
 /* @descriptor, through which the library made objects for its own use, has just been closed. */
@@ -130,6 +132,8 @@ void pages_check_release(const struct region *region);
 void pages_check_small_release(struct range range, const struct origin *made);
 /* After a call, if the library tracks ranges for fork(). */
 void pages_check_fork(void);
+/* From now on the library cannot be expected to have protection right. */
+void pages_excuse_fork(void);
 void pages_reset(void);
 
 /* Locks (locks.c) */

@@ -34,7 +34,7 @@ int seam_mmap(void **address, size_t length, int protection, int flags, int fd, 
 	error = seam.backend->mmap(address, length, protection, flags, fd, offset);
 	TRACE("mmap length=%zu fd=%d offset=%#jx -> %s", length, fd, (uintmax_t)offset, outcome(error));
 	if (error)
-		return seam_note_refusal(error);
+		return seam_note_refusal(FAULT_MMAP, error);
 	if (flags & MAP_FIXED && region_at((uintptr_t)*address))
 		pages_set_mapped((struct range){ (uintptr_t)*address, length }, true);
 	else
@@ -87,6 +87,8 @@ int seam_madvise(void *address, size_t length, int advice)
 		return error;
 	TRACE("madvise %s address=%p length=%zu -> %s", advice == MADV_DONTFORK ? "DONTFORK" : "DOFORK", address, length, outcome(error));
 	pages_advise((struct range){ (uintptr_t)address, length }, advice == MADV_DONTFORK, error, injected);
+	if (error && !injected)
+		seam_note_failure(FAULT_MADVISE, false);
 	if (error == -EINVAL && region && region->huge && !seam.settings->given[SETTING_HUGEPAGES_SAFE])
 		seam.call.split_huge_page = true;
 	return error;
@@ -108,7 +110,7 @@ int seam_shmget(size_t size, int flags)
 
 	TRACE("shmget size=%zu -> %s", size, outcome(id));
 	if (id < 0)
-		return seam_note_refusal(id);
+		return seam_note_refusal(FAULT_SHM, id);
 	segment = POOL_NEW(struct segment);
 	*segment = (struct segment){ .id = id, .size = size, .huge = flags & SHM_HUGETLB, .next = segments };
 	origin_capture(&segment->made);
@@ -124,7 +126,7 @@ int seam_shmat(int id, void **address)
 
 	TRACE("shmat -> %s", outcome(error));
 	if (error)
-		return seam_note_refusal(error);
+		return seam_note_refusal(FAULT_SHM, error);
 	if (segment)
 		region_add(REGION_SEGMENT, *address, segment->size)->huge = segment->huge;
 	return 0;

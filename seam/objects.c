@@ -93,6 +93,17 @@ void objects_apply(const struct descriptor *descriptor, const struct event *even
 		retire(object);
 }
 
+struct kernel_object *objects_claim(enum object_type type)
+{
+	for (size_t i = recent_count; i--;) {
+		if (recent[i]->alive && recent[i]->type == type && !recent[i]->claimed) {
+			recent[i]->claimed = true;
+			return recent[i];
+		}
+	}
+	return NULL;
+}
+
 void objects_check_unclaimed(void)
 {
 	while (recent_count) {

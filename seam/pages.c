@@ -17,6 +17,7 @@ struct loose_pin {
 
 static struct loose_pin *loose_pins;
 static struct region *dirty_regions;
+static bool fork_excused;
 
 typedef void page_function(struct page_state *page, int argument);
 
@@ -119,7 +120,7 @@ void pages_check_release(const struct region *region)
 
 		if (page->pins && !seam.device_removed)
 			assert_not_pinned(&region->made, region->length);
-		if (page->protected && !page->unsure)
+		if (page->protected && !page->unsure && !fork_excused)
 			finding_assert_fatal(FINDING(FORK, MEDIUM, "release of memory that is still protected", .made = &region->made),
 					     "page %zu is given back with no MADV_DOFORK, so the library goes on counting its address as protected", i);
 	}
@@ -172,14 +173,20 @@ static void check_region(const struct region *region)
 void pages_check_fork(void)
 {
 	for (; dirty_regions; dirty_regions = dirty_regions->next_dirty) {
-		if (dirty_regions->dirty && !dirty_regions->unprotected)
+		if (dirty_regions->dirty && !dirty_regions->unprotected && !fork_excused)
 			check_region(dirty_regions);
 		dirty_regions->dirty = false;
 	}
 }
 
+void pages_excuse_fork(void)
+{
+	fork_excused = true;
+}
+
 void pages_reset(void)
 {
+	fork_excused = false;
 	loose_pins = NULL;
 	dirty_regions = NULL;
 }

@@ -68,6 +68,11 @@ static int send_request(struct passage *passage)
 	return written < 0 ? (int)written : 0;
 }
 
+static enum fault_kind fault_kind_of(const struct uverbs_request *request)
+{
+	return request->transport == TRANSPORT_WRITE ? FAULT_WRITE : FAULT_IOCTL;
+}
+
 static int planned_fault(const struct passage *passage, const struct kernel_object *doomed)
 {
 	const struct uverbs_request *request = &passage->request;
@@ -79,7 +84,7 @@ static int planned_fault(const struct passage *passage, const struct kernel_obje
 		return 0;
 	if (!seam.backend->implements(passage->descriptor->fd, request))
 		return 0;
-	return fault_point(request->transport == TRANSPORT_WRITE ? FAULT_WRITE : FAULT_IOCTL, doomed ? destroying_errors : making_errors);
+	return fault_point(fault_kind_of(request), doomed ? destroying_errors : making_errors);
 }
 
 static void book(const struct passage *passage)
@@ -107,7 +112,13 @@ static int pass(struct passage *passage)
 	if (is_intended(request))
 		check_intent(request);
 
-	error = planned_fault(passage, doomed) ?: seam_note_refusal(send_request(passage));
+	error = planned_fault(passage, doomed);
+	if (!error) {
+		error = send_request(passage);
+		/* The library probes with a malformed request, whose refusal says nothing. */
+		if (!request->error)
+			seam_note_refusal(fault_kind_of(request), error);
+	}
 	/*
 	 * Whoever sets RDMAV_ALLOW_DISASSOC_DESTROY says that EIO from a destroy means that the
 	 * kernel has dropped the object. An injected EIO must then be true to that.
@@ -137,7 +148,7 @@ static const struct descriptor *uverbs_descriptor(int fd)
 static int other_ioctl(int fd, unsigned long number, void *argument)
 {
 	static const int errors[] = { ENOMEM, 0 };
-	int error = fault_point(FAULT_IOCTL, errors) ?: seam_note_refusal(seam.backend->ioctl(fd, number, argument, NULL));
+	int error = fault_point(FAULT_IOCTL, errors) ?: seam_note_refusal(FAULT_IOCTL, seam.backend->ioctl(fd, number, argument, NULL));
 
 	TRACE("ioctl %s -> %s", number == DMA_HEAP_IOCTL_ALLOC ? "DMA_HEAP_IOCTL_ALLOC" : "(unknown)", error ? error_name(-error) : "ok");
 	if (!error && number == DMA_HEAP_IOCTL_ALLOC)

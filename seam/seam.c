@@ -88,8 +88,26 @@ void seam_leave_library(void)
 	locks_check_none_held();
 }
 
-int seam_note_refusal(int error)
+void seam_note_failure(enum fault_kind kind, bool injected)
 {
+	struct failure *failure;
+
+	if (!seam.call.in_library)
+		return;
+	failure = POOL_NEW(struct failure);
+	failure->kind = kind;
+	failure->injected = injected;
+	stack_capture(&failure->stack);
+	failure->earlier = seam.call.failures;
+	seam.call.failures = failure;
+	if (seam.on_failure)
+		seam.on_failure();
+}
+
+int seam_note_refusal(enum fault_kind kind, int error)
+{
+	if (error)
+		seam_note_failure(kind, false);
 	if (error == -ENOMEM || error == -ENOSPC || error == -EMFILE)
 		seam.call.exhausted = true;
 	if (error == -EOPNOTSUPP || error == -EPROTONOSUPPORT || error == -ENOTTY || error == -ENOSYS)

@@ -28,6 +28,14 @@ struct intent {
 	uint64_t value[FIELD_SCALARS];
 };
 
+/* A call into libc that failed, whether by a fault or by itself. */
+struct failure {
+	enum fault_kind kind;
+	bool injected;
+	struct stack stack;
+	const struct failure *earlier;
+};
+
 struct seam_call {
 	int index; /* -1 between calls */
 	const char *name;
@@ -43,6 +51,7 @@ struct seam_call {
 	/* What happened in it */
 	unsigned int points[FAULT_KIND_COUNT];
 	unsigned int faults_fired; /* a bit for each of @faults */
+	const struct failure *failures; /* the latest */
 	bool exhausted;		   /* the system ran out of something by itself */
 	bool unsupported;	   /* the kernel lacked something */
 	bool split_huge_page;	   /* madvise() was refused part of a huge page */
@@ -60,6 +69,7 @@ struct seam {
 
 	/* Optional observers */
 	void (*on_fault_point)(const struct fault_point *point);
+	void (*on_failure)(void);
 	void (*on_trace)(const char *line);
 };
 
@@ -80,7 +90,8 @@ void seam_enter_library(const void *frame, bool faultable);
 void seam_leave_library(void);
 
 /* Records what a refusal by the backend says of the machine. Returns @error. */
-int seam_note_refusal(int error);
+int seam_note_refusal(enum fault_kind kind, int error);
+void seam_note_failure(enum fault_kind kind, bool injected);
 
 static inline uint64_t setting(enum setting_id id)
 {

@@ -25,7 +25,7 @@ const struct kind_description kinds[KIND_COUNT] = {
 
 static const struct op *by_number[OP_NUMBERS];
 static unsigned int number_limit;
-static const struct op *makers[KIND_COUNT];
+static const struct op *makers[KIND_COUNT], *destroyers[KIND_COUNT], *unimporters[KIND_COUNT];
 
 __attribute__((constructor)) static void index_ops(void)
 {
@@ -34,8 +34,11 @@ __attribute__((constructor)) static void index_ops(void)
 		by_number[(*entry)->number] = *entry;
 		number_limit = MAX(number_limit, (*entry)->number + 1);
 	}
-	for (enum kind kind = KIND_NONE + 1; kind < KIND_COUNT; kind++)
+	for (enum kind kind = KIND_NONE + 1; kind < KIND_COUNT; kind++) {
 		makers[kind] = op_by_name(kinds[kind].maker);
+		destroyers[kind] = op_by_name(kinds[kind].destroyer ?: "");
+		unimporters[kind] = op_by_name(kinds[kind].unimporter ?: "");
+	}
 }
 
 const struct op *op_by_number(unsigned int number)
@@ -74,4 +77,14 @@ int op_argument_index(const struct op *op, const char *name)
 const struct op *kind_maker(enum kind kind)
 {
 	return makers[kind];
+}
+
+const struct op *kind_destroyer(enum kind kind)
+{
+	return destroyers[kind];
+}
+
+const struct op *kind_unimporter(enum kind kind)
+{
+	return unimporters[kind];
 }

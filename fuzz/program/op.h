@@ -144,6 +144,8 @@ int op_argument_index(const struct op *op, const char *name);
 const struct op *op_next(const struct op *op);
 
 const struct op *kind_maker(enum kind kind);
+const struct op *kind_destroyer(enum kind kind);
+const struct op *kind_unimporter(enum kind kind);
 
 static inline bool op_suits(const struct op *op, enum provider_id provider)
 {

@@ -116,7 +116,7 @@ void call_print(FILE *out, const struct program *program, size_t index)
 		fprintf(out, " -> %s", call->expectation == EXPECT_ERROR ? error_name(call->expected_error) : expectation_word(call->expectation));
 }
 
-void settings_print(FILE *out, const struct settings *settings)
+void settings_print(FILE *out, const struct settings *settings, const char *indent)
 {
 	for (enum setting_id id = 0; id < SETTING_COUNT; id++) {
 		const struct setting *setting = &setting_table[id];
@@ -124,13 +124,13 @@ void settings_print(FILE *out, const struct settings *settings)
 
 		if (!settings->given[id] && id != SETTING_PROVIDER)
 			continue;
-		fprintf(out, "%s %s%s%s\n", setting->keyword, setting->name ?: "", setting->name ? "=" : "", setting_text(id, settings_get(settings, id), buffer));
+		fprintf(out, "%s%s %s%s%s\n", indent, setting->keyword, setting->name ?: "", setting->name ? "=" : "", setting_text(id, settings_get(settings, id), buffer));
 	}
 }
 
 void program_print(FILE *out, const struct program *program)
 {
-	settings_print(out, &program->settings);
+	settings_print(out, &program->settings, "");
 	for (size_t index = 0; index < program->count; index++) {
 		call_print(out, program, index);
 		fputc('\n', out);

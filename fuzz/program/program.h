@@ -90,7 +90,7 @@ bool fault_parse(struct fault *fault, const char *text);
 
 /* print.c */
 void program_print(FILE *out, const struct program *program);
-void settings_print(FILE *out, const struct settings *settings);
+void settings_print(FILE *out, const struct settings *settings, const char *indent);
 void call_print(FILE *out, const struct program *program, size_t index);
 /* For the expectations that are not an errno. */
 const char *expectation_word(enum expectation expectation);

@@ -35,13 +35,13 @@ static int pin_user_memory(struct pin **pin, const struct registration *registra
 	return pin_on_demand(pin, registration->start, registration->length, registration->access);
 }
 
-int mlx5_reg_user_mr(struct mr *mr, const struct registration *registration)
+int fake_mlx5_reg_user_mr(struct mr *mr, const struct registration *registration)
 {
 	return pin_user_memory(&mr->holder.object.pins[0], registration);
 }
 
 /* mlx5_ib_reg_user_mr_dmabuf() */
-int mlx5_reg_dmabuf_mr(struct mr *mr, const struct registration *registration)
+int fake_mlx5_reg_dmabuf_mr(struct mr *mr, const struct registration *registration)
 {
 	uint64_t flags = request_get(registration->request, FIELD_DRIVER_FLAGS);
 
@@ -55,7 +55,7 @@ int mlx5_reg_dmabuf_mr(struct mr *mr, const struct registration *registration)
 	return pin_dmabuf(&mr->holder.object.pins[0], registration->fd, registration->start, registration->length, registration->access, !mr->data_direct) ?: check_translation(registration);
 }
 
-int mlx5_reg_dm_mr(struct mr *mr, const struct registration *registration)
+int fake_mlx5_reg_dm_mr(struct mr *mr, const struct registration *registration)
 {
 	const struct dm *dm = (struct dm *)mr->holder.object.uses[USES_SECOND];
 
@@ -66,7 +66,7 @@ int mlx5_reg_dm_mr(struct mr *mr, const struct registration *registration)
 }
 
 /* mlx5_ib_rereg_user_mr(). What it cannot change in place becomes a new MR, with a new key. */
-int mlx5_rereg_mr(struct mr *mr, unsigned int flags, const struct registration *registration)
+int fake_mlx5_rereg_mr(struct mr *mr, unsigned int flags, const struct registration *registration)
 {
 	struct pin **pin = &mr->holder.object.pins[0], *new_pin = NULL;
 	bool in_place = !((mr->holder.access ^ registration->access) & ~ACCESS_IN_PLACE);
@@ -101,7 +101,7 @@ int mlx5_rereg_mr(struct mr *mr, unsigned int flags, const struct registration *
 }
 
 /* get_prefetchable_mr(), and pagefault_mr() if the caller waits for it */
-int mlx5_advise_mr(const struct pd *pd, unsigned int advice, unsigned int flags, const struct ib_uverbs_sge *entry)
+int fake_mlx5_advise_mr(const struct pd *pd, unsigned int advice, unsigned int flags, const struct ib_uverbs_sge *entry)
 {
 	const struct key_holder *holder = key_find(entry->lkey);
 	const struct pin *pin;
@@ -144,7 +144,7 @@ static void put_dm_place(struct uverbs_request *request, const struct dm *dm)
 }
 
 /* handle_alloc_dm_memic() */
-int mlx5_alloc_dm(struct dm *dm, struct uverbs_request *request)
+int fake_mlx5_alloc_dm(struct dm *dm, struct uverbs_request *request)
 {
 	uint64_t alignment = request_get(request, FIELD_ALIGNMENT);
 	uint64_t size = align_up(dm->length, DM_UNIT);
@@ -170,7 +170,7 @@ int mlx5_alloc_dm(struct dm *dm, struct uverbs_request *request)
 	return 0;
 }
 
-int mlx5_query_dm(struct uverbs_file *file, struct uverbs_request *request)
+int fake_mlx5_query_dm(struct uverbs_file *file, struct uverbs_request *request)
 {
 	struct dm *dm;
 	int error = uobject_find(file, request, FIELD_HANDLE, OBJECT_DM, &dm);
@@ -183,7 +183,7 @@ int mlx5_query_dm(struct uverbs_file *file, struct uverbs_request *request)
 }
 
 /* A steering tag needs both a CPU and a memory type. */
-int mlx5_alloc_dmah(const struct uverbs_request *request)
+int fake_mlx5_alloc_dmah(const struct uverbs_request *request)
 {
 	return request_has(request, FIELD_HINT) && request_has(request, FIELD_CPU) == request_has(request, FIELD_TYPE) ? 0 : -EINVAL;
 }
@@ -196,7 +196,7 @@ static int check_page_sizes(const struct uverbs_request *request, const struct p
 	return sizes & PAGE_BYTES && pin->length ? 0 : -EINVAL;
 }
 
-int mlx5_reg_umem(struct uverbs_file *file, struct uverbs_request *request)
+int fake_mlx5_reg_umem(struct uverbs_file *file, struct uverbs_request *request)
 {
 	uint64_t start = request_get(request, FIELD_ADDRESS), length = request_get(request, FIELD_LENGTH);
 	uint64_t access = request_get(request, FIELD_ACCESS);

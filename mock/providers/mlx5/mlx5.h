@@ -33,17 +33,17 @@ bool mlx5_owns_legacy_register(const struct uverbs_file *file, uint32_t index);
 
 /* memory.c */
 void mlx5_memory_begin(void);
-int mlx5_reg_user_mr(struct mr *mr, const struct registration *registration);
-int mlx5_reg_dmabuf_mr(struct mr *mr, const struct registration *registration);
-int mlx5_reg_dm_mr(struct mr *mr, const struct registration *registration);
-int mlx5_rereg_mr(struct mr *mr, unsigned int flags, const struct registration *registration);
-int mlx5_advise_mr(const struct pd *pd, unsigned int advice, unsigned int flags, const struct ib_uverbs_sge *entry);
-int mlx5_alloc_dm(struct dm *dm, struct uverbs_request *request);
-int mlx5_alloc_dmah(const struct uverbs_request *request);
-verb_handler mlx5_query_dm, mlx5_reg_umem;
+int fake_mlx5_reg_user_mr(struct mr *mr, const struct registration *registration);
+int fake_mlx5_reg_dmabuf_mr(struct mr *mr, const struct registration *registration);
+int fake_mlx5_reg_dm_mr(struct mr *mr, const struct registration *registration);
+int fake_mlx5_rereg_mr(struct mr *mr, unsigned int flags, const struct registration *registration);
+int fake_mlx5_advise_mr(const struct pd *pd, unsigned int advice, unsigned int flags, const struct ib_uverbs_sge *entry);
+int fake_mlx5_alloc_dm(struct dm *dm, struct uverbs_request *request);
+int fake_mlx5_alloc_dmah(const struct uverbs_request *request);
+verb_handler fake_mlx5_query_dm, fake_mlx5_reg_umem;
 
 /* queues.c */
-int mlx5_create_cq(struct cq *cq, struct uverbs_request *request);
-int mlx5_create_qp(struct qp *qp, struct uverbs_request *request);
+int fake_mlx5_create_cq(struct cq *cq, struct uverbs_request *request);
+int fake_mlx5_create_qp(struct qp *qp, struct uverbs_request *request);
 
 #endif

@@ -25,7 +25,7 @@ static bool cq_has_uar(const struct uverbs_file *file, const struct uverbs_reque
 }
 
 /* mlx5_ib_create_cq() */
-int mlx5_create_cq(struct cq *cq, struct uverbs_request *request)
+int fake_mlx5_create_cq(struct cq *cq, struct uverbs_request *request)
 {
 	uint64_t entries = power_of_two_above(cq->entries + 1ULL);
 	struct mlx5_ib_create_cq wish;
@@ -79,7 +79,7 @@ static int pin_unless_empty(struct pin **pin, const struct uverbs_request *reque
 }
 
 /* mlx5_ib_create_qp() */
-int mlx5_create_qp(struct qp *qp, struct uverbs_request *request)
+int fake_mlx5_create_qp(struct qp *qp, struct uverbs_request *request)
 {
 	const struct uverbs_file *file = qp->object.file;
 	struct mlx5_ib_create_qp_resp reply = {};

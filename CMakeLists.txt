@@ -1,0 +1,93 @@
+cmake_minimum_required(VERSION 3.21)
+project(verbsfuzz VERSION 0.1.0 LANGUAGES C)
+
+if(NOT CMAKE_C_COMPILER_ID STREQUAL "Clang")
+  message(FATAL_ERROR "verbsfuzz needs clang, for libFuzzer. Use scripts/build, or a preset.")
+endif()
+
+option(VERBSFUZZ_TESTS "Build the tests and the benchmark" OFF)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# A null or misaligned pointer that is really used crashes anyway. The libraries also form such
+# pointers, and shift into the sign bit, as the kernel does, in ways that no compiler exploits.
+set(SANITIZER_FLAGS -fsanitize=address,undefined
+    -fno-sanitize=null,alignment,pointer-overflow,shift-base,object-size,nonnull-attribute)
+# Comparisons are of pointers and handles, which no input can match, and tracing them is slow.
+set(COVERAGE_FLAGS -fsanitize-coverage=inline-8bit-counters,pc-table)
+
+include(cmake/rdma-core.cmake)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET json-c)
+pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
+
+include_directories("${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/generated")
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-g -O2 -fno-omit-frame-pointer -Wall -Wextra -Werror
+                    -Wno-missing-field-initializers)
+
+function(sources_of variable)
+  list(TRANSFORM ARGN APPEND "/*.c")
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
+  set(${variable} ${files} PARENT_SCOPE)
+endfunction()
+
+# The harness: everything between an input and the libraries, and under them. These are object
+# libraries, because ops are found by their section and nothing refers to them by name.
+file(GLOB known_files CONFIGURE_DEPENDS reproducers/*/finding.txt reproducers/*/program.vf)
+file(CONFIGURE OUTPUT generated/known.list CONTENT "${known_files}")
+add_custom_command(OUTPUT generated/known.c
+  COMMAND "${CMAKE_COMMAND}" "-DREPRODUCERS=${PROJECT_SOURCE_DIR}/reproducers"
+          -DOUTPUT=generated/known.c -P "${PROJECT_SOURCE_DIR}/cmake/embed-known.cmake"
+  DEPENDS ${known_files} "${PROJECT_BINARY_DIR}/generated/known.list" cmake/embed-known.cmake
+  VERBATIM)
+
+sources_of(harness_sources abi seam mock fuzz/program fuzz/known)
+file(GLOB executor_sources CONFIGURE_DEPENDS fuzz/*.c)
+sources_of(op_sources fuzz/ops)
+add_library(harness OBJECT ${harness_sources} ${executor_sources} ${op_sources} generated/known.c)
+set_source_files_properties(${op_sources} PROPERTIES COMPILE_OPTIONS
+                            "-isystem;${RDMA_CORE_BUILD}/include")
+target_compile_options(harness PUBLIC ${SANITIZER_FLAGS})
+target_link_options(harness PUBLIC ${SANITIZER_FLAGS})
+target_link_libraries(harness PUBLIC "${RDMA_CORE_OBJECT}" pthread m)
+
+function(add_harnessed name folder)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE harness)
+  add_dependencies(${name} libraries)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                        "${PROJECT_BINARY_DIR}/${folder}")
+endfunction()
+
+function(add_fuzz_target name)
+  add_harnessed(target-${name} targets fuzz/targets/${name}.c ${ARGN})
+  set_target_properties(target-${name} PROPERTIES OUTPUT_NAME ${name}_fuzzer)
+  target_link_options(target-${name} PRIVATE -fsanitize=fuzzer)
+endfunction()
+
+add_library(engine OBJECT fuzz/targets/target.c fuzz/targets/mutator.c)
+target_compile_options(engine PRIVATE ${SANITIZER_FLAGS})
+foreach(name mr mw buffer import umem all)
+  add_fuzz_target(${name} $<TARGET_OBJECTS:engine>)
+endforeach()
+
+sources_of(runner_sources fuzz/runner)
+add_harnessed(runner libexec fuzz/targets/runner.c ${runner_sources})
+target_link_libraries(runner PRIVATE PkgConfig::JSON_C)
+
+sources_of(command_sources cli)
+add_executable(verbsfuzz ${command_sources} fuzz/runner/json.c)
+target_link_libraries(verbsfuzz PRIVATE PkgConfig::JSON_C PkgConfig::LIBZIP)
+target_compile_definitions(verbsfuzz PRIVATE VERSION="${PROJECT_VERSION}")
+set_target_properties(verbsfuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/corpus" "${PROJECT_BINARY_DIR}/seeds" SYMBOLIC)
+
+if(VERBSFUZZ_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,54 @@
+/* The verbsfuzz command. It links none of the libraries under test; a runner holds them. */
+#ifndef CLI_CLI_H
+#define CLI_CLI_H
+
+#include <getopt.h>
+#include <stdio.h>
+
+#include "fuzz/runner/json.h"
+
+enum exit_status {
+	EXIT_CLEAN,
+	EXIT_FINDING,
+	EXIT_USAGE,
+	EXIT_UNAVAILABLE,
+};
+
+struct subcommand {
+	const char *name;
+	const char *summary;
+	const char *usage; /* after its name */
+	const char *help;
+	const struct option *options; /* besides --help and --json */
+	/* Takes one of its own options, by the letter in its row. */
+	void (*take_option)(int letter, const char *value);
+	enum exit_status (*run)(int count, char **operands);
+};
+
+extern const struct subcommand fuzz_command, run_command, sweep_command, minimize_command, show_command, ops_command, known_command;
+
+/* Whether --json was given. */
+extern bool json_wanted;
+
+/* messages.c. Progress and errors go to stderr, results to stdout. */
+PRINTF_LIKE(1, 2) void say(const char *format, ...);
+PRINTF_LIKE(2, 3) _Noreturn void die(enum exit_status status, const char *format, ...);
+/* The caller frees the result. */
+PRINTF_LIKE(1, 2) char *text_of(const char *format, ...);
+const char *plural(long long count);
+void print_json(json_object *value);
+/* As one word of a shell command, and safe for a terminal. */
+void print_quoted(FILE *out, const char *text);
+/* With whatever is not UTF-8 replaced. */
+json_object *json_from_path(const char *path);
+/* Wraps at 80 columns. */
+void print_paragraph(const char *indent, const char *text);
+
+/* options.c. Each ends the process with a message if @value is bad. */
+unsigned long option_number(const char *option, const char *value, unsigned long least, unsigned long most);
+/* @words ends with NULL. Returns the word as it is spelt there. */
+const char *option_word(const char *what, const char *value, const char *const *words);
+/* A file of this build or installation. The caller frees the result. */
+char *own_path(const char *relative);
+
+#endif

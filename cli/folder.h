@@ -1,0 +1,35 @@
+/*
+ * An output folder.
+ *
+ *   corpus/          the engine's inputs
+ *   findings/NAME/   program.vf, input.bin, report.txt and finding.json
+ *   .work/           whatever is unfinished; the next run picks it up or clears it
+ *
+ * A finding is written under .work/ and then renamed, so it is either whole or absent.
+ */
+#ifndef CLI_FOLDER_H
+#define CLI_FOLDER_H
+
+#include "cli/inputs.h"
+
+/* Makes it if need be, and holds it against other runs until the process ends. */
+void folder_open(const char *path);
+/* The caller frees the result. */
+char *folder_path(const char *relative);
+/* Makes a subfolder, and first drops what it held if @fresh. The caller frees the result. */
+char *folder_make(const char *relative, bool fresh);
+/* Ends the process if the file cannot be written whole. */
+void write_file(const char *path, const void *data, size_t size);
+
+/*
+ * Shrinks @input and stores it as a reproducer of @finding, unless the folder has that title.
+ * Adds "folder" to @finding, and returns whether it was new.
+ */
+bool folder_save(json_object *finding, const struct input *input, bool steer);
+/* The stored findings, each with its "folder". */
+json_object *folder_findings(void);
+
+/* minimize.c: the smallest program that gives @finding, as "program" and "binary". */
+json_object *shrink(const json_object *finding, const struct input *input, bool steer);
+
+#endif

@@ -1,0 +1,293 @@
+/* verbsfuzz fuzz */
+#include <dirent.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/statvfs.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "cli/engine.h"
+#include "cli/folder.h"
+#include "cli/runner.h"
+
+#define LOG_EVERY_SECONDS 30
+
+static struct campaign campaign = { .target = "all", .seconds = 60, .jobs = 1, .steer = true };
+static const char *out = "verbsfuzz-out";
+static json_object *titles_seen; /* in this run, as keys */
+static unsigned int unreproduced;
+static volatile sig_atomic_t interrupted;
+
+static void take_option(int letter, const char *value)
+{
+	static const char *const targets[] = { "all", "mr", "mw", "buffer", "import", "umem", NULL };
+	static const char *const providers[] = { "mlx5", "rxe", NULL };
+	static const char *const engines[] = { "libfuzzer", "afl", NULL };
+
+	if (letter == 'T')
+		campaign.target = option_word("target", value, targets);
+	else if (letter == 'p')
+		campaign.provider = option_word("provider", value, providers);
+	else if (letter == 't')
+		campaign.seconds = option_number("--time", value, 0, INT32_MAX);
+	else if (letter == 'j')
+		campaign.jobs = option_number("--jobs", value, 1, MAX_JOBS);
+	else if (letter == 's')
+		campaign.seed = option_number("--seed", value, 0, UINT32_MAX);
+	else if (letter == 'o')
+		out = value;
+	else if (letter == 'k')
+		campaign.steer = false;
+	else if (option_word("engine", value, engines) != engines[0])
+		die(EXIT_UNAVAILABLE, "this build has only the libfuzzer engine");
+}
+
+static void add_seed(const struct input *input)
+{
+	json_object *reply = runner_ask(request_for("convert", input));
+	size_t size;
+	void *bytes;
+	char *path;
+
+	if (report_bad_text(input, reply))
+		exit(EXIT_USAGE);
+	bytes = json_to_bytes(json_get(reply, "binary"), &size);
+	path = text_of("%s/%016llx", campaign.seeds, (unsigned long long)hash_bytes(bytes, size));
+	write_file(path, bytes, size);
+	free(path);
+	free(bytes);
+	json_object_put(reply);
+}
+
+static void prepare(void)
+{
+	char *relative = text_of("seeds/%s", strcmp(campaign.target, "all") ? campaign.target : "");
+	char *seeds = own_path(relative);
+	json_object *known;
+
+	folder_open(out);
+	campaign.corpus = folder_make("corpus", false);
+	campaign.spool = folder_make(".work/spool", false);
+	campaign.seeds = folder_make(".work/seeds", true);
+	if (inputs_visit(1, &seeds, add_seed))
+		exit(EXIT_UNAVAILABLE);
+	while (!campaign.seed && getrandom(&campaign.seed, sizeof(uint32_t), 0) < 0)
+		;
+	known = runner_ask_for(campaign.steer ? "known" : "ops");
+	say("fuzzing '%s' in rdma-core %s on the mock, seed %lu, into %s", campaign.target, json_text(known, "rdma_core"), campaign.seed, out);
+	if (campaign.steer)
+		say("steering past %lld known findings; 'verbsfuzz known' lists them, --no-known reports them", json_number(known, "active"));
+	json_object_put(known);
+	free(seeds);
+	free(relative);
+}
+
+/* Only what a new process finds again counts as a finding. */
+static bool reproduce(const struct input *input)
+{
+	json_object *request = request_for("run", input), *reply, *finding;
+	bool found;
+
+	json_put_flag(request, "steer", campaign.steer);
+	reply = runner_ask(request);
+	for_each_element(finding, json_get(reply, "findings")) {
+		bool is_new = folder_save(finding, input, campaign.steer);
+
+		if (!json_get(titles_seen, json_text(finding, "title")))
+			say("%s: %s", is_new ? "found" : "found again", json_text(finding, "title"));
+		json_put_flag(titles_seen, json_text(finding, "title"), true);
+	}
+	found = json_count(json_get(reply, "findings")) || json_text(reply, "steered");
+	json_object_put(reply);
+	return found;
+}
+
+static void set_aside(const char *path)
+{
+	char *folder = folder_make("unreproduced", false), *place = text_of("%s/%s", folder, basename(path));
+
+	if (rename(path, place))
+		die(EXIT_UNAVAILABLE, "cannot make %s: %m", place);
+	say("warning: %s stopped the engine, but gives no finding by itself", place);
+	unreproduced++;
+	free(place);
+	free(folder);
+}
+
+static void triage(const char *name)
+{
+	char *path = text_of("%s/%s", campaign.spool, name);
+	struct input input = { .path = path };
+	void *data = read_program_file(path, &input.size);
+
+	input.data = data;
+	/* The engine's own artifacts are of inputs that ended it. */
+	if (data && strncmp(name, "finding-", strlen("finding-")) != 0)
+		campaign.board->barred[campaign.board->barred_count++ % MAX_BARRED] = hash_bytes(data, input.size);
+	if (data && !reproduce(&input))
+		set_aside(path);
+	unlink(path);
+	free(data);
+	free(path);
+}
+
+static void triage_spool(void)
+{
+	struct dirent **entries = NULL;
+	int count = scandir(campaign.spool, &entries, NULL, alphasort);
+
+	for (int i = 0; i < count; i++) {
+		if (entries[i]->d_name[0] != '.' && !interrupted)
+			triage(entries[i]->d_name);
+		free(entries[i]);
+	}
+	free(entries);
+}
+
+static double now(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static void show_progress(double elapsed)
+{
+	static unsigned long long programs_then;
+	unsigned long long programs = campaign.board->programs;
+	bool live = isatty(STDERR_FILENO);
+	static double then;
+
+	if (elapsed - then < (live ? 1 : LOG_EVERY_SECONDS))
+		return;
+	fprintf(stderr, "%s%d:%02d  %llu programs  %.0f/s  coverage %lu  corpus %lu  findings %d%s", live ? "\r\033[K" : "", (int)elapsed / 60, (int)elapsed % 60,
+		programs, (double)(programs - programs_then) / (elapsed - then), campaign.coverage, campaign.corpus_size, json_object_object_length(titles_seen), live ? "" : "\n");
+	programs_then = programs;
+	then = elapsed;
+}
+
+/* libFuzzer does not notice when it cannot write, and would go on losing what it finds. */
+static bool disk_is_full(void)
+{
+	struct statvfs disk;
+
+	return !statvfs(campaign.corpus, &disk) && disk.f_blocks && (!disk.f_bavail || (disk.f_files && !disk.f_favail));
+}
+
+static void interrupt(int number)
+{
+	(void)number;
+	interrupted = true;
+}
+
+static void print_summary(const json_object *summary)
+{
+	json_object *findings = json_get(summary, "findings"), *finding;
+	int count = json_object_object_length(titles_seen);
+
+	printf("%lld programs in %lld s (%lld/s), coverage %lu edges, corpus %lu, at most %lu MB a job\n", json_number(summary, "programs"), json_number(summary, "seconds"),
+	       json_number(summary, "programs_per_second"), campaign.coverage, campaign.corpus_size, campaign.resident_megabytes);
+	if (campaign.steer)
+		printf("%lld of them met a known finding\n", json_number(summary, "steered"));
+	if (count)
+		printf("%d finding%s\n", count, plural(count));
+	else
+		puts("no finding");
+	for_each_element(finding, findings) {
+		printf("\n[%s] %s%s\n    verbsfuzz run ", json_text(finding, "severity"), json_text(finding, "title"), json_flag(finding, "this_run") ? "" : " (from an earlier run)");
+		print_quoted(stdout, json_text(finding, "folder"));
+		putchar('\n');
+	}
+}
+
+static void summarise(double elapsed)
+{
+	json_object *summary = json_object_new_object(), *finding;
+
+	json_put_text(summary, "target", campaign.target);
+	json_put_number(summary, "seed", (long long)campaign.seed);
+	json_put_number(summary, "seconds", (long long)elapsed);
+	json_put_number(summary, "programs", (long long)campaign.board->programs);
+	json_put_number(summary, "programs_per_second", (long long)((double)campaign.board->programs / MAX(elapsed, 1)));
+	json_put_number(summary, "calls", (long long)campaign.board->calls);
+	json_put_number(summary, "steered", (long long)campaign.board->steered);
+	json_put_number(summary, "coverage", (long long)campaign.coverage);
+	json_put_number(summary, "corpus", (long long)campaign.corpus_size);
+	json_put_number(summary, "peak_megabytes", (long long)campaign.resident_megabytes);
+	json_put_number(summary, "unreproduced", unreproduced);
+	json_put(summary, "findings", folder_findings());
+	for_each_element(finding, json_get(summary, "findings"))
+		json_put_flag(finding, "this_run", json_get(titles_seen, json_text(finding, "title")));
+	if (isatty(STDERR_FILENO))
+		fputs("\r\033[K", stderr);
+	if (json_wanted)
+		print_json(summary);
+	else
+		print_summary(summary);
+	json_object_put(summary);
+}
+
+static enum exit_status fuzz(int count, char **operands)
+{
+	double start, elapsed = 0, checked = 0;
+	bool full = false;
+
+	if (count)
+		die(EXIT_USAGE, "fuzz takes only options, not '%s'", operands[0]);
+	titles_seen = json_object_new_object();
+	signal(SIGINT, interrupt);
+	signal(SIGTERM, interrupt);
+	prepare();
+	start = now();
+	engine_start(&campaign);
+	while (!interrupted && !full && (!campaign.seconds || elapsed < (double)campaign.seconds)) {
+		engine_tend(&campaign);
+		elapsed = now() - start;
+		if (elapsed - checked < 0.2)
+			continue;
+		checked = elapsed;
+		full = disk_is_full();
+		triage_spool();
+		show_progress(elapsed);
+	}
+	engine_stop(&campaign);
+	if (full)
+		die(EXIT_UNAVAILABLE, "the disk that holds %s is full; make room, and run again to resume", out);
+	/* A second Ctrl-C leaves the rest for the next run. */
+	interrupted = false;
+	triage_spool();
+	summarise(elapsed);
+	return json_object_object_length(titles_seen) ? EXIT_FINDING : EXIT_CLEAN;
+}
+
+const struct subcommand fuzz_command = {
+	.name = "fuzz",
+	.summary = "look for new findings",
+	.usage = "[OPTION...]",
+	.help = "Fuzzes from the seeds and from DIR/corpus/, and keeps going after a finding. Each\n"
+		"distinct title gets a folder in DIR/findings/. Ctrl-C stops it in good order.\n\n"
+		"  --target NAME     all, mr, mw, buffer, import or umem (default: all)\n"
+		"  --provider NAME   mlx5 or rxe (default: both)\n"
+		"  --engine NAME     libfuzzer\n"
+		"  --time SECONDS    0 for no limit (default: 60)\n"
+		"  --jobs N          processes to run (default: 1)\n"
+		"  --seed N          for the mutations (default: random)\n"
+		"  --out DIR         (default: verbsfuzz-out)\n"
+		"  --no-known        report known findings, in place of steering past them\n",
+	.options = (const struct option[]){
+		{ "target", required_argument, NULL, 'T' },
+		{ "provider", required_argument, NULL, 'p' },
+		{ "engine", required_argument, NULL, 'e' },
+		{ "time", required_argument, NULL, 't' },
+		{ "jobs", required_argument, NULL, 'j' },
+		{ "seed", required_argument, NULL, 's' },
+		{ "out", required_argument, NULL, 'o' },
+		{ "no-known", no_argument, NULL, 'k' },
+		{},
+	},
+	.take_option = take_option,
+	.run = fuzz,
+};

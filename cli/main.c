@@ -1,0 +1,105 @@
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "abi/nearest.h"
+#include "cli/cli.h"
+
+#define MAX_OPTIONS 24
+
+bool json_wanted;
+
+static const struct subcommand *const subcommands[] = {
+	&fuzz_command, &run_command, &sweep_command, &minimize_command, &show_command, &ops_command, &known_command,
+};
+
+static void print_overview(FILE *out)
+{
+	fputs("Usage: verbsfuzz COMMAND [OPTION...]\n\n"
+	      "Finds lifetime bugs in rdma-core by running it over a fake kernel.\n\n", out);
+	for (size_t i = 0; i < ARRAY_SIZE(subcommands); i++)
+		fprintf(out, "  %-9s %s\n", subcommands[i]->name, subcommands[i]->summary);
+	fputs("\n'verbsfuzz COMMAND --help' says more.\n"
+	      "Exit status: 0 nothing found, 1 a finding, 2 bad usage or input,\n"
+	      "3 a backend or dependency is unavailable.\n", out);
+}
+
+static void print_help(const struct subcommand *command)
+{
+	printf("Usage: verbsfuzz %s %s\n\n%s", command->name, command->usage, command->help);
+	printf("  --json            print the result as JSON\n");
+}
+
+static const struct subcommand *find_subcommand(const char *name)
+{
+	struct nearest nearest = { .typed = name };
+
+	for (size_t i = 0; i < ARRAY_SIZE(subcommands); i++) {
+		if (!strcmp(subcommands[i]->name, name))
+			return subcommands[i];
+		nearest_offer(&nearest, subcommands[i]->name);
+	}
+	die(EXIT_USAGE, "unknown command '%s'; did you mean '%s'?", name, nearest.best);
+}
+
+static _Noreturn void refuse_option(const struct option *options, const char *typed)
+{
+	struct nearest nearest = { .typed = typed + strspn(typed, "-") };
+
+	for (; options->name; options++)
+		nearest_offer(&nearest, options->name);
+	die(EXIT_USAGE, "unknown option '%s'; did you mean '--%s'?", typed, nearest.best);
+}
+
+static void take_options(const struct subcommand *command, int count, char **arguments)
+{
+	struct option options[MAX_OPTIONS] = { { "help", no_argument, NULL, 'h' }, { "json", no_argument, NULL, 'J' } };
+	int letter;
+
+	for (size_t i = 0; command->options && command->options[i].name; i++)
+		options[i + 2] = command->options[i];
+	while ((letter = getopt_long(count, arguments, ":h", options, NULL)) != -1) {
+		if (letter == 'h') {
+			print_help(command);
+			exit(EXIT_CLEAN);
+		}
+		if (letter == ':')
+			die(EXIT_USAGE, "%s needs a value", arguments[optind - 1]);
+		if (letter == '?')
+			refuse_option(options, arguments[MAX(optind - 1, 1)]);
+		if (letter == 'J')
+			json_wanted = true;
+		else
+			command->take_option(letter, optarg);
+	}
+}
+
+int main(int count, char **arguments)
+{
+	const struct subcommand *command;
+	enum exit_status status;
+
+	if (count < 2) {
+		print_overview(stderr);
+		return EXIT_USAGE;
+	}
+	if (!strcmp(arguments[1], "--version")) {
+		puts("verbsfuzz " VERSION);
+		return EXIT_CLEAN;
+	}
+	if (!strcmp(arguments[1], "--help") || !strcmp(arguments[1], "-h") || !strcmp(arguments[1], "help")) {
+		if (count > 2)
+			print_help(find_subcommand(arguments[2]));
+		else
+			print_overview(stdout);
+		return EXIT_CLEAN;
+	}
+	/* A file that may not grow must give an error, not end the process. */
+	signal(SIGXFSZ, SIG_IGN);
+	command = find_subcommand(arguments[1]);
+	take_options(command, count - 1, arguments + 1);
+	status = command->run(count - 1 - optind, arguments + 1 + optind);
+	if (fflush(stdout) || ferror(stdout))
+		die(EXIT_UNAVAILABLE, "cannot write the result: %m");
+	return status;
+}

@@ -1,0 +1,43 @@
+/* The values of options, and where the command's own files are. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "abi/nearest.h"
+#include "cli/cli.h"
+
+unsigned long option_number(const char *option, const char *value, unsigned long least, unsigned long most)
+{
+	unsigned long number;
+	char *end;
+
+	errno = 0;
+	number = strtoul(value, &end, 10);
+	if (errno || !isdigit((unsigned char)*value) || *end || number < least || number > most)
+		die(EXIT_USAGE, "%s takes a whole number from %lu to %lu, not '%s'", option, least, most, value);
+	return number;
+}
+
+const char *option_word(const char *what, const char *value, const char *const *words)
+{
+	struct nearest nearest = { .typed = value };
+
+	for (; *words; words++) {
+		if (!strcasecmp(*words, value))
+			return *words;
+		nearest_offer(&nearest, *words);
+	}
+	die(EXIT_USAGE, "unknown %s '%s'; did you mean '%s'?", what, value, nearest.best);
+}
+
+char *own_path(const char *relative)
+{
+	char *home = realpath("/proc/self/exe", NULL), *path;
+
+	if (!home)
+		die(EXIT_UNAVAILABLE, "cannot find the command's own folder: %m");
+	*strrchr(home, '/') = '\0';
+	path = text_of("%.*s/%s", (int)(basename(home) - home - 1), home, relative);
+	free(home);
+	return path;
+}

@@ -1,0 +1,23 @@
+# Writes OUTPUT, a C table of the known findings in the folder REPRODUCERS. Run with cmake -P.
+
+function(append_literal path)
+  file(READ "${path}" bytes HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+  set(table "${table}\"${bytes}\",\n" PARENT_SCOPE)
+endfunction()
+
+set(table "#include \"fuzz/known/known.h\"\nstruct known known_findings[] = {\n")
+file(GLOB descriptions "${REPRODUCERS}/*/finding.txt")
+foreach(description IN LISTS descriptions)
+  get_filename_component(folder "${description}" DIRECTORY)
+  get_filename_component(name "${folder}" NAME)
+  if(NOT name MATCHES "^[A-Za-z0-9._-]+$")
+    message(FATAL_ERROR "${folder}: a name may hold only letters, digits, '.', '_' and '-'")
+  endif()
+  string(APPEND table "{ .name = \"${name}\", .description = ")
+  append_literal("${description}")
+  string(APPEND table ".program = ")
+  append_literal("${folder}/program.vf")
+  string(APPEND table "},\n")
+endforeach()
+file(WRITE "${OUTPUT}" "${table}{} };\n")

@@ -1,0 +1,94 @@
+# Builds the rdma-core tree RDMA_CORE_SOURCE with its own build system, and joins the libraries
+# into one object, RDMA_CORE_OBJECT, whose calls into libc lead to the seam.
+
+set(RDMA_CORE_SOURCE "" CACHE PATH "An rdma-core source tree")
+if(NOT EXISTS "${RDMA_CORE_SOURCE}/libibverbs/verbs.h")
+  message(FATAL_ERROR "RDMA_CORE_SOURCE ('${RDMA_CORE_SOURCE}') is not an rdma-core source tree. "
+                      "scripts/build gets one and sets it.")
+endif()
+
+# Frames must be real, because titles are made of them. Locals start out with a pattern, so that
+# one that is used uninitialised gives the same wrong answer every time.
+set(library_flags
+    -g -O1 -fno-inline-functions -fno-omit-frame-pointer -fno-optimize-sibling-calls
+    -ftrivial-auto-var-init=pattern -U_FORTIFY_SOURCE -w ${SANITIZER_FLAGS} ${COVERAGE_FLAGS})
+list(JOIN library_flags " " library_flags)
+string(APPEND library_flags " -include \"${PROJECT_SOURCE_DIR}/seam/sections.h\""
+       " \"-ffile-prefix-map=${RDMA_CORE_SOURCE}/=\" -fdebug-compilation-dir=.")
+
+string(MD5 configuration "${RDMA_CORE_SOURCE} ${CMAKE_C_COMPILER} ${library_flags}")
+string(SUBSTRING "${configuration}" 0 8 configuration)
+set(RDMA_CORE_BUILD "${PROJECT_BINARY_DIR}/rdma-core-${configuration}")
+
+if(NOT EXISTS "${RDMA_CORE_BUILD}/build.ninja")
+  message(STATUS "Configuring rdma-core")
+  execute_process(
+    COMMAND "${CMAKE_COMMAND}" -G Ninja -S "${RDMA_CORE_SOURCE}" -B "${RDMA_CORE_BUILD}"
+            "-DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}" -DCMAKE_BUILD_TYPE=None -DENABLE_STATIC=1
+            -DNO_MAN_PAGES=1 -DNO_PYVERBS=1 -DENABLE_VALGRIND=0 -DENABLE_RESOLVE_NEIGH=0
+            -DSUPPORTS_NO_UNDEFINED=0
+    OUTPUT_VARIABLE log ERROR_VARIABLE log RESULT_VARIABLE failed)
+  # The feature tests have run by now, and quickly, because they ran without the sanitizers.
+  if(NOT failed)
+    execute_process(COMMAND "${CMAKE_COMMAND}" "-DCMAKE_C_FLAGS=${library_flags}" "${RDMA_CORE_BUILD}"
+                    OUTPUT_VARIABLE log ERROR_VARIABLE log RESULT_VARIABLE failed)
+  endif()
+  if(failed)
+    file(REMOVE_RECURSE "${RDMA_CORE_BUILD}")
+    message(FATAL_ERROR "${log}\nrdma-core's own configuration failed; its output is above.")
+  endif()
+endif()
+
+set(version_files CMakeLists.txt libibverbs/verbs.h providers/mlx5/mlx5dv.h)
+list(TRANSFORM version_files PREPEND "${RDMA_CORE_SOURCE}/")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${version_files}
+             "${PROJECT_SOURCE_DIR}/seam/wrap.c")
+foreach(path IN LISTS version_files)
+  file(READ "${path}" text)
+  string(APPEND upstream_text "${text}")
+endforeach()
+string(REGEX MATCH "set\\(PACKAGE_VERSION \"([^\"]+)\"" match "${upstream_text}")
+set(RDMA_CORE_VERSION "${CMAKE_MATCH_1}")
+string(REGEX MATCH "set\\(IBVERBS_PABI_VERSION \"([0-9]+)\"" match "${upstream_text}")
+set(provider_abi "${CMAKE_MATCH_1}")
+
+# The calls that some supported version lacks: see fuzz/ops/compat.h.
+set(features "#define RDMA_CORE_VERSION \"${RDMA_CORE_VERSION}\"\n")
+foreach(call ibv_alloc_buf ibv_alloc_dmah ibv_dm_export_dmabuf_fd ibv_export_buf_dmabuf_fd
+             ibv_reg_mr_ex mlx5dv_devx_umem_import mlx5dv_reg_dmabuf_mr)
+  if(upstream_text MATCHES "[ *\n]${call}\\([a-z]")
+    string(APPEND features "#define HAVE_${call} 1\n")
+  else()
+    string(APPEND features "#define HAVE_${call} 0\n")
+    message(STATUS "rdma-core ${RDMA_CORE_VERSION} lacks ${call}(): its ops are unsupported")
+  endif()
+endforeach()
+file(CONFIGURE OUTPUT generated/library_features.h CONTENT "${features}")
+
+set(providers lib/statics/libmlx5.a lib/statics/librxe-rdmav${provider_abi}.a)
+set(helpers lib/statics/libibverbs.a util/librdma_util.a ccan/libccan.a)
+set(archives ${providers} ${helpers})
+list(TRANSFORM archives PREPEND "${RDMA_CORE_BUILD}/" OUTPUT_VARIABLE archive_paths)
+# It runs on every build, so an edit in the tree is picked up.
+add_custom_target(rdma-core
+  COMMAND "${CMAKE_MAKE_PROGRAM}" --quiet ${archives}
+  BYPRODUCTS ${archive_paths}
+  WORKING_DIRECTORY "${RDMA_CORE_BUILD}"
+  COMMENT "Building rdma-core ${RDMA_CORE_VERSION}"
+  VERBATIM)
+
+file(READ "${PROJECT_SOURCE_DIR}/seam/wrap.c" text)
+string(REGEX MATCHALL "\n(WRAP(_VARIABLE)?\\([^,]+, *|ALIAS\\()[A-Za-z0-9_]+" wrapped "${text}")
+list(TRANSFORM wrapped REPLACE ".*[ (]" "--wrap=")
+
+set(RDMA_CORE_OBJECT "${PROJECT_BINARY_DIR}/libraries.o")
+add_custom_command(OUTPUT "${RDMA_CORE_OBJECT}"
+  COMMAND "${CMAKE_LINKER}" -r -o "${RDMA_CORE_OBJECT}" ${wrapped}
+          -u ibv_get_device_list -u ibv_alloc_pd -u ibv_fork_init --whole-archive ${providers}
+          --no-whole-archive --start-group ${helpers} --end-group
+  DEPENDS ${archive_paths}
+  WORKING_DIRECTORY "${RDMA_CORE_BUILD}"
+  COMMENT "Joining the libraries to the seam"
+  VERBATIM)
+add_custom_target(libraries DEPENDS "${RDMA_CORE_OBJECT}")
+add_dependencies(libraries rdma-core)

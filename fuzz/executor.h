@@ -1,0 +1,70 @@
+/*
+ * The executor: runs one program on a backend, releases what the program left, and collects the
+ * findings. Nothing of one run reaches the next.
+ */
+#ifndef FUZZ_EXECUTOR_H
+#define FUZZ_EXECUTOR_H
+
+#include "fuzz/step.h"
+
+#define MAX_FINDINGS 16
+
+struct known;
+
+/* A finding, with all that it points to copied. */
+struct verdict {
+	struct finding finding;
+	struct origin made, released;
+	bool failed; /* a fault fired in the call, and @failure says where */
+	struct origin failure;
+	const struct known *known; /* the known finding that explains it, or NULL */
+};
+
+struct execution {
+	/* Set by the caller */
+	const struct backend *backend;
+	struct program *program; /* teardown appends its calls */
+	bool steer;		 /* past the known findings that are active */
+	/* Optional. on_finding() is called with the library's frames still on the stack. */
+	void (*on_finding)(const struct verdict *verdict);
+	void (*on_step)(size_t index);
+	/* A sanitizer is about to end the process, and has added its finding. */
+	void (*on_death)(void);
+
+	/* The outcome */
+	size_t own_calls; /* before teardown's */
+	size_t step_count;
+	struct step steps[MAX_STEPS];
+	size_t verdict_count;
+	struct verdict verdicts[MAX_FINDINGS];
+	const struct known *steered; /* the known finding that ended the run early */
+	bool checked_for_leaks;	     /* not if it ended early, or something could not be released */
+	bool spoilt;		     /* the process would not give the same verdicts again */
+	bool dying; /* a sanitizer is about to end it */
+	unsigned int unmodelled;
+	const char *first_unmodelled;
+};
+
+/* There is one, because the libraries' state is global. */
+extern struct execution execution;
+
+void execute(void);
+/* Records a finding that cannot be unwound from. */
+void executor_record(const struct finding *finding);
+
+/* isolate.c: whether the program, run in a child process, gives a finding that passes @test. */
+typedef bool verdict_test(const struct verdict *verdict);
+bool execute_apart(verdict_test *test);
+
+/*
+ * minimize.c: shrinks the program in place, keeping a finding of @title that the known finding
+ * named @known explains, or none does if that is NULL. False if it never gave one.
+ */
+bool minimize(const char *title, const char *known);
+
+/* crash.c: turns signals and the sanitizers' reports into findings. */
+void crashes_catch(void);
+/* A run that takes more processor time than this is a hang. 0 lifts the limit. */
+void crashes_limit_time(unsigned int seconds);
+
+#endif

@@ -1,0 +1,53 @@
+/*
+ * Facts: what is special about an object, or about one call's situation. A call has the facts of
+ * its arguments and of their contexts. The rules of known findings name them, and the fuzzer counts
+ * each pairing of an op and a fact as coverage.
+ */
+#ifndef FUZZ_FACTS_H
+#define FUZZ_FACTS_H
+
+#include "abi/util.h"
+
+enum fact {
+	FACT_IMPORTED,
+	FACT_SHARED,   /* it has, or had, a twin */
+	FACT_ORPHANED, /* its twin has destroyed the kernel object */
+	FACT_PARENT_DOMAIN,
+	FACT_ALLOCATORS,
+	FACT_ON_DEMAND,
+	FACT_DMABUF,
+	FACT_DEVICE_MEMORY,
+	FACT_NULL_MR,
+	FACT_HEAP,
+	FACT_HUGE,
+	FACT_READ_ONLY,
+	FACT_REMAPPED,
+	FACT_DEGRADED, /* made while something failed, so it may lack abilities */
+	/* Of a call alone */
+	FACT_HOLE,
+	FACT_OVERFLOW, /* a start and a length add up to more than 64 bits hold */
+	FACT_INVALID,
+	FACT_FORK_TRACKING,
+	FACT_DEVICE_REMOVED,
+	FACT_COUNT
+};
+
+#define FACT(name) BIT(FACT_##name)
+
+static inline const char *fact_name(enum fact fact)
+{
+	static const char *const names[FACT_COUNT] = {
+		[FACT_IMPORTED] = "imported", [FACT_SHARED] = "shared", [FACT_ORPHANED] = "orphaned",
+		[FACT_PARENT_DOMAIN] = "parent_domain", [FACT_ALLOCATORS] = "allocators",
+		[FACT_ON_DEMAND] = "on_demand", [FACT_DMABUF] = "dmabuf",
+		[FACT_DEVICE_MEMORY] = "device_memory", [FACT_NULL_MR] = "null_mr", [FACT_HEAP] = "heap",
+		[FACT_HUGE] = "huge", [FACT_READ_ONLY] = "read_only", [FACT_REMAPPED] = "remapped",
+		[FACT_DEGRADED] = "degraded", [FACT_HOLE] = "hole", [FACT_OVERFLOW] = "overflow",
+		[FACT_INVALID] = "invalid", [FACT_FORK_TRACKING] = "fork_tracking",
+		[FACT_DEVICE_REMOVED] = "device_removed",
+	};
+
+	return names[fact];
+}
+
+#endif

@@ -1,0 +1,158 @@
+#include "fuzz/known/known.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+
+#include "fuzz/executor.h"
+
+static const struct known *probed;
+
+void known_load(void)
+{
+	for_each_known(known) {
+		const char *error = known->summary ? NULL : known_parse(known);
+
+		if (error) {
+			fprintf(stderr, "reproducers/%s/finding.txt:%s\n", known->name, error);
+			exit(2);
+		}
+	}
+}
+
+static bool failed_under(const struct step *step, const struct condition *condition)
+{
+	for (const struct failure *failure = step->failures; failure; failure = failure->earlier)
+		if (condition->value & BIT(failure->kind) && stack_contains(&failure->stack, condition->name))
+			return true;
+	return false;
+}
+
+static bool condition_holds(const struct condition *condition, const struct step *step)
+{
+	int argument;
+
+	if (condition->type == CONDITION_FAILED)
+		return failed_under(step, condition);
+	if (condition->type == CONDITION_SETTING) {
+		for (uint64_t ids = condition->value; ids; ids &= ids - 1)
+			if (seam.settings->given[__builtin_ctzll(ids)])
+				return true;
+		return false;
+	}
+	argument = op_argument_index(step->call->op, condition->name);
+	if (argument < 0)
+		return false;
+	if (condition->type == CONDITION_AT_LEAST)
+		return call_value(step->call, argument) >= condition->value;
+	return call_value(step->call, argument) & condition->value;
+}
+
+static bool rule_holds(const struct rule *rule, const struct step *step)
+{
+	const struct op *const *op = rule->ops;
+
+	while (*op && *op != step->call->op)
+		op++;
+	if ((rule->ops[0] && !*op) || ~step->facts & rule->with || step->facts & rule->without || step->status == STATUS_SKIPPED)
+		return false;
+	for (size_t i = 0; i < rule->condition_count; i++)
+		if (!condition_holds(&rule->conditions[i], step))
+			return false;
+	return true;
+}
+
+/* This runs for every call, so the few rules that it needs are listed apart. */
+static struct avoidance {
+	const struct known *known;
+	const struct rule *rule;
+} *avoidances;
+static size_t avoidance_count;
+
+const struct known *known_to_avoid(const struct step *step)
+{
+	for (size_t i = 0; i < avoidance_count; i++)
+		if (rule_holds(avoidances[i].rule, step))
+			return avoidances[i].known;
+	return NULL;
+}
+
+static bool has_title(const struct known *known, const char *title)
+{
+	for (size_t i = 0; i < known->title_count; i++)
+		if (!fnmatch(known->titles[i], title, 0))
+			return true;
+	return false;
+}
+
+static bool explains(const struct rule *rule, const struct finding *finding, const struct step *steps, size_t count)
+{
+	if (rule->action == ACTION_TOLERATE)
+		return finding->call >= 0 && rule_holds(rule, &steps[finding->call]);
+	while (count--)
+		if (rule_holds(rule, &steps[count]))
+			return true;
+	return false;
+}
+
+const struct known *known_explaining(const struct finding *finding, const struct step *steps, size_t count)
+{
+	const struct known *inactive = NULL;
+
+	for_each_known(known) {
+		if (probed && known != probed)
+			continue;
+		for (size_t i = 0; i < known->rule_count && has_title(known, finding->title); i++) {
+			if (!explains(&known->rules[i], finding, steps, count))
+				continue;
+			if (known->active)
+				return known;
+			inactive = inactive ?: known;
+		}
+	}
+	return inactive;
+}
+
+static bool is_probed(const struct verdict *verdict)
+{
+	return verdict->known == probed;
+}
+
+static bool fires(const struct known *known)
+{
+	struct program *program = execution.program;
+	static struct program reproducer;
+	bool steer = execution.steer, fired;
+	struct parse_error error;
+
+	if (!program_parse(&reproducer, known->program, strlen(known->program), &error)) {
+		fprintf(stderr, "reproducers/%s/program.vf:%u:%u: %s\n", known->name, error.line, error.column, error.message);
+		exit(2);
+	}
+	probed = known;
+	execution.program = &reproducer;
+	execution.steer = false;
+	fired = execute_apart(is_probed);
+	execution.program = program;
+	execution.steer = steer;
+	return fired;
+}
+
+unsigned int known_activate(void)
+{
+	unsigned int count = 0, active = 0;
+
+	for_each_known(known)
+		count++;
+	free(avoidances);
+	avoidances = calloc(count * MAX_RULES + 1, sizeof(*avoidances));
+	avoidance_count = 0;
+	for_each_known(known) {
+		known->active = avoidances && fires(known);
+		active += known->active;
+		for (size_t i = 0; i < known->rule_count && known->active; i++)
+			if (known->rules[i].action == ACTION_AVOID)
+				avoidances[avoidance_count++] = (struct avoidance){ known, &known->rules[i] };
+	}
+	probed = NULL;
+	return active;
+}

@@ -1,0 +1,73 @@
+/*
+ * Known findings: the folders of reproducers/, built into each executable.
+ *
+ * Each has the titles that its defect gives, and rules that say in which calls it strikes. A
+ * finding is explained only if both agree, so another defect under the same title still shows.
+ * docs/findings.md describes the files.
+ */
+#ifndef FUZZ_KNOWN_KNOWN_H
+#define FUZZ_KNOWN_KNOWN_H
+
+#include "fuzz/step.h"
+
+#define MAX_TITLES 12
+#define MAX_RULES 6
+#define MAX_CONDITIONS 6
+
+enum condition_type {
+	CONDITION_FAILED,   /* a libc call of a kind failed under a function */
+	CONDITION_SETTING,  /* a setting is given */
+	CONDITION_AT_LEAST, /* an argument's value */
+	CONDITION_HAS_BITS,
+};
+
+struct condition {
+	enum condition_type type;
+	const char *name;
+	uint64_t value;
+};
+
+enum action {
+	ACTION_AVOID,	       /* stop before it happens, because a sanitizer would end the process */
+	ACTION_TOLERATE,       /* drop the finding, if the rule held in its call */
+	ACTION_TOLERATE_LATER, /* or in an earlier one, because the damage shows later */
+};
+
+struct rule {
+	enum action action;
+	const char *text;
+	const struct op *ops[8]; /* any of these; or any at all, if there is none */
+	uint64_t with, without;	 /* facts */
+	size_t condition_count;
+	struct condition conditions[MAX_CONDITIONS];
+};
+
+struct known {
+	/* As the build embeds them */
+	const char *name;
+	const char *description;
+	const char *program;
+
+	const char *summary, *severity, *versions, *confirmed, *cause;
+	size_t title_count, rule_count;
+	const char *titles[MAX_TITLES];
+	struct rule rules[MAX_RULES];
+	bool active; /* its reproducer fires on the libraries that were built */
+};
+
+/* Ends with an empty row. */
+extern struct known known_findings[];
+#define for_each_known(known) for (struct known *(known) = known_findings; (known)->name; (known)++)
+
+/* description.c. Returns NULL, or a message that starts with the line's number. */
+const char *known_parse(struct known *known);
+
+/* known.c */
+/* Parses every description. A bad one ends the process, since it is part of the build. */
+void known_load(void);
+/* Runs each reproducer on the execution's backend, and activates those that fire. Returns how many. */
+unsigned int known_activate(void);
+const struct known *known_to_avoid(const struct step *step);
+const struct known *known_explaining(const struct finding *finding, const struct step *steps, size_t count);
+
+#endif

@@ -1,0 +1,86 @@
+/*
+ * The libraries' headers, and every difference between their versions.
+ *
+ * The build defines HAVE_name for each call of cmake/rdma-core.cmake's list that the headers have.
+ * For one that they lack, this header declares a stand-in that is never called, so that the ops
+ * compile unchanged, and IF_HAVE() leaves the op with nothing to run.
+ */
+#ifndef FUZZ_OPS_COMPAT_H
+#define FUZZ_OPS_COMPAT_H
+
+#include <infiniband/mlx5dv.h>
+#include <infiniband/verbs.h>
+
+#include "library_features.h"
+#include "fuzz/step.h"
+
+#define IF_HAVE(call, function) (HAVE_##call ? (function) : NULL)
+#define MISSING(type, ...) ((void)sizeof((const void *[]){ __VA_ARGS__ }), (type)0)
+
+/* Bits that are only ever passed on, so an older library may refuse them. */
+enum {
+	PARENT_DOMAIN_CC_UNPROTECTED = 1 << 2,
+	REG_MR_IOVA = 1 << 0,
+	REG_MR_ADDR = 1 << 1,
+	REG_MR_FD = 1 << 2,
+	REG_MR_FD_OFFSET = 1 << 3,
+	REG_MR_DMAH = 1 << 4,
+	REG_MR_BUF = 1 << 5,
+	DMAH_CPU_ID = 1 << 0,
+	DMAH_PH = 1 << 1,
+	DMAH_TPH_MEM_TYPE = 1 << 2,
+};
+
+#if !HAVE_ibv_alloc_dmah
+struct ibv_dmah {
+	struct ibv_context *context;
+};
+struct ibv_dmah_init_attr {
+	uint32_t comp_mask, cpu_id;
+	uint8_t ph, tph_mem_type;
+};
+#define ibv_alloc_dmah(context, attributes) MISSING(struct ibv_dmah *, context, attributes)
+#define ibv_dealloc_dmah(dmah) MISSING(int, dmah)
+#endif
+
+#if !HAVE_ibv_reg_mr_ex
+struct ibv_mr_init_attr {
+	uint64_t length, access, comp_mask, iova, fd, fd_offset;
+	void *addr, *dmah;
+};
+#define ibv_reg_mr_ex(pd, attributes) MISSING(struct ibv_mr *, pd, attributes)
+#endif
+
+#if HAVE_ibv_alloc_buf
+#define SET_MR_BUF(attributes, handle) ((attributes).buf = (handle))
+#else
+#define SET_MR_BUF(attributes, handle) MISSING(void, handle)
+#define ibv_alloc_buf(pd, size, handle) MISSING(void *, pd, handle)
+#define ibv_free_buf(handle) MISSING(void, handle)
+#define ibv_reg_buf_mr(pd, handle, address, length, access) MISSING(struct ibv_mr *, pd, handle)
+struct ibv_buf;
+#endif
+
+#if !HAVE_ibv_export_buf_dmabuf_fd
+#define ibv_export_buf_dmabuf_fd(handle) MISSING(int, handle)
+#endif
+
+#if !HAVE_ibv_dm_export_dmabuf_fd
+#define ibv_dm_export_dmabuf_fd(dm) MISSING(int, dm)
+#endif
+
+#if !HAVE_mlx5dv_reg_dmabuf_mr
+#define mlx5dv_reg_dmabuf_mr(pd, ...) MISSING(struct ibv_mr *, pd)
+#endif
+
+#if !HAVE_mlx5dv_devx_umem_import
+struct mlx5dv_export_sizes {
+	uint32_t devx_umem_attrs_size;
+};
+#define mlx5dv_get_export_sizes(sizes) MISSING(void, sizes)
+#define mlx5dv_devx_umem_export(umem, data) MISSING(int, umem, data)
+#define mlx5dv_devx_umem_import(context, data) MISSING(struct mlx5dv_devx_umem *, context, data)
+#define mlx5dv_devx_umem_unimport(umem) MISSING(void, umem)
+#endif
+
+#endif

@@ -1,0 +1,58 @@
+/* DMA handles. */
+#include "fuzz/ops/compat.h"
+
+#define KNOWN_MASKS (DMAH_CPU_ID | DMAH_PH | DMAH_TPH_MEM_TYPE)
+
+static void intend_if(bool present, enum field field, uint64_t value)
+{
+	if (present)
+		intend_field(field, value);
+	else
+		intend_no_field(field);
+}
+
+static void alloc_dmah(struct step *step)
+{
+	struct ibv_dmah_init_attr attributes;
+	uint32_t mask = number(step, "mask");
+	struct ibv_dmah *dmah;
+
+	DIRTY(attributes);
+	attributes.comp_mask = mask;
+	if (mask & DMAH_CPU_ID)
+		attributes.cpu_id = number(step, "cpu_id");
+	if (mask & DMAH_PH)
+		attributes.ph = number(step, "ph");
+	if (mask & DMAH_TPH_MEM_TYPE)
+		attributes.tph_mem_type = number(step, "tph_mem_type");
+	invalid_if(step, mask & ~KNOWN_MASKS, "a mask bit is unknown");
+	/* PCIe has two bits for the hint, and which CPUs the process may name is the host's affair. */
+	invalid_if(step, mask & DMAH_PH && attributes.ph > 3, "there is no such processing hint");
+	unsure_if(step, (mask != DMAH_PH && mask != KNOWN_MASKS) || number(step, "cpu_id") || number(step, "tph_mem_type") > 1);
+	intend(VERB_ALLOC_DMAH);
+	intend_if(mask & DMAH_CPU_ID, FIELD_CPU, attributes.cpu_id);
+	intend_if(mask & DMAH_PH, FIELD_HINT, attributes.ph);
+	intend_if(mask & DMAH_TPH_MEM_TYPE, FIELD_TYPE, attributes.tph_mem_type);
+	dmah = CALL(step, ibv_alloc_dmah(pointer(step, "ctx"), &attributes));
+	if (made_in_kernel(step, dmah, OBJECT_DMAH))
+		verify(dmah->context == pointer(step, "ctx"), "dmah->context");
+}
+
+OP(ibv_alloc_dmah, .number = 49, .summary = "allocate a DMA handle", .areas = AREA_MR, .providers = ONLY(MLX5), .makes = KIND_DMAH,
+   .convention = RETURNS_NULL,
+   .arguments = {
+	   OBJECT("ctx", CONTEXT, 0),
+	   FLAGS("mask", 32, CONSTANTS({ "CPU_ID", DMAH_CPU_ID }, { "PH", DMAH_PH }, { "TPH_MEM_TYPE", DMAH_TPH_MEM_TYPE }), DMAH_PH),
+	   NUMBER("ph", 8, 0),
+	   NUMBER("cpu_id", 32, 0),
+	   CHOICE("tph_mem_type", 8, CONSTANTS({ "VM", 0 }, { "PM", 1 }), 0),
+   },
+   .run = IF_HAVE(ibv_alloc_dmah, alloc_dmah));
+
+static void dealloc_dmah(struct step *step)
+{
+	returned(step, CALL(step, ibv_dealloc_dmah(pointer(step, "dmah"))));
+}
+
+OP(ibv_dealloc_dmah, .number = 50, .summary = "destroy a DMA handle", .areas = AREA_MR, .providers = ONLY(MLX5), .convention = RETURNS_ERRNO,
+   .arguments = { OBJECT("dmah", DMAH, USE_ENDS) }, .run = IF_HAVE(ibv_alloc_dmah, dealloc_dmah));

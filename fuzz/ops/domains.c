@@ -1,0 +1,149 @@
+/* Thread domains, parent domains, and the allocators that a caller can give a provider. */
+#include "fuzz/ops/compat.h"
+#include "seam/libc.h"
+
+#define PARENT_DOMAIN_MASKS (IBV_PARENT_DOMAIN_INIT_ATTR_ALLOCATORS | IBV_PARENT_DOMAIN_INIT_ATTR_PD_CONTEXT | PARENT_DOMAIN_CC_UNPROTECTED)
+
+enum allocator {
+	ALLOCATOR_OWN,
+	ALLOCATOR_DEFAULT,
+	ALLOCATOR_QUEUES_ONLY,
+};
+
+/* Its address is the context that the callbacks must be given. */
+static char cookie;
+
+static void alloc_td(struct step *step)
+{
+	struct ibv_td_init_attr attributes = { .comp_mask = number(step, "mask") };
+	struct ibv_td *td;
+
+	invalid_if(step, attributes.comp_mask, "no mask bit is defined");
+	/* Such a kernel cannot give a thread domain a doorbell page of its own. */
+	unsure_if(step, settings_release(seam.settings) < RELEASE(5, 7));
+	td = CALL(step, ibv_alloc_td(pointer(step, "ctx"), &attributes));
+	if (made(step, td))
+		verify(td->context == pointer(step, "ctx"), "td->context");
+}
+
+OP(ibv_alloc_td, .number = 14, .summary = "allocate a thread domain", .areas = AREA_BUFFER, .providers = ONLY(MLX5), .makes = KIND_TD,
+   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { OBJECT("ctx", CONTEXT, 0), FLAGS("mask", 32, NULL, 0) }, .run = alloc_td);
+
+static void dealloc_td(struct step *step)
+{
+	returned(step, CALL(step, ibv_dealloc_td(pointer(step, "td"))));
+}
+
+OP(ibv_dealloc_td, .number = 15, .summary = "destroy a thread domain", .areas = AREA_BUFFER, .providers = ONLY(MLX5),
+   .convention = RETURNS_ERRNO, .arguments = { OBJECT("td", TD, USE_ENDS) }, .run = dealloc_td);
+
+/* These run inside a library call, so an allocation fault can hit them. */
+static void *allocate(size_t size, size_t alignment)
+{
+	void *block = seam_allocate(size, alignment, ALLOCATE_ZEROED | ALLOCATE_FOR_CALLBACK);
+
+	if (!block)
+		errno = ENOMEM;
+	return block;
+}
+
+/* Reading @pd lets ASan see one that has been freed. */
+static void verify_callback(const struct ibv_pd *pd, const void *context)
+{
+	verify(pd->context && (!context || context == &cookie), "callback argument");
+}
+
+static void *allocate_own(struct ibv_pd *pd, void *context, size_t size, size_t alignment, uint64_t type)
+{
+	(void)type;
+	verify_callback(pd, context);
+	verify(!(alignment & (alignment - 1)), "alignment");
+	return allocate(size, alignment);
+}
+
+static void *allocate_default(struct ibv_pd *pd, void *context, size_t size, size_t alignment, uint64_t type)
+{
+	(void)size, (void)alignment, (void)type;
+	verify_callback(pd, context);
+	return IBV_ALLOCATOR_USE_DEFAULT;
+}
+
+static void *allocate_queues_only(struct ibv_pd *pd, void *context, size_t size, size_t alignment, uint64_t type)
+{
+	return (type == MLX5DV_RES_TYPE_DBR ? allocate_default : allocate_own)(pd, context, size, alignment, type);
+}
+
+static void free_own(struct ibv_pd *pd, void *context, void *block, uint64_t type)
+{
+	(void)type;
+	verify_callback(pd, context);
+	seam_free(block, ALLOCATE_FOR_CALLBACK);
+}
+
+static void alloc_parent_domain(struct step *step)
+{
+	struct ibv_parent_domain_init_attr attributes;
+	const struct object *pd = object(step, "pd");
+	uint64_t allocator = number(step, "allocator");
+	struct ibv_pd *domain;
+
+	if (skip_if(step, pd->facts & FACT(PARENT_DOMAIN), "a parent domain extends a protection domain, not another parent domain"))
+		return;
+	DIRTY(attributes);
+	attributes.pd = pd->pointer;
+	attributes.td = pointer(step, "td");
+	attributes.comp_mask = number(step, "mask");
+	if (attributes.comp_mask & IBV_PARENT_DOMAIN_INIT_ATTR_ALLOCATORS) {
+		attributes.alloc = allocator == ALLOCATOR_DEFAULT ? allocate_default : allocator == ALLOCATOR_QUEUES_ONLY ? allocate_queues_only : allocate_own;
+		attributes.free = free_own;
+	}
+	if (attributes.comp_mask & IBV_PARENT_DOMAIN_INIT_ATTR_PD_CONTEXT)
+		attributes.pd_context = &cookie;
+	invalid_if(step, attributes.comp_mask & ~PARENT_DOMAIN_MASKS, "a mask bit is unknown");
+	unsure_if(step, attributes.comp_mask & PARENT_DOMAIN_CC_UNPROTECTED && (!HAVE_ibv_alloc_buf || !setting(SETTING_CC_HEAP)));
+
+	domain = CALL(step, ibv_alloc_parent_domain(pd->context->pointer, &attributes));
+	if (!made(step, domain))
+		return;
+	step->result->in_kernel = pd->resource;
+	step->result->facts |= FACT(PARENT_DOMAIN);
+	if (attributes.comp_mask & IBV_PARENT_DOMAIN_INIT_ATTR_ALLOCATORS)
+		step->result->facts |= FACT(ALLOCATORS);
+	if (attributes.comp_mask & PARENT_DOMAIN_CC_UNPROTECTED && setting(SETTING_CC_BOUNCE))
+		step->result->facts |= FACT(DMABUF);
+	verify(domain->context == pd->context->pointer, "pd->context");
+	verify_handle(step->result, domain->handle);
+}
+
+OP(ibv_alloc_parent_domain, .number = 16, .summary = "extend a protection domain with a thread domain, allocators or shared memory",
+   .areas = AREA_BUFFER | AREA_MR, .providers = ONLY(MLX5), .makes = KIND_PD, .convention = RETURNS_NULL_AND_ERRNO,
+   .arguments = {
+	   OBJECT("pd", PD, USE_LIBRARY_HOLDS),
+	   OBJECT("td", TD, USE_OPTIONAL | USE_LIBRARY_HOLDS),
+	   FLAGS("mask", 32, CONSTANTS({ "ALLOCATORS", IBV_PARENT_DOMAIN_INIT_ATTR_ALLOCATORS }, { "PD_CONTEXT", IBV_PARENT_DOMAIN_INIT_ATTR_PD_CONTEXT }, { "ALLOW_CC_UNPROTECTED_ALLOC", PARENT_DOMAIN_CC_UNPROTECTED }), 0),
+	   CHOICE("allocator", 8, CONSTANTS({ "OWN", ALLOCATOR_OWN }, { "DEFAULT", ALLOCATOR_DEFAULT }, { "QUEUES_ONLY", ALLOCATOR_QUEUES_ONLY }), ALLOCATOR_OWN),
+   },
+   .run = alloc_parent_domain);
+
+static void *allocate_external(size_t size, void *context)
+{
+	verify(context == &cookie, "callback argument");
+	return allocate(size, PAGE_BYTES);
+}
+
+static void free_external(void *block, void *context)
+{
+	verify(context == &cookie, "callback argument");
+	seam_free(block, ALLOCATE_FOR_CALLBACK);
+}
+
+static void set_context_attr(struct step *step)
+{
+	struct mlx5dv_ctx_allocators allocators = { allocate_external, free_external, &cookie };
+
+	if (returned(step, CALL(step, mlx5dv_set_context_attr(pointer(step, "ctx"), MLX5DV_CTX_ATTR_BUF_ALLOCATORS, &allocators))))
+		object(step, "ctx")->facts |= FACT(ALLOCATORS);
+}
+
+OP(mlx5dv_set_context_attr, .number = 9, .summary = "give a context allocators for its queues", .areas = AREA_BUFFER, .providers = ONLY(MLX5),
+   .convention = RETURNS_ERRNO, .arguments = { OBJECT("ctx", CONTEXT, 0) }, .run = set_context_attr);

@@ -1,0 +1,26 @@
+/* What all the ways of making a memory region share. */
+#ifndef FUZZ_OPS_MR_H
+#define FUZZ_OPS_MR_H
+
+#include "fuzz/ops/memory.h"
+
+/* The state of an MR's resource: what its keys may reach. */
+struct registration {
+	struct object *pd;
+	struct span span;
+	uint64_t iova;
+	unsigned int access;
+	bool has_dmah;
+};
+
+/* These say what must come of it and what the kernel must be sent. False if it is to be skipped. */
+bool expect_memory_mr(struct step *step, const struct registration *registration);
+void expect_dmabuf_mr(struct step *step, const struct registration *registration);
+bool expect_buffer_mr(struct step *step, const struct registration *registration);
+/* Takes the result of the call, and verifies it. */
+void mr_made(struct step *step, struct ibv_mr *mr, const struct registration *registration);
+
+#define MR_PD OBJECT("pd", PD, USE_KERNEL_HOLDS)
+#define MR_ACCESS ACCESS(IBV_ACCESS_LOCAL_WRITE)
+
+#endif

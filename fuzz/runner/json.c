@@ -1,0 +1,40 @@
+#include "fuzz/runner/json.h"
+
+#include <stdlib.h>
+
+json_object *json_from_bytes(const void *data, size_t size)
+{
+	static const char digits[] = "0123456789abcdef";
+	char *text = malloc(2 * size + 1);
+	const uint8_t *bytes = data;
+	json_object *value;
+
+	if (!text)
+		abort();
+	for (size_t i = 0; i < size; i++) {
+		text[2 * i] = digits[bytes[i] >> 4];
+		text[2 * i + 1] = digits[bytes[i] & 15];
+	}
+	value = json_object_new_string_len(text, (int)(2 * size));
+	free(text);
+	return value;
+}
+
+static unsigned int digit_value(char digit)
+{
+	return digit <= '9' ? digit - '0' : digit - 'a' + 10;
+}
+
+void *json_to_bytes(json_object *value, size_t *size)
+{
+	const char *text = json_object_get_string(value);
+	uint8_t *bytes;
+
+	*size = json_object_get_string_len(value) / 2;
+	bytes = calloc(1, *size + 1);
+	if (!bytes)
+		abort();
+	for (size_t i = 0; i < *size; i++)
+		bytes[i] = digit_value(text[2 * i]) << 4 | digit_value(text[2 * i + 1]);
+	return bytes;
+}

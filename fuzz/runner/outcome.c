@@ -1,0 +1,105 @@
+/* The outcome of the latest execution, as JSON. docs/command.md lists the members. */
+#include "fuzz/known/known.h"
+#include "fuzz/report.h"
+#include "fuzz/runner/runner.h"
+
+static void describe_call(json_object *object, int index)
+{
+	const struct call *call = index < 0 ? NULL : &execution.program->calls[index];
+
+	json_put(object, "call", call ? json_object_new_int(index + 1) : NULL);
+	json_put(object, "line", call && call->line ? json_object_new_int64(call->line) : NULL);
+	json_put_text(object, "op", call ? call->op->name : NULL);
+}
+
+static void describe_place(json_object *finding, const char *key, const struct origin *origin)
+{
+	json_object *place, *frames;
+	char text[400];
+
+	if (!origin)
+		return;
+	place = json_put(finding, key, json_object_new_object());
+	describe_call(place, origin->call);
+	frames = json_put_array(place, "stack");
+	for (unsigned int i = 0; i < origin->stack.depth; i++) {
+		frame_describe(origin->stack.frames[i], text, sizeof(text));
+		json_append_text(frames, text);
+	}
+}
+
+static void describe_verdict(json_object *entry, const struct verdict *verdict)
+{
+	const struct finding *finding = &verdict->finding;
+
+	json_put_text(entry, "title", finding->title);
+	json_put_text(entry, "check", check_name(finding->check));
+	json_put_text(entry, "severity", severity_name(finding->severity));
+	json_put_text(entry, "function", finding->function);
+	json_put_text(entry, "detail", finding->detail);
+	json_put_text(entry, "known", verdict->known ? verdict->known->name : NULL);
+	describe_call(entry, finding->call);
+	if (finding->severity == SEVERITY_NOTE)
+		return;
+	describe_place(entry, "found", &(struct origin){ finding->call, finding->at });
+	describe_place(entry, "fault", verdict->failed ? &verdict->failure : NULL);
+	describe_place(entry, "made", finding->made);
+	describe_place(entry, "released", finding->released);
+	report_print(capture_begin(), verdict);
+	json_put(entry, "report", capture_end());
+}
+
+static void describe_steps(json_object *reply)
+{
+	json_object *skipped = json_put_array(reply, "skipped"), *idle = json_put_array(reply, "idle_faults");
+
+	for (size_t index = 0; index < execution.step_count; index++) {
+		const struct step *step = &execution.steps[index];
+		json_object *entry;
+
+		if (step->status == STATUS_SKIPPED) {
+			entry = json_append_object(skipped);
+			describe_call(entry, (int)index);
+			json_put_text(entry, "reason", step->reason);
+			continue;
+		}
+		for (unsigned int i = 0; i < step->call->fault_count && step->status != STATUS_UNFINISHED; i++) {
+			if (step->faults_fired & BIT(i))
+				continue;
+			entry = json_append_object(idle);
+			describe_call(entry, (int)index);
+			fault_print(capture_begin(), &step->call->faults[i]);
+			json_put(entry, "fault", capture_end());
+		}
+	}
+}
+
+json_object *describe_program(void)
+{
+	size_t count = execution.program->count;
+
+	execution.program->count = execution.own_calls;
+	program_print(capture_begin(), execution.program);
+	execution.program->count = count;
+	return capture_end();
+}
+
+void describe_outcome(json_object *reply)
+{
+	json_object *findings = json_put_array(reply, "findings"), *notes = json_put_array(reply, "notes");
+
+	for (size_t i = 0; i < execution.verdict_count; i++) {
+		const struct verdict *verdict = &execution.verdicts[i];
+
+		describe_verdict(json_append_object(verdict->finding.severity == SEVERITY_NOTE ? notes : findings), verdict);
+	}
+	if (json_count(findings))
+		json_put(reply, "program", describe_program());
+	json_put_text(reply, "backend", execution.backend->name);
+	json_put_number(reply, "calls", (long long)execution.step_count);
+	describe_steps(reply);
+	json_put_flag(reply, "checked_for_leaks", execution.checked_for_leaks);
+	json_put_text(reply, "steered", execution.steered ? execution.steered->name : NULL);
+	json_put_number(reply, "unmodelled", execution.unmodelled);
+	json_put_text(reply, "first_unmodelled", execution.unmodelled ? execution.first_unmodelled : NULL);
+}

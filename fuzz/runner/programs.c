@@ -1,0 +1,174 @@
+/* The requests that carry a program. */
+#include <stdlib.h>
+
+#include "fuzz/report.h"
+#include "fuzz/runner/runner.h"
+
+#define LIMIT_SECONDS 20
+
+static json_object *pending; /* the reply of the run that is under way */
+static json_object *trace, *points;
+
+static bool load(json_object *request, json_object *reply)
+{
+	struct parse_error error;
+	json_object *details;
+	bool loaded = true;
+	size_t size;
+	void *data = json_to_bytes(json_get(request, "data"), &size);
+
+	if (json_flag(request, "text"))
+		loaded = program_parse(execution.program, data, size, &error);
+	else
+		program_decode(execution.program, data, size);
+	free(data);
+	if (loaded)
+		return true;
+	details = json_put(reply, "error", json_object_new_object());
+	json_put_number(details, "line", error.line);
+	json_put_number(details, "column", error.column);
+	json_put_text(details, "message", error.message);
+	json_put_text(details, "source", error.source);
+	return false;
+}
+
+/* A sweep's program is not the user's text, so its lines would mislead. */
+static void add_fault(json_object *request)
+{
+	struct program *program = execution.program;
+	struct call *call = &program->calls[MIN((size_t)json_number(request, "fault_call"), program->count)];
+
+	for (size_t index = 0; index < program->count; index++)
+		program->calls[index].line = 0;
+	if (call->fault_count < MAX_FAULTS && fault_parse(&call->faults[call->fault_count], json_text(request, "fault")))
+		call->fault_count++;
+}
+
+/* A call's entry is started by whatever happens first in it. */
+static json_object *trace_entry(int index)
+{
+	json_object *entry = json_at(trace, json_count(trace) - 1);
+
+	if (entry && json_number(entry, "call") == index + 1)
+		return entry;
+	entry = json_append_object(trace);
+	json_put_number(entry, "call", index + 1);
+	call_print(capture_begin(), execution.program, index);
+	json_put(entry, "text", capture_end());
+	json_put_flag(entry, "teardown", (size_t)index >= execution.own_calls);
+	json_put_text(entry, "result", "unfinished");
+	json_put_array(entry, "events");
+	return entry;
+}
+
+static void trace_event(const char *line)
+{
+	if (seam.call.index >= 0)
+		json_append_text(json_get(trace_entry(seam.call.index), "events"), line);
+}
+
+static void trace_step(size_t index)
+{
+	json_put_text(trace_entry((int)index), "result", step_result(&execution.steps[index]));
+}
+
+static void add_point(const struct fault *fault)
+{
+	json_object *point = json_append_object(points);
+
+	json_put_number(point, "call", seam.call.index);
+	fault_print(capture_begin(), fault);
+	json_put(point, "fault", capture_end());
+}
+
+/* Each errno once, and the most usual one from then on. */
+static void list_point(const struct fault_point *point)
+{
+	struct fault fault = { .kind = point->kind, .nth = point->nth };
+
+	if (point->injected || point->nth > MAX_FAULT_NTH || seam.call.fault_count == MAX_FAULTS)
+		return;
+	for (const int *error = point->errors; *error; error++) {
+		fault.error = *error;
+		add_point(&fault);
+	}
+	fault.error = 0;
+	fault.persistent = true;
+	add_point(&fault);
+}
+
+/* The program with its teardown written out, and no result that a further fault could falsify. */
+static json_object *sweepable_program(void)
+{
+	struct program *program = execution.program;
+
+	program->count = MIN(program->count, MAX_CALLS);
+	for (size_t index = 0; index < program->count; index++) {
+		bool succeeded = index < execution.step_count && execution.steps[index].status == STATUS_OK;
+
+		program->calls[index].expectation = succeeded ? EXPECT_NOTHING : EXPECT_ANY;
+	}
+	program_print(capture_begin(), program);
+	return capture_end();
+}
+
+static void finish_run(void)
+{
+	crashes_limit_time(0);
+	if (trace && execution.step_count)
+		trace_step(execution.step_count - 1);
+	describe_outcome(pending);
+	if (points)
+		json_put(pending, "sweepable", sweepable_program());
+}
+
+static void reply_before_death(void)
+{
+	finish_run();
+	json_put_flag(pending, "dying", true);
+	runner_reply(pending);
+}
+
+void serve_run(json_object *request, json_object *reply)
+{
+	runner_steer(json_flag(request, "steer"));
+	if (!load(request, reply))
+		return;
+	if (json_text(request, "fault"))
+		add_fault(request);
+	pending = reply;
+	trace = json_flag(request, "trace") ? json_put_array(reply, "trace") : NULL;
+	points = json_flag(request, "points") ? json_put_array(reply, "points") : NULL;
+	seam.on_trace = trace ? trace_event : NULL;
+	seam.on_fault_point = points ? list_point : NULL;
+	execution.on_step = trace ? trace_step : NULL;
+	execution.on_death = reply_before_death;
+	crashes_limit_time(LIMIT_SECONDS);
+	execute();
+	finish_run();
+}
+
+static void describe_forms(json_object *reply)
+{
+	static uint8_t bytes[MAX_BINARY_BYTES];
+
+	program_print(capture_begin(), execution.program);
+	json_put(reply, "program", capture_end());
+	json_put(reply, "binary", json_from_bytes(bytes, program_encode(execution.program, bytes, sizeof(bytes))));
+	json_put_number(reply, "calls", (long long)execution.program->count);
+}
+
+void serve_convert(json_object *request, json_object *reply)
+{
+	if (load(request, reply))
+		describe_forms(reply);
+}
+
+void serve_minimize(json_object *request, json_object *reply)
+{
+	runner_steer(json_flag(request, "steer"));
+	if (!load(request, reply))
+		return;
+	json_put_flag(reply, "fires", minimize(json_text(request, "title"), json_text(request, "known")));
+	describe_forms(reply);
+}

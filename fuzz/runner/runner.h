@@ -1,0 +1,34 @@
+/*
+ * The runner: the process that holds the libraries under test, and serves the command.
+ *
+ * It reads one JSON request on a line of its input, and answers with one line. A request that
+ * carries a program has its bytes in "data", and "text" says in which form. A reply with "exiting"
+ * is the process's last, because a sanitizer is ending it or would not report the same again.
+ */
+#ifndef FUZZ_RUNNER_RUNNER_H
+#define FUZZ_RUNNER_RUNNER_H
+
+#include "fuzz/executor.h"
+#include "fuzz/runner/json.h"
+
+typedef void request_handler(json_object *request, json_object *reply);
+
+/* serve.c. Serves until its input ends; the execution's backend must be set. */
+int runner_serve(void);
+void runner_reply(json_object *reply);
+/* Whether to steer past the known findings. The first use tries their reproducers. */
+unsigned int runner_steer(bool steer);
+
+/* Collects what is printed to the stream, until capture_end() returns it as a JSON string. */
+FILE *capture_begin(void);
+json_object *capture_end(void);
+
+/* programs.c */
+request_handler serve_run, serve_convert, serve_minimize;
+/* catalogue.c */
+request_handler serve_ops, serve_known;
+/* outcome.c */
+void describe_outcome(json_object *reply);
+json_object *describe_program(void);
+
+#endif

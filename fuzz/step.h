@@ -1,0 +1,108 @@
+/*
+ * A step: one call of a program, as the code of its op sees it.
+ *
+ * The executor has already checked the contract. The op then
+ *   1. reads its arguments by name, and may skip the call;
+ *   2. says what must come of it: a call is taken to be valid unless the op says otherwise;
+ *   3. makes the call inside CALL(), and hands over the result with made() or returned();
+ *   4. verifies what the library gave back.
+ */
+#ifndef FUZZ_STEP_H
+#define FUZZ_STEP_H
+
+#include <errno.h>
+#include <string.h>
+
+#include "fuzz/model.h"
+#include "seam/seam.h"
+
+enum status {
+	STATUS_UNFINISHED,
+	STATUS_SKIPPED,
+	STATUS_OK,
+	STATUS_FAILED,
+};
+
+struct step {
+	const struct call *call;
+	enum status status;
+	int error;	    /* of a failure; 0 if the library gave none */
+	const char *reason; /* why it was skipped, or why it must fail */
+	bool unsure;	    /* it may fail for a reason that its op cannot rule out */
+	unsigned int faults_fired;
+	uint64_t facts;
+	const struct failure *failures; /* valid only while the program runs */
+	struct object *result;
+};
+
+uint64_t number(const struct step *step, const char *name);
+/* For an argument whose default is implied by others. */
+uint64_t number_or(const struct step *step, const char *name, uint64_t implied);
+bool given(const struct step *step, const char *name);
+/* NULL if it is left out or is NULL. */
+struct object *object(const struct step *step, const char *name);
+void *pointer(const struct step *step, const char *name);
+
+/* Returns @condition. The op must then return without making the call. */
+bool skip_if(struct step *step, bool condition, const char *reason);
+void invalid_if(struct step *step, bool condition, const char *reason);
+void unsure_if(struct step *step, bool condition);
+
+/* The call must reach the kernel as a request of @verb, with the fields that follow. */
+void intend(enum verb verb);
+void intend_field(enum field field, uint64_t value);
+void intend_no_field(enum field field);
+/* The handle of @used, or no such field if it is NULL. */
+void intend_handle(enum field field, const struct object *used);
+
+/* The last chance to stop before the library runs. */
+extern void (*step_on_entry)(void);
+void step_enter(const void *frame);
+void step_leave(struct step *step);
+
+#define CALL_VOID(step, statement) \
+	do { \
+		step_enter(__builtin_frame_address(0)); \
+		statement; \
+		step_leave(step); \
+		returned(step, 0); \
+	} while (0)
+
+#define CALL(step, expression) \
+	({ \
+		step_enter(__builtin_frame_address(0)); \
+		__auto_type value_ = (expression); \
+		step_leave(step); \
+		value_; \
+	})
+
+/* A library call that the op needs on the way to its own. No fault reaches it. */
+#define CALL_UNFAULTED(expression) \
+	({ \
+		seam_enter_library(__builtin_frame_address(0), false); \
+		__auto_type value_ = (expression); \
+		seam_leave_library(); \
+		value_; \
+	})
+
+/* These return the new object, or NULL if the call failed. */
+struct object *made(struct step *step, void *wrapper);
+/* The same, for a wrapper of the kernel object of @type that the call must have made. */
+struct object *made_in_kernel(struct step *step, void *wrapper, enum object_type type);
+struct object *made_descriptor(struct step *step, int fd);
+/* For a call that gives 0 or an errno. Returns whether it succeeded. */
+bool returned(struct step *step, int error);
+
+/* A finding unless @condition holds. @what names the part of the result that is wrong. */
+void verify(bool condition, const char *what);
+void verify_handle(const struct object *made, uint32_t handle);
+/* Odd behaviour that breaks no promise. */
+void note(enum check check, const char *what, const char *detail);
+
+/* The library may not read padding, nor a member that the mask leaves out. */
+#define DIRTY(variable) memset(&(variable), 0xa5, sizeof(variable))
+
+/* results.c: judges a finished step. @unmodelled says that the backend lacked a model for it. */
+void step_judge(const struct step *step, bool unmodelled);
+
+#endif

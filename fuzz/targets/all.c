@@ -1,0 +1,4 @@
+/* Every op. */
+#include "fuzz/targets/target.h"
+
+const unsigned int target_areas = AREA_ALL;

@@ -1,0 +1,40 @@
+/*
+ * How `verbsfuzz fuzz` and its targets talk.
+ *
+ * With CAMPAIGN_SPOOL set, a target does not stop at a finding. It puts one input for each title in
+ * that folder, for the command to reproduce in a process of its own, and keeps its counts in the
+ * shared memory whose descriptor CAMPAIGN_BOARD names.
+ */
+#ifndef FUZZ_TARGETS_CAMPAIGN_H
+#define FUZZ_TARGETS_CAMPAIGN_H
+
+#include <stdatomic.h>
+
+#include "abi/util.h"
+
+#define CAMPAIGN_SPOOL "VERBSFUZZ_SPOOL"
+#define CAMPAIGN_BOARD "VERBSFUZZ_BOARD"
+/* These two also work on a target that is run by hand. */
+#define CAMPAIGN_NO_KNOWN "VERBSFUZZ_NO_KNOWN"
+#define CAMPAIGN_PROVIDER "VERBSFUZZ_PROVIDER"
+
+#define MAX_BARRED 4096
+
+struct board {
+	atomic_ullong programs, calls, steered;
+	/* Hashes of inputs that ended a target, which a restarted one must pass over. */
+	atomic_uint barred_count;
+	uint64_t barred[MAX_BARRED];
+};
+
+/* FNV-1a */
+static inline uint64_t hash_bytes(const void *data, size_t size)
+{
+	uint64_t hash = 0xcbf29ce484222325ULL;
+
+	for (size_t i = 0; i < size; i++)
+		hash = (hash ^ ((const uint8_t *)data)[i]) * 0x100000001b3ULL;
+	return hash;
+}
+
+#endif

@@ -1,0 +1,4 @@
+/* mlx5 UMEMs. */
+#include "fuzz/targets/target.h"
+
+const unsigned int target_areas = AREA_UMEM;
