@@ -44,7 +44,7 @@ static void start_job(struct campaign *campaign, struct job *job)
 
 	if (pipe2(ends, O_CLOEXEC))
 		die(EXIT_UNAVAILABLE, "cannot start a job: %m");
-	job->pid = start_child((char *[]){ path, seed, artifacts, "-max_len=2048", "-timeout=25", "-rss_limit_mb=2560", "-report_slow_units=1000", campaign->corpus, campaign->seeds, NULL }, -1, -1, ends[1]);
+	job->pid = start_child((char *[]){ path, seed, artifacts, "-max_len=2048", "-entropic_scale_per_exec_time=1", "-timeout=25", "-rss_limit_mb=2560", "-report_slow_units=1000", campaign->corpus, campaign->seeds, NULL }, -1, -1, ends[1]);
 	close(ends[1]);
 	job->output = ends[0];
 	job->used = 0;

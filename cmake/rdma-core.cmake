@@ -19,6 +19,7 @@ string(APPEND library_flags " -include \"${PROJECT_SOURCE_DIR}/seam/sections.h\"
 string(MD5 configuration "${RDMA_CORE_SOURCE} ${CMAKE_C_COMPILER} ${library_flags}")
 string(SUBSTRING "${configuration}" 0 8 configuration)
 set(RDMA_CORE_BUILD "${PROJECT_BINARY_DIR}/rdma-core-${configuration}")
+string(APPEND library_flags " \"-ffile-prefix-map=${RDMA_CORE_BUILD}/include/=\"")
 
 if(NOT EXISTS "${RDMA_CORE_BUILD}/build.ninja")
   message(STATUS "Configuring rdma-core")

@@ -75,7 +75,7 @@ void on_ubsan_report(void)
 		return;
 	ubsan_report(&finding->what, &message, &file, &line, &column, &address);
 	snprintf(finding->detail, sizeof(finding->detail), "UndefinedBehaviorSanitizer: %s, at %s:%u", message, basename(file), line);
-	stack_capture(&finding->at);
+	stack_unwind(&finding->at);
 	finding_complete(finding);
 	/* It reports each place once in a process. */
 	execution.spoilt = true;

@@ -163,8 +163,7 @@ static void run_step(size_t index)
 		if (step->status == STATUS_OK)
 			release_arguments(step);
 		objects_check_unclaimed();
-		/* An orphan's process learns that its pages are free only when it unimports. */
-		if (step->facts & FACT(FORK_TRACKING) && !model_has_orphans())
+		if (step->facts & FACT(FORK_TRACKING))
 			pages_check_fork();
 	}
 	seam_end_call(step->status == STATUS_FAILED);
@@ -235,7 +234,6 @@ void execute(void)
 	seam.on_failure = avoid_known;
 	step_on_entry = avoid_known;
 	seam_begin(execution.backend, &execution.program->settings);
-	model_begin();
 	if (!sigsetjmp(unwind, 0))
 		run_program();
 	execution.unmodelled = count_unmodelled();

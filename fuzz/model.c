@@ -8,12 +8,6 @@
 #define OF_RESOURCE (USE_KERNEL_HOLDS | USE_BACKS)
 
 static struct object *objects[MAX_STEPS];
-static unsigned int orphans;
-
-void model_begin(void)
-{
-	orphans = 0;
-}
 
 struct object *model_declare(size_t index, enum kind kind)
 {
@@ -112,6 +106,18 @@ void model_make(struct object *object, const struct call *call)
 			model_link(object, objects[call->values[i]], call->op->arguments[i].use);
 }
 
+/* An original learns that its twin destroyed the object only when it is unimported. */
+static void make_orphan(struct object *original)
+{
+	pages_linger(original->resource->kernel, 1);
+	for (struct link *link = original->links; link < &original->links[MAX_LINKS]; link++) {
+		if (link->object && link->use & USE_BACKS) {
+			link->use |= USE_NEEDS;
+			link->object->needers++;
+		}
+	}
+}
+
 void model_release(struct object *object, unsigned int use)
 {
 	struct resource *resource = object->resource;
@@ -122,23 +128,19 @@ void model_release(struct object *object, unsigned int use)
 	if (kinds[object->kind].in_context)
 		object->context->needers--;
 	if (resource->destroyed && resource->original == object)
-		orphans--;
+		pages_linger(resource->kernel, -1);
 	/* Twins of something without a kernel object share it by counting. */
 	if (use & USE_UNIMPORTS || (!resource->kernel && resource->wrappers))
 		return;
 	resource->destroyed = true;
-	orphans += resource->original->alive;
+	if (resource->original->alive)
+		make_orphan(resource->original);
 	drop_links(resource->links, KIND_NONE, count_for_resource);
 }
 
 bool model_is_held(const struct object *object)
 {
 	return object->library_holders || object->resource->holders;
-}
-
-bool model_has_orphans(void)
-{
-	return orphans;
 }
 
 static const char *objection_to_destroy(const struct object *object)

@@ -26,7 +26,7 @@ struct resource {
 	unsigned int holders; /* resources for whose sake the kernel refuses to destroy it */
 	unsigned int backed;  /* resources that reach its memory */
 	struct link links[MAX_LINKS];
-	const struct object *original;
+	struct object *original;
 
 	char *address; /* where the process sees its memory, if it does */
 	uint64_t length;
@@ -47,8 +47,6 @@ struct object {
 	struct link links[MAX_LINKS];
 };
 
-/* Forgets every object. */
-void model_begin(void);
 /* The object that the call at @index makes. It is not alive until model_make(). */
 struct object *model_declare(size_t index, enum kind kind);
 struct object *model_object(size_t index);
@@ -63,7 +61,5 @@ void model_unlink(struct object *object, enum kind kind);
 const char *model_objection(const struct object *object, unsigned int use);
 /* Whether the library or the kernel must refuse to destroy @object. */
 bool model_is_held(const struct object *object);
-/* Whether some original wrapper still stands for a kernel object that its twin destroyed. */
-bool model_has_orphans(void);
 
 #endif

@@ -41,7 +41,8 @@ static bool failure_is_excused(const struct step *step)
 	/* can_do_mlock() */
 	if (!setting(SETTING_LOCKED_PAGES) && call->failures)
 		return true;
-	return call->unsupported && machine_is_reduced();
+	/* The library remembers what the kernel lacks, and does not ask again. */
+	return (call->unsupported || step->error == EOPNOTSUPP) && machine_is_reduced();
 }
 
 static void check_errno(const struct step *step)

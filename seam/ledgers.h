@@ -83,6 +83,7 @@ enum region_kind {
 
 struct page_state {
 	uint16_t pins;
+	uint16_t lingering; /* dead registrations whose owner has not been told yet */
 	bool protected : 1; /* MADV_DONTFORK */
 	bool unmapped : 1;
 	bool unsure : 1; /* madvise() failed in a way that the library cannot mend */
@@ -124,6 +125,8 @@ void segments_reset(void);
 
 void pages_pin(const struct kernel_object *object);
 void pages_unpin(const struct kernel_object *object);
+/* The pages that @object pinned may stay protected, until this is taken back with a @change of -1. */
+void pages_linger(const struct kernel_object *object, int change);
 /* @result is madvise()'s; @injected, that it never reached the kernel. */
 void pages_advise(struct range range, bool protect, int result, bool injected);
 void pages_set_mapped(struct range range, bool mapped);

@@ -44,7 +44,7 @@ static void for_each_page(struct range range, page_function *function, int argum
 static void count_pin(struct page_state *page, int change)
 {
 	page->pins += change;
-	page->stale &= page->pins > 0;
+	page->stale &= page->pins > 0 || page->lingering;
 }
 
 void pages_pin(const struct kernel_object *object)
@@ -73,6 +73,17 @@ void pages_unpin(const struct kernel_object *object)
 	}
 }
 
+static void count_lingering(struct page_state *page, int change)
+{
+	page->lingering += change;
+}
+
+void pages_linger(const struct kernel_object *object, int change)
+{
+	for (unsigned int i = 0; i < object->pin_count; i++)
+		for_each_page(object->pins[i], count_lingering, change);
+}
+
 static void set_protected(struct page_state *page, int protect)
 {
 	page->protected = protect && !page->unmapped;
@@ -96,7 +107,7 @@ void pages_advise(struct range range, bool protect, int result, bool injected)
 
 static void set_mapped(struct page_state *page, int mapped)
 {
-	page->stale = page->pins;
+	page->stale = page->pins || page->lingering;
 	page->unmapped = !mapped;
 	page->protected = false;
 	page->unsure = false;
@@ -134,27 +145,28 @@ void pages_check_small_release(struct range range, const struct origin *made)
 }
 
 /* Protection comes in whole pages of the mapping, so on huge pages it spills over. */
-static bool granule_is_pinned(const struct region *region, size_t first, size_t count)
+static void survey_granule(const struct page_state *page, size_t count, bool *pinned, bool *stale)
 {
-	for (size_t i = first; i < first + count; i++)
-		if (region->pages[i].pins)
-			return true;
-	return false;
+	*pinned = *stale = false;
+	for (; count--; page++) {
+		*pinned |= page->pins || page->lingering;
+		*stale |= page->stale;
+	}
 }
 
 static void check_region(const struct region *region)
 {
 	size_t granule = region->huge ? HUGE_PAGE_BYTES / PAGE_BYTES : 1;
-	bool pinned = false, noted = false;
+	bool pinned = false, stale = false, noted = false;
 
 	for (size_t i = 0; i < region->length / PAGE_BYTES; i++) {
 		const struct page_state *page = &region->pages[i];
 
 		if (i % granule == 0)
-			pinned = granule_is_pinned(region, i, granule);
+			survey_granule(page, granule, &pinned, &stale);
 		if (page->unmapped || page->unsure)
 			continue;
-		if (page->stale) {
+		if (stale) {
 			if (!page->protected && page->pins > 1 && !noted)
 				finding_assert(FINDING(FORK, NOTE, "new mapping under an old registration is not protected", .of_call = true),
 					       "the library counts by address, and cannot know that page %zu was replaced", i);

@@ -1,5 +1,6 @@
 #include "seam/stack.h"
 
+#include <execinfo.h>
 #include <string.h>
 
 #include "seam/library.h"
@@ -42,6 +43,17 @@ __attribute__((noinline)) void stack_capture(struct stack *stack)
 {
 	stack_capture_from(stack, 0, (uintptr_t)__builtin_frame_address(0));
 	__asm__ volatile(""); /* no tail call: our frame must outlive the walk */
+}
+
+void stack_unwind(struct stack *stack)
+{
+	void *frames[4 * STACK_DEPTH];
+	int count = backtrace(frames, ARRAY_SIZE(frames));
+
+	stack->depth = 0;
+	for (int i = 0; i < count && stack->depth < STACK_DEPTH; i++)
+		if (library_holds((uintptr_t)frames[i] - 1))
+			stack->frames[stack->depth++] = (uintptr_t)frames[i] - 1;
 }
 
 static bool is_carrier(const char *function)

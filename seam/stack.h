@@ -25,6 +25,9 @@ void stack_capture(struct stack *stack);
 /* Of code that was interrupted at @pc. */
 void stack_capture_from(struct stack *stack, uintptr_t pc, uintptr_t frame);
 
+/* Slower, but gets through code that keeps no frame pointer. */
+void stack_unwind(struct stack *stack);
+
 /* The function that holds @pc, or "?". */
 const char *symbol_name(uintptr_t pc);
 

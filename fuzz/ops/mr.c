@@ -38,7 +38,7 @@ void expect_dmabuf_mr(struct step *step, const struct registration *registration
 	expect_dmabuf(step, &registration->span);
 	expect_mr(step, registration, registration->span.offset);
 	unsure_if(step, registration->access & ~(BASIC_ACCESS | IBV_ACCESS_RELAXED_ORDERING));
-	unsure_if(step, settings_release(seam.settings) < RELEASE(5, 12));
+	unsure_if(step, setting(SETTING_PROVIDER) != PROVIDER_MLX5 || settings_release(seam.settings) < RELEASE(5, 12));
 	intend_field(FIELD_OFFSET, registration->span.offset);
 	intend_no_field(FIELD_ADDRESS);
 }

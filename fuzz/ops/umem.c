@@ -110,6 +110,10 @@ OP(mlx5dv_devx_umem_import, .number = 60, .summary = "export a UMEM with mlx5dv_
 static void umem_unimport(struct step *step)
 {
 	CALL_VOID(step, mlx5dv_devx_umem_unimport(pointer(step, "umem")));
+	if ((step->facts & (FACT(ORPHANED) | FACT(FORK_TRACKING) | FACT(IMPORTED))) != (FACT(ORPHANED) | FACT(FORK_TRACKING)))
+		return;
+	note(CHECK_FORK, "pages stay protected", "no request tells the library whether a twin has deregistered the UMEM");
+	pages_excuse_fork();
 }
 
 OP(mlx5dv_devx_umem_unimport, .number = 61, .summary = "drop one twin of a UMEM", .areas = AREA_UMEM | AREA_IMPORT, .providers = ONLY(MLX5),

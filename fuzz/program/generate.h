@@ -5,7 +5,7 @@
 #include "fuzz/program/contract.h"
 
 /* Fuzzing gains nothing from longer ones. */
-#define MAX_GENERATED_CALLS 96
+#define MAX_GENERATED_CALLS 48
 
 struct generator {
 	uint64_t state;

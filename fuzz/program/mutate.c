@@ -113,6 +113,9 @@ void program_mutate(struct generator *generator, struct program *program)
 		add_fault, add_fault, change_fault, drop_call, drop_call, repeat_call, swap_calls, change_setting,
 	};
 
+	/* The longer a program, the likelier it is to lose calls first: short ones run faster. */
+	while (random_below(generator, MAX_GENERATED_CALLS) + 8 < program->count)
+		drop_call(generator, program);
 	do {
 		if (program->count)
 			mutations[random_below(generator, ARRAY_SIZE(mutations))](generator, program);

@@ -1,0 +1,3 @@
+# file: libibverbs/device.c
+247a\
+		ibverbs_device_put(device);

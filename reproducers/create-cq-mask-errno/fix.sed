@@ -1,0 +1,3 @@
+# file: libibverbs/cmd_cq.c
+166c\
+		return errno = EOPNOTSUPP;
