@@ -75,6 +75,19 @@ foreach(name mr mw buffer import umem all)
   add_fuzz_target(${name} $<TARGET_OBJECTS:engine>)
 endforeach()
 
+# The parser's own target needs coverage of our code, where the others need only the libraries'.
+set(parser_sources parse.c header.c scanner.c contract.c)
+list(TRANSFORM parser_sources PREPEND "${PROJECT_SOURCE_DIR}/fuzz/program/")
+add_library(parser OBJECT ${parser_sources})
+target_compile_options(parser PRIVATE ${SANITIZER_FLAGS} -fsanitize=fuzzer-no-link)
+add_executable(parser_fuzzer fuzz/targets/parser.c $<TARGET_OBJECTS:parser>
+               "$<FILTER:$<TARGET_OBJECTS:harness>,EXCLUDE,/program/(parse|header|scanner|contract)\\.c>")
+add_dependencies(parser_fuzzer libraries)
+target_link_libraries(parser_fuzzer PRIVATE "${RDMA_CORE_OBJECT}")
+target_link_options(parser_fuzzer PRIVATE ${SANITIZER_FLAGS} -fsanitize=fuzzer)
+set_target_properties(parser_fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                      "${PROJECT_BINARY_DIR}/targets")
+
 sources_of(runner_sources fuzz/runner)
 add_harnessed(runner libexec fuzz/targets/runner.c ${runner_sources})
 target_link_libraries(runner PRIVATE PkgConfig::JSON_C)

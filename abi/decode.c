@@ -1,4 +1,5 @@
-/* Turns the three transports into a struct uverbs_request, judging their form as the kernel does. */
+/* Turns the three transports into a struct uverbs_request, judging their form as the kernel does.
+ */
 #include <errno.h>
 #include <string.h>
 
@@ -23,7 +24,8 @@ const struct uverbs_driver *uverbs_driver(uint32_t id)
 	return NULL;
 }
 
-static const struct uverbs_command *find_command(const struct uverbs_command *table, uint16_t object, uint32_t number)
+static const struct uverbs_command *find_command(const struct uverbs_command *table,
+						 uint16_t object, uint32_t number)
 {
 	for (; table && table->name; table++)
 		if (table->number == number && table->object == object)
@@ -39,9 +41,11 @@ static const struct uverbs_slot *find_slot(const struct uverbs_slot *slots, uint
 	return NULL;
 }
 
-static const struct uverbs_slot *find_extension(const struct uverbs_driver *driver, const struct uverbs_command *method)
+static const struct uverbs_slot *find_extension(const struct uverbs_driver *driver,
+						const struct uverbs_command *method)
 {
-	for (const struct uverbs_extension *row = driver ? driver->extensions : NULL; row && row->slots; row++)
+	for (const struct uverbs_extension *row = driver ? driver->extensions : NULL;
+	     row && row->slots; row++)
 		if (row->object == method->object && row->method == method->number)
 			return row->slots;
 	return NULL;
@@ -74,22 +78,27 @@ static int decode_parts(struct uverbs_request *request, const struct parts *part
 {
 	const struct uverbs_command *command = request->command;
 
-	if (parts->request.length < command->request_size || parts->reply.length < command->reply_size)
+	if (parts->request.length < command->request_size ||
+	    parts->reply.length < command->reply_size)
 		return -ENOSPC;
 	for (const struct uverbs_slot *slot = command->slots; slot->kind; slot++) {
 		uint64_t input = parts->request.start + slot->place;
 
 		if (slot->kind == SLOT_SCALAR)
-			set_field(request, slot->field, load(to_pointer(input), slot->size), slot->size);
+			set_field(request, slot->field, load(to_pointer(input), slot->size),
+				  slot->size);
 		else if (slot->kind == SLOT_INPUT)
 			set_field(request, slot->field, input, slot->size);
 		else if (parts->reply.length)
-			set_field(request, slot->field, parts->reply.start + slot->place, slot->size ?: parts->reply.length);
+			set_field(request, slot->field, parts->reply.start + slot->place,
+				  slot->size ?: parts->reply.length);
 	}
 	if (parts->driver_in.length)
-		set_field(request, FIELD_DRIVER_IN, parts->driver_in.start, parts->driver_in.length);
+		set_field(request, FIELD_DRIVER_IN, parts->driver_in.start,
+			  parts->driver_in.length);
 	if (parts->driver_out.length)
-		set_field(request, FIELD_DRIVER_OUT, parts->driver_out.start, parts->driver_out.length);
+		set_field(request, FIELD_DRIVER_OUT, parts->driver_out.start,
+			  parts->driver_out.length);
 	request->reply = to_pointer(parts->reply.start);
 	request->reply_size = parts->reply.length;
 	return 0;
@@ -110,14 +119,17 @@ static int split_extended(const struct ib_uverbs_cmd_hdr *header, size_t size, s
 	if (!extra.response != !(header->out_words || extra.provider_out_words))
 		return -EINVAL;
 	parts->request = (struct range){ body, header->in_words * 8UL };
-	parts->driver_in = (struct range){ body + parts->request.length, extra.provider_in_words * 8UL };
+	parts->driver_in =
+		(struct range){ body + parts->request.length, extra.provider_in_words * 8UL };
 	parts->reply = (struct range){ extra.response, header->out_words * 8UL };
-	parts->driver_out = (struct range){ extra.response + parts->reply.length, extra.provider_out_words * 8UL };
+	parts->driver_out = (struct range){ extra.response + parts->reply.length,
+					    extra.provider_out_words * 8UL };
 	return 0;
 }
 
 /* The same for a plain command, where the driver's data is whatever follows the core's. */
-static int split_plain(const struct ib_uverbs_cmd_hdr *header, size_t size, const struct uverbs_command *command, struct parts *parts)
+static int split_plain(const struct ib_uverbs_cmd_hdr *header, size_t size,
+		       const struct uverbs_command *command, struct parts *parts)
 {
 	uint64_t body = (uintptr_t)(header + 1), reply;
 
@@ -127,16 +139,19 @@ static int split_plain(const struct ib_uverbs_cmd_hdr *header, size_t size, cons
 	if (size < command->request_size || header->out_words * 4UL < command->reply_size)
 		return -ENOSPC;
 	parts->request = (struct range){ body, command->request_size };
-	parts->driver_in = (struct range){ body + command->request_size, size - command->request_size };
+	parts->driver_in =
+		(struct range){ body + command->request_size, size - command->request_size };
 	if (!command->reply_size)
 		return 0;
 	reply = load(header + 1, sizeof(reply));
 	parts->reply = (struct range){ reply, command->reply_size };
-	parts->driver_out = (struct range){ reply + command->reply_size, header->out_words * 4UL - command->reply_size };
+	parts->driver_out = (struct range){ reply + command->reply_size,
+					    header->out_words * 4UL - command->reply_size };
 	return reply ? 0 : -EFAULT;
 }
 
-void uverbs_decode_write(struct uverbs_request *request, const void *data, size_t size, uint32_t driver)
+void uverbs_decode_write(struct uverbs_request *request, const void *data, size_t size,
+			 uint32_t driver)
 {
 	const struct ib_uverbs_cmd_hdr *header = data;
 	struct parts parts = {};
@@ -163,10 +178,12 @@ static struct range input_of(const struct ib_uverbs_attr *attribute)
 {
 	bool is_inline = attribute->len <= sizeof(attribute->data);
 
-	return (struct range){ is_inline ? (uintptr_t)&attribute->data : attribute->data, attribute->len };
+	return (struct range){ is_inline ? (uintptr_t)&attribute->data : attribute->data,
+			       attribute->len };
 }
 
-static int decode_invoke_write(struct uverbs_request *request, const struct ib_uverbs_ioctl_hdr *header)
+static int decode_invoke_write(struct uverbs_request *request,
+			       const struct ib_uverbs_ioctl_hdr *header)
 {
 	struct parts parts = {};
 	bool has_command = false;
@@ -206,7 +223,8 @@ static int decode_invoke_write(struct uverbs_request *request, const struct ib_u
 }
 
 /* uverbs_process_attr() */
-static int decode_attribute(struct uverbs_request *request, const struct uverbs_slot *slot, struct ib_uverbs_attr *attribute)
+static int decode_attribute(struct uverbs_request *request, const struct uverbs_slot *slot,
+			    struct ib_uverbs_attr *attribute)
 {
 	size_t size = attribute->len;
 
@@ -224,7 +242,8 @@ static int decode_attribute(struct uverbs_request *request, const struct uverbs_
 		set_field(request, slot->field, attribute->data, sizeof(attribute->data));
 		return size ? -EINVAL : 0;
 	case SLOT_NEW_ID:
-		set_field(request, slot->field, (uintptr_t)&attribute->data, sizeof(attribute->data));
+		set_field(request, slot->field, (uintptr_t)&attribute->data,
+			  sizeof(attribute->data));
 		return size ? -EINVAL : 0;
 	case SLOT_ENUM:
 		set_field(request, slot->field, attribute->attr_data.enum_data.elem_id, 1);
@@ -247,10 +266,12 @@ static bool lacks_required(const struct uverbs_request *request, const struct uv
 }
 
 /* ib_uverbs_run_method() */
-static int decode_method(struct uverbs_request *request, struct ib_uverbs_ioctl_hdr *header, unsigned int release)
+static int decode_method(struct uverbs_request *request, struct ib_uverbs_ioctl_hdr *header,
+			 unsigned int release)
 {
 	const struct uverbs_driver *driver = uverbs_driver(header->driver_id);
-	const struct uverbs_command *method = find_command(uverbs_methods, request->object, request->number);
+	const struct uverbs_command *method =
+		find_command(uverbs_methods, request->object, request->number);
 	const struct uverbs_slot *extension;
 
 	if (!method && driver)
@@ -263,7 +284,8 @@ static int decode_method(struct uverbs_request *request, struct ib_uverbs_ioctl_
 
 	for (unsigned int i = 0; i < header->num_attrs; i++) {
 		struct ib_uverbs_attr *attribute = &header->attrs[i];
-		const struct uverbs_slot *slot = find_slot(method->slots, attribute->attr_id) ?: find_slot(extension, attribute->attr_id);
+		const struct uverbs_slot *slot = find_slot(method->slots, attribute->attr_id) ?:
+							 find_slot(extension, attribute->attr_id);
 		bool mandatory = attribute->flags & UVERBS_ATTR_F_MANDATORY;
 		int error;
 
@@ -279,7 +301,9 @@ static int decode_method(struct uverbs_request *request, struct ib_uverbs_ioctl_
 		if (error)
 			return error;
 	}
-	return lacks_required(request, method->slots) || lacks_required(request, extension) ? -EINVAL : 0;
+	return lacks_required(request, method->slots) || lacks_required(request, extension) ?
+		       -EINVAL :
+		       0;
 }
 
 void uverbs_decode_ioctl(struct uverbs_request *request, void *argument, unsigned int release)
@@ -289,11 +313,13 @@ void uverbs_decode_ioctl(struct uverbs_request *request, void *argument, unsigne
 	start(request, TRANSPORT_METHOD, header->driver_id);
 	request->object = header->object_id;
 	request->number = header->method_id;
-	if (header->length > PAGE_BYTES || header->length != sizeof(*header) + header->num_attrs * sizeof(header->attrs[0]))
+	if (header->length > PAGE_BYTES ||
+	    header->length != sizeof(*header) + header->num_attrs * sizeof(header->attrs[0]))
 		request->error = -EINVAL;
 	else if (header->reserved1 || header->reserved2)
 		request->error = -EPROTONOSUPPORT;
-	else if (header->object_id == UVERBS_OBJECT_DEVICE && header->method_id == UVERBS_METHOD_INVOKE_WRITE)
+	else if (header->object_id == UVERBS_OBJECT_DEVICE &&
+		 header->method_id == UVERBS_METHOD_INVOKE_WRITE)
 		request->error = decode_invoke_write(request, header);
 	else
 		request->error = decode_method(request, header, release);

@@ -39,10 +39,10 @@ struct event {
 	enum event_type type;
 	enum object_type object;
 	uint32_t handle;
-	int new_fd; /* or -1 */
+	int new_fd;	  /* or -1 */
 	bool sets_paging; /* @on_demand is meaningful; otherwise the object stays as it was */
-	bool on_demand; /* the device follows the process's page tables, so @pins pin nothing */
-	bool sets_pins; /* @pins replace the object's earlier ones */
+	bool on_demand;	  /* the device follows the process's page tables, so @pins pin nothing */
+	bool sets_pins;	  /* @pins replace the object's earlier ones */
 	unsigned int pin_count;
 	struct range pins[MAX_PINS]; /* the process's memory that the device can now reach */
 };

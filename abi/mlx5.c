@@ -14,52 +14,82 @@
 
 static const struct uverbs_command methods[] = {
 	{
-		.name = "MLX5_UAR_ALLOC", .verb = VERB_ALLOC_UAR, .type = OBJECT_UAR, .since = RELEASE(5, 7),
-		.object = MLX5_IB_OBJECT_UAR, .number = MLX5_IB_METHOD_UAR_OBJ_ALLOC,
-		.slots = SLOTS(REQUIRED(MLX5_IB_ATTR_UAR_OBJ_ALLOC_HANDLE, NEW_HANDLE, NEW_ID, 0),
+		.name = "MLX5_UAR_ALLOC",
+		.verb = VERB_ALLOC_UAR,
+		.type = OBJECT_UAR,
+		.since = RELEASE(5, 7),
+		.object = MLX5_IB_OBJECT_UAR,
+		.number = MLX5_IB_METHOD_UAR_OBJ_ALLOC,
+		.slots = SLOTS(
+			REQUIRED(MLX5_IB_ATTR_UAR_OBJ_ALLOC_HANDLE, NEW_HANDLE, NEW_ID, 0),
 			REQUIRED(MLX5_IB_ATTR_UAR_OBJ_ALLOC_TYPE, TYPE, SCALAR, 8),
 			REQUIRED(MLX5_IB_ATTR_UAR_OBJ_ALLOC_MMAP_OFFSET, OUT_OFFSET, OUTPUT, 8),
 			REQUIRED(MLX5_IB_ATTR_UAR_OBJ_ALLOC_MMAP_LENGTH, OUT_LENGTH, OUTPUT, 4),
 			REQUIRED(MLX5_IB_ATTR_UAR_OBJ_ALLOC_PAGE_ID, OUT_NUMBER, OUTPUT, 4)),
 	},
 	{
-		/* It only drops an mmap entry: no allocation, and no firmware command that reports back. */
-		.name = "MLX5_UAR_DESTROY", .verb = VERB_DESTROY, .type = OBJECT_UAR, .since = RELEASE(5, 7),
-		.cannot_fail = true, .object = MLX5_IB_OBJECT_UAR, .number = MLX5_IB_METHOD_UAR_OBJ_DESTROY,
+		/* It only drops an mmap entry: no allocation, and no firmware command that reports
+		   back. */
+		.name = "MLX5_UAR_DESTROY",
+		.verb = VERB_DESTROY,
+		.type = OBJECT_UAR,
+		.since = RELEASE(5, 7),
+		.cannot_fail = true,
+		.object = MLX5_IB_OBJECT_UAR,
+		.number = MLX5_IB_METHOD_UAR_OBJ_DESTROY,
 		.slots = SLOTS(REQUIRED(MLX5_IB_ATTR_UAR_OBJ_DESTROY_HANDLE, HANDLE, ID, 0)),
 	},
 	{
-		.name = "MLX5_UMEM_REG", .verb = VERB_REG_UMEM, .type = OBJECT_UMEM, .since = RELEASE(4, 19),
-		.object = MLX5_IB_OBJECT_DEVX_UMEM, .number = MLX5_IB_METHOD_DEVX_UMEM_REG,
+		.name = "MLX5_UMEM_REG",
+		.verb = VERB_REG_UMEM,
+		.type = OBJECT_UMEM,
+		.since = RELEASE(4, 19),
+		.object = MLX5_IB_OBJECT_DEVX_UMEM,
+		.number = MLX5_IB_METHOD_DEVX_UMEM_REG,
 		.slots = SLOTS(REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_HANDLE, NEW_HANDLE, NEW_ID, 0),
-			REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_ADDR, ADDRESS, SCALAR, 8),
-			REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_LEN, LENGTH, SCALAR, 8),
-			REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_ACCESS, ACCESS, SCALAR, 0),
-			REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_OUT_ID, OUT_NUMBER, OUTPUT, 4),
-			ADDED(RELEASE(5, 11), MLX5_IB_ATTR_DEVX_UMEM_REG_PGSZ_BITMAP, PAGE_SIZES, SCALAR, 8),
-			ADDED(RELEASE(6, 1), RECENT_MLX5_ATTR_UMEM_DMABUF, FD, ID, 0)),
+			       REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_ADDR, ADDRESS, SCALAR, 8),
+			       REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_LEN, LENGTH, SCALAR, 8),
+			       REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_ACCESS, ACCESS, SCALAR, 0),
+			       REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_OUT_ID, OUT_NUMBER, OUTPUT, 4),
+			       ADDED(RELEASE(5, 11), MLX5_IB_ATTR_DEVX_UMEM_REG_PGSZ_BITMAP,
+				     PAGE_SIZES, SCALAR, 8),
+			       ADDED(RELEASE(6, 1), RECENT_MLX5_ATTR_UMEM_DMABUF, FD, ID, 0)),
 	},
 	{
-		.name = "MLX5_UMEM_DEREG", .verb = VERB_DESTROY, .type = OBJECT_UMEM, .since = RELEASE(4, 19),
-		.object = MLX5_IB_OBJECT_DEVX_UMEM, .number = MLX5_IB_METHOD_DEVX_UMEM_DEREG,
+		.name = "MLX5_UMEM_DEREG",
+		.verb = VERB_DESTROY,
+		.type = OBJECT_UMEM,
+		.since = RELEASE(4, 19),
+		.object = MLX5_IB_OBJECT_DEVX_UMEM,
+		.number = MLX5_IB_METHOD_DEVX_UMEM_DEREG,
 		.slots = SLOTS(REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_DEREG_HANDLE, HANDLE, ID, 0)),
 	},
 	{
-		.name = "MLX5_DEVX_OTHER", .verb = VERB_FIRMWARE_COMMAND, .since = RELEASE(4, 19),
-		.object = MLX5_IB_OBJECT_DEVX, .number = MLX5_IB_METHOD_DEVX_OTHER,
+		.name = "MLX5_DEVX_OTHER",
+		.verb = VERB_FIRMWARE_COMMAND,
+		.since = RELEASE(4, 19),
+		.object = MLX5_IB_OBJECT_DEVX,
+		.number = MLX5_IB_METHOD_DEVX_OTHER,
 		.slots = SLOTS(REQUIRED(MLX5_IB_ATTR_DEVX_OTHER_CMD_IN, BODY, INPUT, 16),
-			REQUIRED(MLX5_IB_ATTR_DEVX_OTHER_CMD_OUT, OUT_BODY, OUTPUT, 16)),
+			       REQUIRED(MLX5_IB_ATTR_DEVX_OTHER_CMD_OUT, OUT_BODY, OUTPUT, 16)),
 	},
 	{
-		.name = "MLX5_PD_QUERY", .verb = VERB_QUERY_PD, .since = RELEASE(5, 9),
-		.object = UVERBS_OBJECT_PD, .number = MLX5_IB_METHOD_PD_QUERY,
+		.name = "MLX5_PD_QUERY",
+		.verb = VERB_QUERY_PD,
+		.since = RELEASE(5, 9),
+		.object = UVERBS_OBJECT_PD,
+		.number = MLX5_IB_METHOD_PD_QUERY,
 		.slots = SLOTS(REQUIRED(MLX5_IB_ATTR_QUERY_PD_HANDLE, HANDLE, ID, 0),
-			REQUIRED(MLX5_IB_ATTR_QUERY_PD_RESP_PDN, OUT_NUMBER, OUTPUT, 4)),
+			       REQUIRED(MLX5_IB_ATTR_QUERY_PD_RESP_PDN, OUT_NUMBER, OUTPUT, 4)),
 	},
 	{
-		.name = "MLX5_DM_QUERY", .verb = VERB_QUERY_DM, .since = RELEASE(5, 13),
-		.object = UVERBS_OBJECT_DM, .number = MLX5_IB_METHOD_DM_QUERY,
-		.slots = SLOTS(REQUIRED(MLX5_IB_ATTR_QUERY_DM_REQ_HANDLE, HANDLE, ID, 0),
+		.name = "MLX5_DM_QUERY",
+		.verb = VERB_QUERY_DM,
+		.since = RELEASE(5, 13),
+		.object = UVERBS_OBJECT_DM,
+		.number = MLX5_IB_METHOD_DM_QUERY,
+		.slots = SLOTS(
+			REQUIRED(MLX5_IB_ATTR_QUERY_DM_REQ_HANDLE, HANDLE, ID, 0),
 			REQUIRED(MLX5_IB_ATTR_QUERY_DM_RESP_START_OFFSET, OUT_OFFSET, OUTPUT, 8),
 			REQUIRED(MLX5_IB_ATTR_QUERY_DM_RESP_PAGE_INDEX, OUT_NUMBER, OUTPUT, 2),
 			REQUIRED(MLX5_IB_ATTR_QUERY_DM_RESP_LENGTH, OUT_LENGTH, OUTPUT, 8)),
@@ -69,7 +99,8 @@ static const struct uverbs_command methods[] = {
 
 static const struct uverbs_extension extensions[] = {
 	{ UVERBS_OBJECT_DEVICE, UVERBS_METHOD_QUERY_CONTEXT,
-	  SLOTS(REQUIRED(MLX5_IB_ATTR_QUERY_CONTEXT_RESP_UCTX, DRIVER_OUT, OUTPUT, sizeof(struct mlx5_ib_alloc_ucontext_resp))) },
+	  SLOTS(REQUIRED(MLX5_IB_ATTR_QUERY_CONTEXT_RESP_UCTX, DRIVER_OUT, OUTPUT,
+			 sizeof(struct mlx5_ib_alloc_ucontext_resp))) },
 	{ UVERBS_OBJECT_DM, UVERBS_METHOD_DM_ALLOC,
 	  SLOTS(REQUIRED(MLX5_IB_ATTR_ALLOC_DM_RESP_START_OFFSET, OUT_OFFSET, OUTPUT, 8),
 		OPTIONAL(MLX5_IB_ATTR_ALLOC_DM_RESP_PAGE_INDEX, OUT_NUMBER, OUTPUT, 2),
@@ -77,14 +108,16 @@ static const struct uverbs_extension extensions[] = {
 	{ UVERBS_OBJECT_MR, UVERBS_METHOD_REG_DMABUF_MR,
 	  SLOTS(ADDED(RELEASE(6, 12), RECENT_MLX5_ATTR_DMABUF_FLAGS, DRIVER_FLAGS, SCALAR, 0)) },
 	{ UVERBS_OBJECT_CQ, UVERBS_METHOD_CQ_CREATE,
-	  SLOTS(ADDED(RELEASE(6, 11), RECENT_MLX5_ATTR_CQ_UAR, UAR, SCALAR, 4), DOORBELL(RECENT_MLX5_ATTR_CQ_DOORBELL)) },
-	{ UVERBS_OBJECT_QP, UVERBS_METHOD_QP_CREATE, SLOTS(DOORBELL(RECENT_MLX5_ATTR_QP_DOORBELL)) },
+	  SLOTS(ADDED(RELEASE(6, 11), RECENT_MLX5_ATTR_CQ_UAR, UAR, SCALAR, 4),
+		DOORBELL(RECENT_MLX5_ATTR_CQ_DOORBELL)) },
+	{ UVERBS_OBJECT_QP, UVERBS_METHOD_QP_CREATE,
+	  SLOTS(DOORBELL(RECENT_MLX5_ATTR_QP_DOORBELL)) },
 	{},
 };
 
 /* A buffer attribute takes the place of the address in the driver's data. */
-static void pin_unless(const struct uverbs_request *request, enum field attribute, struct event *event,
-		       uint64_t start, uint64_t length)
+static void pin_unless(const struct uverbs_request *request, enum field attribute,
+		       struct event *event, uint64_t start, uint64_t length)
 {
 	if (start && !request_has(request, attribute))
 		event_pin(event, start, length);

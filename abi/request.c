@@ -8,20 +8,40 @@
 #include "abi/tables.h"
 
 static const char *const field_names[FIELD_SCALARS] = {
-	[FIELD_HANDLE] = "handle", [FIELD_PD] = "pd", [FIELD_DM] = "dm", [FIELD_DMAH] = "dmah",
-	[FIELD_SEND_CQ] = "send_cq", [FIELD_RECV_CQ] = "recv_cq", [FIELD_ADDRESS] = "address",
-	[FIELD_FD] = "fd", [FIELD_OFFSET] = "offset", [FIELD_LENGTH] = "length", [FIELD_IOVA] = "iova",
-	[FIELD_ACCESS] = "access", [FIELD_FLAGS] = "flags", [FIELD_DRIVER_FLAGS] = "driver_flags",
-	[FIELD_TYPE] = "type", [FIELD_ALIGNMENT] = "alignment", [FIELD_ADVICE] = "advice",
-	[FIELD_ENTRIES] = "entries", [FIELD_VECTOR] = "vector", [FIELD_USER_HANDLE] = "user_handle",
-	[FIELD_EVENT_FD] = "event_fd", [FIELD_PORT] = "port", [FIELD_CPU] = "cpu", [FIELD_HINT] = "hint",
-	[FIELD_PAGE_SIZES] = "page_sizes", [FIELD_SIGNAL_ALL] = "signal_all", [FIELD_UAR] = "uar",
+	[FIELD_HANDLE] = "handle",
+	[FIELD_PD] = "pd",
+	[FIELD_DM] = "dm",
+	[FIELD_DMAH] = "dmah",
+	[FIELD_SEND_CQ] = "send_cq",
+	[FIELD_RECV_CQ] = "recv_cq",
+	[FIELD_ADDRESS] = "address",
+	[FIELD_FD] = "fd",
+	[FIELD_OFFSET] = "offset",
+	[FIELD_LENGTH] = "length",
+	[FIELD_IOVA] = "iova",
+	[FIELD_ACCESS] = "access",
+	[FIELD_FLAGS] = "flags",
+	[FIELD_DRIVER_FLAGS] = "driver_flags",
+	[FIELD_TYPE] = "type",
+	[FIELD_ALIGNMENT] = "alignment",
+	[FIELD_ADVICE] = "advice",
+	[FIELD_ENTRIES] = "entries",
+	[FIELD_VECTOR] = "vector",
+	[FIELD_USER_HANDLE] = "user_handle",
+	[FIELD_EVENT_FD] = "event_fd",
+	[FIELD_PORT] = "port",
+	[FIELD_CPU] = "cpu",
+	[FIELD_HINT] = "hint",
+	[FIELD_PAGE_SIZES] = "page_sizes",
+	[FIELD_SIGNAL_ALL] = "signal_all",
+	[FIELD_UAR] = "uar",
 };
 
 static const char *const type_names[OBJECT_TYPE_COUNT] = {
-	[OBJECT_NONE] = "object", [OBJECT_PD] = "PD", [OBJECT_MR] = "MR", [OBJECT_MW] = "MW",
-	[OBJECT_CQ] = "CQ", [OBJECT_QP] = "QP", [OBJECT_DM] = "DM", [OBJECT_DMAH] = "DMA handle",
-	[OBJECT_UMEM] = "UMEM", [OBJECT_UAR] = "UAR",
+	[OBJECT_NONE] = "object", [OBJECT_PD] = "PD",		[OBJECT_MR] = "MR",
+	[OBJECT_MW] = "MW",	  [OBJECT_CQ] = "CQ",		[OBJECT_QP] = "QP",
+	[OBJECT_DM] = "DM",	  [OBJECT_DMAH] = "DMA handle", [OBJECT_UMEM] = "UMEM",
+	[OBJECT_UAR] = "UAR",
 };
 
 const char *field_name(enum field field)
@@ -51,7 +71,8 @@ void request_write(struct uverbs_request *request, enum field field, const void 
 
 	if (!room)
 		return;
-	/* The kernel copies a write() command's reply out whole, with its reserved fields cleared. */
+	/* The kernel copies a write() command's reply out whole, with its reserved fields cleared.
+	 */
 	if (request->reply) {
 		memset(request->reply, 0, request->reply_size);
 		request->reply = NULL;
@@ -78,7 +99,8 @@ static void registration_pins(const struct uverbs_request *request, struct event
 {
 	event->on_demand = request_get(request, FIELD_ACCESS) & IB_UVERBS_ACCESS_ON_DEMAND;
 	if (request_has(request, FIELD_ADDRESS) && !request_has(request, FIELD_FD))
-		event_pin(event, request_get(request, FIELD_ADDRESS), request_get(request, FIELD_LENGTH));
+		event_pin(event, request_get(request, FIELD_ADDRESS),
+			  request_get(request, FIELD_LENGTH));
 }
 
 void uverbs_event(const struct uverbs_request *request, struct event *event)
@@ -138,7 +160,8 @@ void uverbs_describe(const struct uverbs_request *request, char *text, size_t si
 	if (request->command)
 		used = snprintf(text, size, "%s %s", transport, request->command->name);
 	else if (request->transport == TRANSPORT_METHOD)
-		used = snprintf(text, size, "%s object %#x method %#x", transport, request->object, request->number);
+		used = snprintf(text, size, "%s object %#x method %#x", transport, request->object,
+				request->number);
 	else
 		used = snprintf(text, size, "%s command %#x", transport, request->number);
 
@@ -147,6 +170,8 @@ void uverbs_describe(const struct uverbs_request *request, char *text, size_t si
 		bool decimal = value >= -1 && value < 0x10000 && field != FIELD_ACCESS;
 
 		if (request_has(request, field) && field != FIELD_USER_HANDLE)
-			used += snprintf(text + used, size - used, decimal ? " %s=%" PRId64 : " %s=%#" PRIx64, field_names[field], value);
+			used += snprintf(text + used, size - used,
+					 decimal ? " %s=%" PRId64 : " %s=%#" PRIx64,
+					 field_names[field], value);
 	}
 }

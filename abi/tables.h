@@ -24,9 +24,18 @@ struct uverbs_slot {
 };
 
 #define SLOTS(...) ((const struct uverbs_slot[]){ __VA_ARGS__, {} })
-#define REQUIRED(id, field, kind, size) { id, FIELD_##field, SLOT_##kind, size, false, 0 }
-#define OPTIONAL(id, field, kind, size) { id, FIELD_##field, SLOT_##kind, size, true, 0 }
-#define ADDED(since, id, field, kind, size) { id, FIELD_##field, SLOT_##kind, size, true, since }
+#define REQUIRED(id, field, kind, size)                        \
+	{                                                      \
+		id, FIELD_##field, SLOT_##kind, size, false, 0 \
+	}
+#define OPTIONAL(id, field, kind, size)                       \
+	{                                                     \
+		id, FIELD_##field, SLOT_##kind, size, true, 0 \
+	}
+#define ADDED(since, id, field, kind, size)                       \
+	{                                                         \
+		id, FIELD_##field, SLOT_##kind, size, true, since \
+	}
 
 /* Attributes that a driver adds to a method of the core. */
 struct uverbs_extension {

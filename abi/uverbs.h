@@ -126,12 +126,12 @@ struct uverbs_command {
 struct uverbs_request {
 	const struct uverbs_command *command; /* NULL if no table has it */
 	enum transport transport;
-	uint32_t driver; /* RDMA_DRIVER_*; write() does not carry it */
-	uint16_t object; /* as sent */
-	uint32_t number; /* as sent */
-	int error;	 /* what any kernel answers because of its form, or 0 */
-	bool incomplete; /* it insists on an attribute that no table has */
-	uint16_t since;	 /* the first release that accepts all that it insists on */
+	uint32_t driver;  /* RDMA_DRIVER_*; write() does not carry it */
+	uint16_t object;  /* as sent */
+	uint32_t number;  /* as sent */
+	int error;	  /* what any kernel answers because of its form, or 0 */
+	bool incomplete;  /* it insists on an attribute that no table has */
+	uint16_t since;	  /* the first release that accepts all that it insists on */
 	uint64_t present; /* a bit for each field */
 	uint64_t value[FIELD_COUNT];
 	uint16_t size[FIELD_COUNT];

@@ -15,7 +15,8 @@ static json_object *entry_named(const json_object *entries, const char *what, co
 	die(EXIT_USAGE, "there is no %s '%s'; did you mean '%s'?", what, name, nearest.best ?: "");
 }
 
-void catalogue_select(json_object *reply, const char *key, const char *what, int count, char **names)
+void catalogue_select(json_object *reply, const char *key, const char *what, int count,
+		      char **names)
 {
 	json_object *chosen;
 
@@ -23,7 +24,8 @@ void catalogue_select(json_object *reply, const char *key, const char *what, int
 		return;
 	chosen = json_object_new_array();
 	for (int i = 0; i < count; i++)
-		json_append(chosen, json_object_get(entry_named(json_get(reply, key), what, names[i])));
+		json_append(chosen,
+			    json_object_get(entry_named(json_get(reply, key), what, names[i])));
 	json_put(reply, key, chosen);
 }
 

@@ -4,8 +4,10 @@
 
 #include "cli/cli.h"
 
-/* Keeps only the entries of @reply's list @key that are named, if any is. An unknown name is an error. */
-void catalogue_select(json_object *reply, const char *key, const char *what, int count, char **names);
+/* Keeps only the entries of @reply's list @key that are named, if any is. An unknown name is an
+ * error. */
+void catalogue_select(json_object *reply, const char *key, const char *what, int count,
+		      char **names);
 void print_joined(const json_object *words, const char *separator);
 
 #endif

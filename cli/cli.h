@@ -25,7 +25,8 @@ struct subcommand {
 	enum exit_status (*run)(int count, char **operands);
 };
 
-extern const struct subcommand fuzz_command, run_command, sweep_command, minimize_command, show_command, ops_command, known_command;
+extern const struct subcommand fuzz_command, run_command, sweep_command, minimize_command,
+	show_command, ops_command, known_command;
 
 /* Whether --json was given. */
 extern bool json_wanted;
@@ -45,7 +46,8 @@ json_object *json_from_path(const char *path);
 void print_paragraph(const char *indent, const char *text);
 
 /* options.c. Each ends the process with a message if @value is bad. */
-unsigned long option_number(const char *option, const char *value, unsigned long least, unsigned long most);
+unsigned long option_number(const char *option, const char *value, unsigned long least,
+			    unsigned long most);
 /* @words ends with NULL. Returns the word as it is spelt there. */
 const char *option_word(const char *what, const char *value, const char *const *words);
 /* A file of this build or installation. The caller frees the result. */

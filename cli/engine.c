@@ -44,7 +44,11 @@ static void start_job(struct campaign *campaign, struct job *job)
 
 	if (pipe2(ends, O_CLOEXEC))
 		die(EXIT_UNAVAILABLE, "cannot start a job: %m");
-	job->pid = start_child((char *[]){ path, seed, artifacts, "-max_len=2048", "-entropic_scale_per_exec_time=1", "-timeout=25", "-rss_limit_mb=2560", "-report_slow_units=1000", campaign->corpus, campaign->seeds, NULL }, -1, -1, ends[1]);
+	job->pid = start_child((char *[]){ path, seed, artifacts, "-max_len=2048",
+					   "-entropic_scale_per_exec_time=1", "-timeout=25",
+					   "-rss_limit_mb=2560", "-report_slow_units=1000",
+					   campaign->corpus, campaign->seeds, NULL },
+			       -1, -1, ends[1]);
 	close(ends[1]);
 	job->output = ends[0];
 	job->used = 0;
@@ -70,7 +74,8 @@ void engine_start(struct campaign *campaign)
 
 	if (fd < 0 || ftruncate(fd, sizeof(struct board)))
 		die(EXIT_UNAVAILABLE, "cannot make shared memory: %m");
-	campaign->board = mmap(NULL, sizeof(struct board), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+	campaign->board =
+		mmap(NULL, sizeof(struct board), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 	if (campaign->board == MAP_FAILED)
 		die(EXIT_UNAVAILABLE, "cannot map shared memory: %m");
 	set_or_unset(CAMPAIGN_BOARD, number);
@@ -121,16 +126,19 @@ static void reap(struct campaign *campaign, struct job *job)
 	while (wait4(job->pid, NULL, 0, &usage) < 0 && errno == EINTR)
 		;
 	close(job->output);
-	campaign->resident_megabytes = MAX(campaign->resident_megabytes, (unsigned long)usage.ru_maxrss >> 10);
+	campaign->resident_megabytes =
+		MAX(campaign->resident_megabytes, (unsigned long)usage.ru_maxrss >> 10);
 }
 
 static void restart(struct campaign *campaign, struct job *job)
 {
 	reap(campaign, job);
-	job->idle_starts = progress_of(campaign) == job->progress_at_start ? job->idle_starts + 1 : 0;
+	job->idle_starts =
+		progress_of(campaign) == job->progress_at_start ? job->idle_starts + 1 : 0;
 	if (job->idle_starts == MAX_IDLE_STARTS) {
 		fprintf(stderr, "%.*s", (int)job->used, job->tail);
-		die(EXIT_UNAVAILABLE, "the target '%s' does not start; its last output is above", campaign->target);
+		die(EXIT_UNAVAILABLE, "the target '%s' does not start; its last output is above",
+		    campaign->target);
 	}
 	start_job(campaign, job);
 }
@@ -157,7 +165,8 @@ void engine_stop(struct campaign *campaign)
 		struct pollfd output = { .fd = jobs[i].output, .events = POLLIN };
 
 		for (int turns = 0; turns < 10; turns++)
-			if (poll(&output, 1, WAIT_MILLISECONDS) > 0 && !read_output(campaign, &jobs[i]))
+			if (poll(&output, 1, WAIT_MILLISECONDS) > 0 &&
+			    !read_output(campaign, &jobs[i]))
 				break;
 		kill(jobs[i].pid, SIGKILL);
 		reap(campaign, &jobs[i]);

@@ -31,7 +31,8 @@ static void make_parents_and(char *path)
 			continue;
 		*end = '\0';
 		if (mkdir(path, 0777) && errno != EEXIST)
-			die(errno == ENOSPC || errno == EDQUOT ? EXIT_UNAVAILABLE : EXIT_USAGE, "cannot make the folder %s: %m", path);
+			die(errno == ENOSPC || errno == EDQUOT ? EXIT_UNAVAILABLE : EXIT_USAGE,
+			    "cannot make the folder %s: %m", path);
 		*end = kept;
 		if (!kept)
 			return;
@@ -120,7 +121,8 @@ static char *place_of(const char *title)
 /* The finding as @program gives it, so that the report matches the file. */
 static json_object *replay(const json_object *finding, const char *program)
 {
-	json_object *reply = runner_ask(request_for("run", &(struct input){ "", true, program, strlen(program) }));
+	json_object *reply = runner_ask(
+		request_for("run", &(struct input){ "", true, program, strlen(program) }));
 	json_object *entry, *same = NULL;
 
 	for_each_element(entry, json_get(reply, "findings"))
@@ -133,7 +135,8 @@ static json_object *replay(const json_object *finding, const char *program)
 static void store(const char *place, json_object *finding, const struct input *input, bool steer)
 {
 	json_object *small = shrink(finding, input, steer), *record;
-	char *program = text_of("# %s\n%s", json_text(finding, "title"), json_text(small, "program"));
+	char *program =
+		text_of("# %s\n%s", json_text(finding, "title"), json_text(small, "program"));
 	char *draft = folder_make(".work/draft", true);
 	size_t size;
 	void *binary = json_to_bytes(json_get(small, "binary"), &size);
@@ -144,7 +147,8 @@ static void store(const char *place, json_object *finding, const struct input *i
 	write_text(draft, "program.vf", program);
 	write_durably(draft, "input.bin", binary, size);
 	write_text(draft, "report.txt", json_text(record, "report"));
-	write_text(draft, "finding.json", json_object_to_json_string_ext(record, JSON_FLAGS | JSON_C_TO_STRING_PRETTY));
+	write_text(draft, "finding.json",
+		   json_object_to_json_string_ext(record, JSON_FLAGS | JSON_C_TO_STRING_PRETTY));
 	if (rename(draft, place))
 		die(EXIT_UNAVAILABLE, "cannot make %s: %m", place);
 	json_object_put(record);
@@ -175,10 +179,12 @@ json_object *folder_findings(void)
 
 	for (int i = 0; i < count; i++) {
 		char *file = text_of("%s/%s/finding.json", path, entries[i]->d_name);
-		json_object *finding = entries[i]->d_name[0] == '.' ? NULL : json_object_from_file(file);
+		json_object *finding =
+			entries[i]->d_name[0] == '.' ? NULL : json_object_from_file(file);
 
 		*strrchr(file, '/') = '\0';
-		if (json_object_is_type(finding, json_type_object) && json_text(finding, "title") && json_text(finding, "severity"))
+		if (json_object_is_type(finding, json_type_object) && json_text(finding, "title") &&
+		    json_text(finding, "severity"))
 			json_put(json_append(findings, finding), "folder", json_from_path(file));
 		else if (entries[i]->d_name[0] != '.')
 			say("warning: %s has no readable finding.json, and is left as it is", file);

@@ -22,7 +22,9 @@ static volatile sig_atomic_t interrupted;
 
 static void take_option(int letter, const char *value)
 {
-	static const char *const targets[] = { "all", "mr", "mw", "buffer", "import", "umem", NULL };
+	static const char *const targets[] = {
+		"all", "mr", "mw", "buffer", "import", "umem", NULL
+	};
 	static const char *const providers[] = { "mlx5", "rxe", NULL };
 	static const char *const engines[] = { "libfuzzer", "afl", NULL };
 
@@ -76,9 +78,11 @@ static void prepare(void)
 	while (!campaign.seed && getrandom(&campaign.seed, sizeof(uint32_t), 0) < 0)
 		;
 	known = runner_ask_for(campaign.steer ? "known" : "ops");
-	say("fuzzing '%s' in rdma-core %s on the mock, seed %lu, into %s", campaign.target, json_text(known, "rdma_core"), campaign.seed, out);
+	say("fuzzing '%s' in rdma-core %s on the mock, seed %lu, into %s", campaign.target,
+	    json_text(known, "rdma_core"), campaign.seed, out);
 	if (campaign.steer)
-		say("steering past %lld known findings; 'verbsfuzz known' lists them, --no-known reports them", json_number(known, "active"));
+		say("steering past %lld known findings; 'verbsfuzz known' lists them, --no-known reports them",
+		    json_number(known, "active"));
 	json_object_put(known);
 	free(seeds);
 	free(relative);
@@ -96,7 +100,8 @@ static bool reproduce(const struct input *input)
 		bool is_new = folder_save(finding, input, campaign.steer);
 
 		if (!json_get(titles_seen, json_text(finding, "title")))
-			say("%s: %s", is_new ? "found" : "found again", json_text(finding, "title"));
+			say("%s: %s", is_new ? "found" : "found again",
+			    json_text(finding, "title"));
 		json_put_flag(titles_seen, json_text(finding, "title"), true);
 	}
 	found = json_count(json_get(reply, "findings")) || json_text(reply, "steered");
@@ -106,7 +111,8 @@ static bool reproduce(const struct input *input)
 
 static void set_aside(const char *path)
 {
-	char *folder = folder_make("unreproduced", false), *place = text_of("%s/%s", folder, basename(path));
+	char *folder = folder_make("unreproduced", false),
+	     *place = text_of("%s/%s", folder, basename(path));
 
 	if (rename(path, place))
 		die(EXIT_UNAVAILABLE, "cannot make %s: %m", place);
@@ -125,7 +131,8 @@ static void triage(const char *name)
 	input.data = data;
 	/* The engine's own artifacts are of inputs that ended it. */
 	if (data && strncmp(name, "finding-", strlen("finding-")) != 0)
-		campaign.board->barred[campaign.board->barred_count++ % MAX_BARRED] = hash_bytes(data, input.size);
+		campaign.board->barred[campaign.board->barred_count++ % MAX_BARRED] =
+			hash_bytes(data, input.size);
 	if (data && !reproduce(&input))
 		set_aside(path);
 	unlink(path);
@@ -163,8 +170,10 @@ static void show_progress(double elapsed)
 
 	if (elapsed - then < (live ? 1 : LOG_EVERY_SECONDS))
 		return;
-	fprintf(stderr, "%s%d:%02d  %llu programs  %.0f/s  coverage %lu  corpus %lu  findings %d%s", live ? "\r\033[K" : "", (int)elapsed / 60, (int)elapsed % 60,
-		programs, (double)(programs - programs_then) / (elapsed - then), campaign.coverage, campaign.corpus_size, json_object_object_length(titles_seen), live ? "" : "\n");
+	fprintf(stderr, "%s%d:%02d  %llu programs  %.0f/s  coverage %lu  corpus %lu  findings %d%s",
+		live ? "\r\033[K" : "", (int)elapsed / 60, (int)elapsed % 60, programs,
+		(double)(programs - programs_then) / (elapsed - then), campaign.coverage,
+		campaign.corpus_size, json_object_object_length(titles_seen), live ? "" : "\n");
 	programs_then = programs;
 	then = elapsed;
 }
@@ -174,7 +183,8 @@ static bool disk_is_full(void)
 {
 	struct statvfs disk;
 
-	return !statvfs(campaign.corpus, &disk) && disk.f_blocks && (!disk.f_bavail || (disk.f_files && !disk.f_favail));
+	return !statvfs(campaign.corpus, &disk) && disk.f_blocks &&
+	       (!disk.f_bavail || (disk.f_files && !disk.f_favail));
 }
 
 static void interrupt(int number)
@@ -188,8 +198,10 @@ static void print_summary(const json_object *summary)
 	json_object *findings = json_get(summary, "findings"), *finding;
 	int count = json_object_object_length(titles_seen);
 
-	printf("%lld programs in %lld s (%lld/s), coverage %lu edges, corpus %lu, at most %lu MB a job\n", json_number(summary, "programs"), json_number(summary, "seconds"),
-	       json_number(summary, "programs_per_second"), campaign.coverage, campaign.corpus_size, campaign.resident_megabytes);
+	printf("%lld programs in %lld s (%lld/s), coverage %lu edges, corpus %lu, at most %lu MB a job\n",
+	       json_number(summary, "programs"), json_number(summary, "seconds"),
+	       json_number(summary, "programs_per_second"), campaign.coverage, campaign.corpus_size,
+	       campaign.resident_megabytes);
 	if (campaign.steer)
 		printf("%lld of them met a known finding\n", json_number(summary, "steered"));
 	if (count)
@@ -197,7 +209,9 @@ static void print_summary(const json_object *summary)
 	else
 		puts("no finding");
 	for_each_element(finding, findings) {
-		printf("\n[%s] %s%s\n    verbsfuzz run ", json_text(finding, "severity"), json_text(finding, "title"), json_flag(finding, "this_run") ? "" : " (from an earlier run)");
+		printf("\n[%s] %s%s\n    verbsfuzz run ", json_text(finding, "severity"),
+		       json_text(finding, "title"),
+		       json_flag(finding, "this_run") ? "" : " (from an earlier run)");
 		print_quoted(stdout, json_text(finding, "folder"));
 		putchar('\n');
 	}
@@ -211,7 +225,8 @@ static void summarise(double elapsed)
 	json_put_number(summary, "seed", (long long)campaign.seed);
 	json_put_number(summary, "seconds", (long long)elapsed);
 	json_put_number(summary, "programs", (long long)campaign.board->programs);
-	json_put_number(summary, "programs_per_second", (long long)((double)campaign.board->programs / MAX(elapsed, 1)));
+	json_put_number(summary, "programs_per_second",
+			(long long)((double)campaign.board->programs / MAX(elapsed, 1)));
 	json_put_number(summary, "calls", (long long)campaign.board->calls);
 	json_put_number(summary, "steered", (long long)campaign.board->steered);
 	json_put_number(summary, "coverage", (long long)campaign.coverage);
@@ -220,7 +235,8 @@ static void summarise(double elapsed)
 	json_put_number(summary, "unreproduced", unreproduced);
 	json_put(summary, "findings", folder_findings());
 	for_each_element(finding, json_get(summary, "findings"))
-		json_put_flag(finding, "this_run", json_get(titles_seen, json_text(finding, "title")));
+		json_put_flag(finding, "this_run",
+			      json_get(titles_seen, json_text(finding, "title")));
 	if (isatty(STDERR_FILENO))
 		fputs("\r\033[K", stderr);
 	if (json_wanted)
@@ -255,7 +271,8 @@ static enum exit_status fuzz(int count, char **operands)
 	}
 	engine_stop(&campaign);
 	if (full)
-		die(EXIT_UNAVAILABLE, "the disk that holds %s is full; make room, and run again to resume", out);
+		die(EXIT_UNAVAILABLE,
+		    "the disk that holds %s is full; make room, and run again to resume", out);
 	/* A second Ctrl-C leaves the rest for the next run. */
 	interrupted = false;
 	triage_spool();
@@ -277,17 +294,18 @@ const struct subcommand fuzz_command = {
 		"  --seed N          for the mutations (default: random)\n"
 		"  --out DIR         (default: verbsfuzz-out)\n"
 		"  --no-known        report known findings, in place of steering past them\n",
-	.options = (const struct option[]){
-		{ "target", required_argument, NULL, 'T' },
-		{ "provider", required_argument, NULL, 'p' },
-		{ "engine", required_argument, NULL, 'e' },
-		{ "time", required_argument, NULL, 't' },
-		{ "jobs", required_argument, NULL, 'j' },
-		{ "seed", required_argument, NULL, 's' },
-		{ "out", required_argument, NULL, 'o' },
-		{ "no-known", no_argument, NULL, 'k' },
-		{},
-	},
+	.options =
+		(const struct option[]){
+			{ "target", required_argument, NULL, 'T' },
+			{ "provider", required_argument, NULL, 'p' },
+			{ "engine", required_argument, NULL, 'e' },
+			{ "time", required_argument, NULL, 't' },
+			{ "jobs", required_argument, NULL, 'j' },
+			{ "seed", required_argument, NULL, 's' },
+			{ "out", required_argument, NULL, 'o' },
+			{ "no-known", no_argument, NULL, 'k' },
+			{},
+		},
 	.take_option = take_option,
 	.run = fuzz,
 };

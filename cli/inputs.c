@@ -20,7 +20,8 @@ struct walk {
 
 static bool has_suffix(const char *path, const char *suffix)
 {
-	return strlen(path) >= strlen(suffix) && !strcasecmp(path + strlen(path) - strlen(suffix), suffix);
+	return strlen(path) >= strlen(suffix) &&
+	       !strcasecmp(path + strlen(path) - strlen(suffix), suffix);
 }
 
 static void complain(struct walk *walk, const char *path, const char *cause)
@@ -43,7 +44,8 @@ static void offer(struct walk *walk, const char *path, const void *data, size_t 
 	struct input input = { path, has_suffix(path, ".vf"), data, size };
 
 	if (!input.is_text && looks_like_text(data, size))
-		say("warning: %s looks like text, but is run as binary: text programs end in .vf", path);
+		say("warning: %s looks like text, but is run as binary: text programs end in .vf",
+		    path);
 	if (!input.is_text && size > MAX_BINARY_BYTES)
 		say("warning: only the first 1 MiB of %s is read", path);
 	walk->visited++;
@@ -83,7 +85,8 @@ static void visit_member(struct walk *walk, const char *path, zip_t *archive, zi
 	name = text_of("%s:%s", path, member);
 	file = zip_fopen_index(archive, index, 0);
 	/* The read that meets the end is the one that checks the CRC. */
-	for (size = 0; file && size < READ_LIMIT && (more = zip_fread(file, data + size, READ_LIMIT - size)) > 0;)
+	for (size = 0; file && size < READ_LIMIT &&
+		       (more = zip_fread(file, data + size, READ_LIMIT - size)) > 0;)
 		size += more;
 	if (!file || more < 0)
 		complain(walk, name, file ? zip_file_strerror(file) : zip_strerror(archive));
@@ -167,9 +170,11 @@ static void visit_tree(struct walk *walk, char *path)
 
 		if (hidden || (entry->fts_info == FTS_D && visit_finding(walk, entry->fts_path)))
 			fts_set(tree, entry, FTS_SKIP);
-		else if (entry->fts_info == FTS_F || entry->fts_info == FTS_SLNONE || (entry->fts_info == FTS_DEFAULT && !entry->fts_level))
+		else if (entry->fts_info == FTS_F || entry->fts_info == FTS_SLNONE ||
+			 (entry->fts_info == FTS_DEFAULT && !entry->fts_level))
 			visit_file(walk, entry->fts_path);
-		else if (entry->fts_info == FTS_NS || entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR)
+		else if (entry->fts_info == FTS_NS || entry->fts_info == FTS_DNR ||
+			 entry->fts_info == FTS_ERR)
 			complain(walk, entry->fts_path, strerror(entry->fts_errno));
 	}
 	fts_close(tree);

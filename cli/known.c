@@ -6,7 +6,8 @@ static void print_details(const json_object *known)
 {
 	putchar('\n');
 	print_paragraph("    ", json_text(known, "cause"));
-	printf("\n    seen in: %s\n    confirmed on: %s\n    title: ", json_text(known, "versions"), json_text(known, "confirmed"));
+	printf("\n    seen in: %s\n    confirmed on: %s\n    title: ", json_text(known, "versions"),
+	       json_text(known, "confirmed"));
 	print_joined(json_get(known, "titles"), "\n    title: ");
 	fputs("\n    rule: ", stdout);
 	print_joined(json_get(known, "rules"), "\n    rule: ");
@@ -25,13 +26,15 @@ static enum exit_status list_known(int count, char **names)
 		return EXIT_CLEAN;
 	}
 	for_each_element(known, json_get(reply, "known")) {
-		printf("%s [%s, %s]\n", json_text(known, "name"), json_text(known, "severity"), json_flag(known, "active") ? "active" : "does not fire here");
+		printf("%s [%s, %s]\n", json_text(known, "name"), json_text(known, "severity"),
+		       json_flag(known, "active") ? "active" : "does not fire here");
 		print_paragraph("    ", json_text(known, "summary"));
 		if (count)
 			print_details(known);
 	}
 	if (!count)
-		printf("%lld of %zu fire on rdma-core %s, and fuzzing steers past those.\n", json_number(reply, "active"), total, json_text(reply, "rdma_core"));
+		printf("%lld of %zu fire on rdma-core %s, and fuzzing steers past those.\n",
+		       json_number(reply, "active"), total, json_text(reply, "rdma_core"));
 	json_object_put(reply);
 	return EXIT_CLEAN;
 }

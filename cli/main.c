@@ -10,18 +10,21 @@
 bool json_wanted;
 
 static const struct subcommand *const subcommands[] = {
-	&fuzz_command, &run_command, &sweep_command, &minimize_command, &show_command, &ops_command, &known_command,
+	&fuzz_command, &run_command, &sweep_command, &minimize_command,
+	&show_command, &ops_command, &known_command,
 };
 
 static void print_overview(FILE *out)
 {
 	fputs("Usage: verbsfuzz COMMAND [OPTION...]\n\n"
-	      "Finds lifetime bugs in rdma-core by running it over a fake kernel.\n\n", out);
+	      "Finds lifetime bugs in rdma-core by running it over a fake kernel.\n\n",
+	      out);
 	for (size_t i = 0; i < ARRAY_SIZE(subcommands); i++)
 		fprintf(out, "  %-9s %s\n", subcommands[i]->name, subcommands[i]->summary);
 	fputs("\n'verbsfuzz COMMAND --help' says more.\n"
 	      "Exit status: 0 nothing found, 1 a finding, 2 bad usage or input,\n"
-	      "3 a backend or dependency is unavailable.\n", out);
+	      "3 a backend or dependency is unavailable.\n",
+	      out);
 }
 
 static void print_help(const struct subcommand *command)
@@ -53,7 +56,8 @@ static _Noreturn void refuse_option(const struct option *options, const char *ty
 
 static void take_options(const struct subcommand *command, int count, char **arguments)
 {
-	struct option options[MAX_OPTIONS] = { { "help", no_argument, NULL, 'h' }, { "json", no_argument, NULL, 'J' } };
+	struct option options[MAX_OPTIONS] = { { "help", no_argument, NULL, 'h' },
+					       { "json", no_argument, NULL, 'J' } };
 	int letter;
 
 	for (size_t i = 0; command->options && command->options[i].name; i++)
@@ -87,7 +91,8 @@ int main(int count, char **arguments)
 		puts("verbsfuzz " VERSION);
 		return EXIT_CLEAN;
 	}
-	if (!strcmp(arguments[1], "--help") || !strcmp(arguments[1], "-h") || !strcmp(arguments[1], "help")) {
+	if (!strcmp(arguments[1], "--help") || !strcmp(arguments[1], "-h") ||
+	    !strcmp(arguments[1], "help")) {
 		if (count > 2)
 			print_help(find_subcommand(arguments[2]));
 		else

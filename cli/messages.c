@@ -62,7 +62,8 @@ const char *plural(long long count)
 
 void print_json(json_object *value)
 {
-	puts(json_object_to_json_string_ext(value, JSON_FLAGS | JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED));
+	puts(json_object_to_json_string_ext(value, JSON_FLAGS | JSON_C_TO_STRING_PRETTY |
+							   JSON_C_TO_STRING_SPACED));
 }
 
 void print_quoted(FILE *out, const char *text)
@@ -92,14 +93,20 @@ void print_quoted(FILE *out, const char *text)
 /* The length of the UTF-8 character at @text; 0 if it is malformed. */
 static size_t character_length(const unsigned char *text)
 {
-	size_t length = *text < 0x80 ? 1 : *text < 0xc2 ? 0 : *text < 0xe0 ? 2 : *text < 0xf0 ? 3 : *text < 0xf5 ? 4 : 0;
+	size_t length = *text < 0x80 ? 1 :
+			*text < 0xc2 ? 0 :
+			*text < 0xe0 ? 2 :
+			*text < 0xf0 ? 3 :
+			*text < 0xf5 ? 4 :
+				       0;
 	unsigned int start = length > 2 ? text[0] << 8 | text[1] : 0;
 
 	for (size_t i = 1; i < length; i++)
 		if ((text[i] & 0xc0) != 0x80)
 			return 0;
 	/* Overlong forms, surrogates, and what lies past the last plane. */
-	if ((start >= 0xe080 && start < 0xe0a0) || (start >= 0xeda0 && start < 0xee00) || (start >= 0xf080 && start < 0xf090) || start >= 0xf490)
+	if ((start >= 0xe080 && start < 0xe0a0) || (start >= 0xeda0 && start < 0xee00) ||
+	    (start >= 0xf080 && start < 0xf090) || start >= 0xf490)
 		return 0;
 	return length;
 }

@@ -17,7 +17,8 @@ json_object *shrink(const json_object *finding, const struct input *input, bool 
 static void minimize_one(const struct input *input)
 {
 	json_object *reply = runner_ask(request_for("run", input)), *small;
-	json_object *findings = json_get(reply, "findings"), *finding = json_at(findings, json_count(findings) - 1);
+	json_object *findings = json_get(reply, "findings"),
+		    *finding = json_at(findings, json_count(findings) - 1);
 
 	if (report_bad_text(input, reply)) {
 		status = EXIT_USAGE;
@@ -29,7 +30,8 @@ static void minimize_one(const struct input *input)
 		if (json_wanted)
 			print_json(small);
 		else
-			printf("# %s\n%s", json_text(finding, "title"), json_text(small, "program"));
+			printf("# %s\n%s", json_text(finding, "title"),
+			       json_text(small, "program"));
 		json_object_put(small);
 		status = MAX(status, EXIT_FINDING);
 	}

@@ -21,7 +21,8 @@ static void print_settings(const json_object *settings)
 		if (json_get(setting, "maximum"))
 			printf("0..%lld", json_number(setting, "maximum"));
 		print_joined(json_get(setting, "values"), "|");
-		printf("\n    %s (default: %s)\n", json_text(setting, "summary"), json_text(setting, "default") ?: "unset");
+		printf("\n    %s (default: %s)\n", json_text(setting, "summary"),
+		       json_text(setting, "default") ?: "unset");
 	}
 }
 
@@ -53,7 +54,8 @@ static void print_op(const json_object *op, const char *version)
 
 	printf("%s(", json_text(op, "name"));
 	for_each_element(argument, json_get(op, "arguments")) {
-		printf("%s%s%s", separator, json_text(argument, "name"), json_flag(argument, "required") ? "" : "=");
+		printf("%s%s%s", separator, json_text(argument, "name"),
+		       json_flag(argument, "required") ? "" : "=");
 		separator = ", ";
 	}
 	printf(")\n    %s [", json_text(op, "summary"));

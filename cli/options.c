@@ -6,7 +6,8 @@
 #include "abi/nearest.h"
 #include "cli/cli.h"
 
-unsigned long option_number(const char *option, const char *value, unsigned long least, unsigned long most)
+unsigned long option_number(const char *option, const char *value, unsigned long least,
+			    unsigned long most)
 {
 	unsigned long number;
 	char *end;
@@ -14,7 +15,8 @@ unsigned long option_number(const char *option, const char *value, unsigned long
 	errno = 0;
 	number = strtoul(value, &end, 10);
 	if (errno || !isdigit((unsigned char)*value) || *end || number < least || number > most)
-		die(EXIT_USAGE, "%s takes a whole number from %lu to %lu, not '%s'", option, least, most, value);
+		die(EXIT_USAGE, "%s takes a whole number from %lu to %lu, not '%s'", option, least,
+		    most, value);
 	return number;
 }
 

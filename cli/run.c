@@ -59,7 +59,8 @@ static void print_remarks(const struct input *input, const json_object *reply)
 	}
 	for_each_element(entry, json_get(reply, "idle_faults")) {
 		start_remark(input, entry);
-		printf("the fault %s never fired: %s has no such point\n", json_text(entry, "fault"), json_text(entry, "op"));
+		printf("the fault %s never fired: %s has no such point\n",
+		       json_text(entry, "fault"), json_text(entry, "op"));
 	}
 	for_each_element(entry, json_get(reply, "notes")) {
 		start_remark(input, entry);
@@ -83,7 +84,8 @@ static void print_result(const struct input *input, const json_object *reply)
 	print_remarks(input, reply);
 	if (json_number(reply, "unmodelled")) {
 		start_remark(input, NULL);
-		printf("the fake kernel has no model for, and refused: %s\n", json_text(reply, "first_unmodelled"));
+		printf("the fake kernel has no model for, and refused: %s\n",
+		       json_text(reply, "first_unmodelled"));
 	}
 	for_each_element(finding, json_get(reply, "findings")) {
 		start_remark(input, finding);
@@ -128,8 +130,10 @@ static enum exit_status run(int count, char **paths)
 	if (json_wanted)
 		print_json(summary);
 	else if (totals.programs)
-		printf("%lld program%s on the mock: %lld with findings; %lld call%s ran, %lld skipped\n", totals.programs, plural(totals.programs),
-		       totals.with_findings, totals.calls - totals.skipped, plural(totals.calls - totals.skipped), totals.skipped);
+		printf("%lld program%s on the mock: %lld with findings; %lld call%s ran, %lld skipped\n",
+		       totals.programs, plural(totals.programs), totals.with_findings,
+		       totals.calls - totals.skipped, plural(totals.calls - totals.skipped),
+		       totals.skipped);
 	json_object_put(summary);
 	return totals.bad ? EXIT_USAGE : totals.with_findings ? EXIT_FINDING : EXIT_CLEAN;
 }
@@ -142,7 +146,9 @@ const struct subcommand run_command = {
 		"is text; any other is binary. Known findings are shown, and named as such.\n\n"
 		"  --backend NAME    what stands for the kernel (default: mock)\n"
 		"  --trace           print each call, its kernel requests and its result\n",
-	.options = (const struct option[]){ { "backend", required_argument, NULL, 'b' }, { "trace", no_argument, NULL, 't' }, {} },
+	.options = (const struct option[]){ { "backend", required_argument, NULL, 'b' },
+					    { "trace", no_argument, NULL, 't' },
+					    {} },
 	.take_option = take_option,
 	.run = run,
 };

@@ -86,7 +86,8 @@ static void send_text(const char *text)
 /* ASan's own report has more than ours, such as where a block was freed. */
 static void attach_log(json_object *reply, const char *log)
 {
-	json_object *findings = json_get(reply, "findings"), *last = json_at(findings, json_count(findings) - 1);
+	json_object *findings = json_get(reply, "findings"),
+		    *last = json_at(findings, json_count(findings) - 1);
 	const char *end = strstr(log, "Shadow bytes around") ?: log + strlen(log);
 	char *report = text_of("%s\n%.*s", json_text(last, "report"), (int)(end - log), log);
 
@@ -111,7 +112,8 @@ json_object *runner_ask(json_object *request)
 	free(line);
 	if (!reply) {
 		fputs(reap(), stderr);
-		die(EXIT_UNAVAILABLE, "the runner ended without an answer; what it printed is above");
+		die(EXIT_UNAVAILABLE,
+		    "the runner ended without an answer; what it printed is above");
 	}
 	if (json_flag(reply, "dying"))
 		attach_log(reply, reap());

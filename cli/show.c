@@ -22,7 +22,8 @@ static void convert(const struct input *input)
 	if (report_bad_text(input, reply))
 		bad++;
 	else
-		json_put(json_append(programs, json_object_get(reply)), "path", json_from_path(input->path));
+		json_put(json_append(programs, json_object_get(reply)), "path",
+			 json_from_path(input->path));
 	json_object_put(reply);
 }
 

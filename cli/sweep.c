@@ -45,7 +45,8 @@ static void collect(const char *path, const json_object *reply)
 			continue;
 		}
 		if (out)
-			folder_save(finding, &(struct input){ path, true, program, strlen(program) }, steer);
+			folder_save(finding,
+				    &(struct input){ path, true, program, strlen(program) }, steer);
 		json_append(findings, json_object_get(finding));
 		json_put(finding, "path", json_from_path(path));
 		json_put_text(finding, "program", program);
@@ -91,7 +92,8 @@ static void sweep_one(const struct input *input)
 	for_each_element(point, json_get(reply, "points")) {
 		fail_point(&(struct input){ input->path, true, text, strlen(text) }, point);
 		if (totals.runs % 256 == 0 && isatty(STDERR_FILENO))
-			fprintf(stderr, "\r\033[K%lld programs, %lld runs, %zu findings", totals.programs, totals.runs, json_count(findings));
+			fprintf(stderr, "\r\033[K%lld programs, %lld runs, %zu findings",
+				totals.programs, totals.runs, json_count(findings));
 	}
 	json_object_put(reply);
 }
@@ -102,17 +104,20 @@ static void print_summary(void)
 
 	for_each_element(finding, findings) {
 		print_quoted(stdout, json_text(finding, "path"));
-		printf(": %s  seen in %lld run%s", json_text(finding, "report"), json_number(finding, "count"), plural(json_number(finding, "count")));
+		printf(": %s  seen in %lld run%s", json_text(finding, "report"),
+		       json_number(finding, "count"), plural(json_number(finding, "count")));
 		if (out) {
 			fputs("; replay: verbsfuzz run ", stdout);
 			print_quoted(stdout, json_text(finding, "folder"));
 		}
 		puts("\n");
 	}
-	printf("%lld program%s swept in %lld run%s: %zu finding%s", totals.programs, plural(totals.programs), totals.runs, plural(totals.runs),
-	       json_count(findings), plural((long long)json_count(findings)));
+	printf("%lld program%s swept in %lld run%s: %zu finding%s", totals.programs,
+	       plural(totals.programs), totals.runs, plural(totals.runs), json_count(findings),
+	       plural((long long)json_count(findings)));
 	if (totals.steered)
-		printf("; %lld run%s met a known finding (--no-known shows them)", totals.steered, plural(totals.steered));
+		printf("; %lld run%s met a known finding (--no-known shows them)", totals.steered,
+		       plural(totals.steered));
 	putchar('\n');
 }
 
@@ -146,7 +151,9 @@ const struct subcommand sweep_command = {
 		"that the program states are not held against these runs.\n\n"
 		"  --no-known        report known findings too\n"
 		"  --out DIR         store each finding in DIR/findings/\n",
-	.options = (const struct option[]){ { "no-known", no_argument, NULL, 'k' }, { "out", required_argument, NULL, 'o' }, {} },
+	.options = (const struct option[]){ { "no-known", no_argument, NULL, 'k' },
+					    { "out", required_argument, NULL, 'o' },
+					    {} },
 	.take_option = take_option,
 	.run = sweep,
 };

@@ -14,7 +14,9 @@
 #pragma weak __asan_get_report_bp
 #pragma weak __asan_get_report_access_type
 #pragma weak __asan_get_report_access_size
-__attribute__((weak)) void ubsan_report(const char **kind, const char **message, const char **file, unsigned int *line, unsigned int *column, char **address) __asm__("__ubsan_get_current_report_data");
+__attribute__((weak)) void ubsan_report(const char **kind, const char **message, const char **file,
+					unsigned int *line, unsigned int *column,
+					char **address) __asm__("__ubsan_get_current_report_data");
 void on_ubsan_report(void) __asm__("__ubsan_on_report");
 const char *ubsan_options(void) __asm__("__ubsan_default_options");
 
@@ -23,7 +25,8 @@ static struct sigaction earlier_actions[NSIG];
 /* The ledgers find leaks, and say more about them. A small quarantine keeps memory flat. */
 const char *__asan_default_options(void) // NOLINT(bugprone-reserved-identifier)
 {
-	return "detect_leaks=0:quarantine_size_mb=16:clear_shadow_mmap_threshold=16777216:malloc_context_size=8:allocator_may_return_null=1:allocator_release_to_os_interval_ms=-1";
+	return "detect_leaks=0:quarantine_size_mb=16:clear_shadow_mmap_threshold=16777216:"
+	       "malloc_context_size=8:allocator_may_return_null=1:allocator_release_to_os_interval_ms=-1";
 }
 
 const char *ubsan_options(void)
@@ -45,15 +48,20 @@ static const char *explain_poison(struct finding *finding, uintptr_t address)
 
 void __asan_on_error(void) // NOLINT(bugprone-reserved-identifier)
 {
-	struct finding *finding = FINDING(SANITIZER, HIGH, __asan_get_report_description(), .fatal = true);
+	struct finding *finding =
+		FINDING(SANITIZER, HIGH, __asan_get_report_description(), .fatal = true);
 	void *address = __asan_get_report_address();
 
 	if (!seam.backend)
 		return;
 	if (!strcmp(finding->what, "use-after-poison") || !strcmp(finding->what, "unknown-crash"))
 		finding->what = explain_poison(finding, (uintptr_t)address);
-	snprintf(finding->detail, sizeof(finding->detail), "AddressSanitizer: %s of %zu bytes at %p", __asan_get_report_access_type() ? "write" : "read", __asan_get_report_access_size(), address);
-	stack_capture_from(&finding->at, (uintptr_t)__asan_get_report_pc(), (uintptr_t)__asan_get_report_bp());
+	snprintf(finding->detail, sizeof(finding->detail),
+		 "AddressSanitizer: %s of %zu bytes at %p",
+		 __asan_get_report_access_type() ? "write" : "read",
+		 __asan_get_report_access_size(), address);
+	stack_capture_from(&finding->at, (uintptr_t)__asan_get_report_pc(),
+			   (uintptr_t)__asan_get_report_bp());
 	finding_complete(finding);
 	/* There is no steering past this one. */
 	execution.dying = true;
@@ -74,7 +82,8 @@ void on_ubsan_report(void)
 	if (!seam.backend || !ubsan_report)
 		return;
 	ubsan_report(&finding->what, &message, &file, &line, &column, &address);
-	snprintf(finding->detail, sizeof(finding->detail), "UndefinedBehaviorSanitizer: %s, at %s:%u", message, basename(file), line);
+	snprintf(finding->detail, sizeof(finding->detail),
+		 "UndefinedBehaviorSanitizer: %s, at %s:%u", message, basename(file), line);
 	stack_unwind(&finding->at);
 	finding_complete(finding);
 	/* It reports each place once in a process. */
@@ -84,7 +93,8 @@ void on_ubsan_report(void)
 
 static void assert_signal(int number, siginfo_t *information, void *context)
 {
-	struct finding *finding = FINDING(SANITIZER, HIGH, "access to unmapped memory", .fatal = true);
+	struct finding *finding =
+		FINDING(SANITIZER, HIGH, "access to unmapped memory", .fatal = true);
 	const mcontext_t *machine = &((ucontext_t *)context)->uc_mcontext;
 
 	if (!seam.backend) {
@@ -93,13 +103,16 @@ static void assert_signal(int number, siginfo_t *information, void *context)
 			sigaction(number, &earlier_actions[number], NULL);
 		return;
 	}
-	snprintf(finding->detail, sizeof(finding->detail), "SIG%s at address %p", sigabbrev_np(number), information->si_addr);
+	snprintf(finding->detail, sizeof(finding->detail), "SIG%s at address %p",
+		 sigabbrev_np(number), information->si_addr);
 	if (number == SIGVTALRM) {
-		*finding = *FINDING(HANG, HIGH, "no return", .fatal = true, .of_call = true, .detail = "the program ran out of processor time");
+		*finding = *FINDING(HANG, HIGH, "no return", .fatal = true, .of_call = true,
+				    .detail = "the program ran out of processor time");
 		execution.spoilt = true;
 	} else if (number == SIGFPE) {
 		finding->what = "arithmetic trap";
-	} else if ((uintptr_t)information->si_addr < 16 * PAGE_BYTES && information->si_code != SI_KERNEL) {
+	} else if ((uintptr_t)information->si_addr < 16 * PAGE_BYTES &&
+		   information->si_code != SI_KERNEL) {
 		finding->what = "null dereference";
 	}
 #if defined(__x86_64__)
@@ -115,7 +128,8 @@ void crashes_catch(void)
 {
 	static const int signals[] = { SIGSEGV, SIGBUS, SIGFPE, SIGVTALRM };
 	/* The handler leaves by a jump, which would keep the signal blocked. */
-	struct sigaction action = { .sa_sigaction = assert_signal, .sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK };
+	struct sigaction action = { .sa_sigaction = assert_signal,
+				    .sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK };
 
 	for (size_t i = 0; i < ARRAY_SIZE(signals); i++)
 		sigaction(signals[i], &action, &earlier_actions[signals[i]]);

@@ -43,7 +43,8 @@ static void keep_fault(struct verdict *verdict)
 	int call = verdict->finding.call;
 
 	verdict->failed = false;
-	for (const struct failure *failure = call < 0 ? NULL : execution.steps[call].failures; failure; failure = failure->earlier) {
+	for (const struct failure *failure = call < 0 ? NULL : execution.steps[call].failures;
+	     failure; failure = failure->earlier) {
 		if (failure->injected) {
 			verdict->failed = true;
 			verdict->failure = (struct origin){ call, failure->stack };
@@ -61,7 +62,8 @@ static bool is_recorded(const char *title)
 
 void executor_record(const struct finding *finding)
 {
-	const struct known *known = known_explaining(finding, execution.steps, execution.step_count);
+	const struct known *known =
+		known_explaining(finding, execution.steps, execution.step_count);
 	struct verdict *verdict;
 
 	if (execution.steer && known && known->active) {
@@ -119,7 +121,8 @@ static bool prepare(struct step *step)
 		seam.call.releases |= use & (USE_ENDS | USE_UNIMPORTS);
 		if (use & USE_ENDS) {
 			seam.call.target = used->resource->kernel;
-			invalid_if(step, model_is_held(used), "other objects still use the one that is destroyed");
+			invalid_if(step, model_is_held(used),
+				   "other objects still use the one that is destroyed");
 		}
 	}
 	seam.call.faults = call->faults;
@@ -139,8 +142,10 @@ static void release_arguments(const struct step *step)
 			continue;
 		resource = model_object(call->values[i])->resource;
 		model_release(model_object(call->values[i]), use);
-		/* Only the original knows the address, and it went while the pages were still pinned. */
-		if (use & USE_ENDS && step->facts & FACT(IMPORTED) && !resource->original->alive && resource->kernel && resource->kernel->pin_count)
+		/* Only the original knows the address, and it went while the pages were still
+		 * pinned. */
+		if (use & USE_ENDS && step->facts & FACT(IMPORTED) && !resource->original->alive &&
+		    resource->kernel && resource->kernel->pin_count)
 			pages_excuse_fork();
 	}
 }
@@ -153,7 +158,8 @@ static void run_step(size_t index)
 
 	*step = (struct step){ .call = call, .result = model_declare(index, call->op->makes) };
 	execution.step_count = index + 1;
-	step->facts = (library_tracks_fork() ? FACT(FORK_TRACKING) : 0) | (seam.device_removed ? FACT(DEVICE_REMOVED) : 0);
+	step->facts = (library_tracks_fork() ? FACT(FORK_TRACKING) : 0) |
+		      (seam.device_removed ? FACT(DEVICE_REMOVED) : 0);
 	seam_begin_call((int)index, call->op->name);
 	if (prepare(step))
 		call->op->run(step);
@@ -175,11 +181,13 @@ static void run_step(size_t index)
 static const struct op *releaser_of(const struct object *held)
 {
 	const struct resource *resource = held->resource;
-	bool leaves_to_twin = held->facts & FACT(IMPORTED) && resource->wrappers > 1 && resource->kernel;
+	bool leaves_to_twin =
+		held->facts & FACT(IMPORTED) && resource->wrappers > 1 && resource->kernel;
 
 	if (resource->destroyed || leaves_to_twin)
 		return model_objection(held, USE_UNIMPORTS) ? NULL : kind_unimporter(held->kind);
-	return model_is_held(held) || model_objection(held, USE_ENDS) ? NULL : kind_destroyer(held->kind);
+	return model_is_held(held) || model_objection(held, USE_ENDS) ? NULL :
+									kind_destroyer(held->kind);
 }
 
 /* Releases what is left, newest first. False if something cannot be released. */

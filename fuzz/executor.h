@@ -40,7 +40,7 @@ struct execution {
 	const struct known *steered; /* the known finding that ended the run early */
 	bool checked_for_leaks;	     /* not if it ended early, or something could not be released */
 	bool spoilt;		     /* the process would not give the same verdicts again */
-	bool dying; /* a sanitizer is about to end it */
+	bool dying;		     /* a sanitizer is about to end it */
 	unsigned int unmodelled;
 	const char *first_unmodelled;
 };

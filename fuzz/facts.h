@@ -37,13 +37,24 @@ enum fact {
 static inline const char *fact_name(enum fact fact)
 {
 	static const char *const names[FACT_COUNT] = {
-		[FACT_IMPORTED] = "imported", [FACT_SHARED] = "shared", [FACT_ORPHANED] = "orphaned",
-		[FACT_PARENT_DOMAIN] = "parent_domain", [FACT_ALLOCATORS] = "allocators",
-		[FACT_ON_DEMAND] = "on_demand", [FACT_DMABUF] = "dmabuf",
-		[FACT_DEVICE_MEMORY] = "device_memory", [FACT_NULL_MR] = "null_mr", [FACT_HEAP] = "heap",
-		[FACT_HUGE] = "huge", [FACT_READ_ONLY] = "read_only", [FACT_REMAPPED] = "remapped",
-		[FACT_DEGRADED] = "degraded", [FACT_HOLE] = "hole", [FACT_OVERFLOW] = "overflow",
-		[FACT_INVALID] = "invalid", [FACT_FORK_TRACKING] = "fork_tracking",
+		[FACT_IMPORTED] = "imported",
+		[FACT_SHARED] = "shared",
+		[FACT_ORPHANED] = "orphaned",
+		[FACT_PARENT_DOMAIN] = "parent_domain",
+		[FACT_ALLOCATORS] = "allocators",
+		[FACT_ON_DEMAND] = "on_demand",
+		[FACT_DMABUF] = "dmabuf",
+		[FACT_DEVICE_MEMORY] = "device_memory",
+		[FACT_NULL_MR] = "null_mr",
+		[FACT_HEAP] = "heap",
+		[FACT_HUGE] = "huge",
+		[FACT_READ_ONLY] = "read_only",
+		[FACT_REMAPPED] = "remapped",
+		[FACT_DEGRADED] = "degraded",
+		[FACT_HOLE] = "hole",
+		[FACT_OVERFLOW] = "overflow",
+		[FACT_INVALID] = "invalid",
+		[FACT_FORK_TRACKING] = "fork_tracking",
 		[FACT_DEVICE_REMOVED] = "device_removed",
 	};
 

@@ -9,7 +9,8 @@ static const char *wanted_title, *wanted_known;
 
 static bool is_same(const struct verdict *verdict)
 {
-	return !strcmp(verdict->finding.title, wanted_title) && !strcmp(verdict->known ? verdict->known->name : "", wanted_known);
+	return !strcmp(verdict->finding.title, wanted_title) &&
+	       !strcmp(verdict->known ? verdict->known->name : "", wanted_known);
 }
 
 static void copy(struct program *to, const struct program *from)
@@ -93,7 +94,8 @@ static bool simplify_argument(size_t index, unsigned int i)
 		if (keep_if_same())
 			return true;
 	}
-	for (uint64_t bits = argument->type == ARGUMENT_FLAGS ? call->values[i] : 0; bits; bits &= bits - 1) {
+	for (uint64_t bits = argument->type == ARGUMENT_FLAGS ? call->values[i] : 0; bits;
+	     bits &= bits - 1) {
 		call->values[i] &= ~(bits & -bits);
 		if (keep_if_same())
 			return true;

@@ -149,7 +149,8 @@ static const char *objection_to_destroy(const struct object *object)
 		return NULL;
 	if (object->resource->holders && !seam.device_removed)
 		return NULL;
-	if (object->needers || object->pointers || object->resource->holders || object->resource->backed)
+	if (object->needers || object->pointers || object->resource->holders ||
+	    object->resource->backed)
 		return "other objects still need it, and nothing would refuse the call";
 	return NULL;
 }
@@ -166,7 +167,8 @@ static const char *objection_to_unimport(const struct object *object)
 const char *model_objection(const struct object *object, unsigned int use)
 {
 	if (!object->alive)
-		return object->resource ? "an argument has been released" : "an argument was never made";
+		return object->resource ? "an argument has been released" :
+					  "an argument was never made";
 	if (use & USE_UNIMPORTS)
 		return objection_to_unimport(object);
 	if (use & USE_ENDS ? object->resource->destroyed : object->in_kernel->destroyed)

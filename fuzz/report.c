@@ -24,9 +24,13 @@ void frame_describe(uintptr_t pc, char *text, size_t size)
 
 const char *step_result(const struct step *step)
 {
-	static const char *const words[] = { [STATUS_UNFINISHED] = "unfinished", [STATUS_SKIPPED] = "skipped", [STATUS_OK] = "ok", [STATUS_FAILED] = "fails" };
+	static const char *const words[] = { [STATUS_UNFINISHED] = "unfinished",
+					     [STATUS_SKIPPED] = "skipped",
+					     [STATUS_OK] = "ok",
+					     [STATUS_FAILED] = "fails" };
 
-	return step->status == STATUS_FAILED && step->error > 0 ? error_name(step->error) : words[step->status];
+	return step->status == STATUS_FAILED && step->error > 0 ? error_name(step->error) :
+								  words[step->status];
 }
 
 static void place_print(FILE *out, const char *label, int call, const struct stack *stack)
@@ -50,7 +54,8 @@ static void place_print(FILE *out, const char *label, int call, const struct sta
 
 static void calls_print(FILE *out, int marked)
 {
-	size_t last = marked < 0 ? execution.step_count : MIN(execution.step_count, (size_t)marked + SHOWN_CALLS / 4);
+	size_t last = marked < 0 ? execution.step_count :
+				   MIN(execution.step_count, (size_t)marked + SHOWN_CALLS / 4);
 	size_t first = last > SHOWN_CALLS ? last - SHOWN_CALLS : 0;
 
 	if (first)
@@ -73,9 +78,11 @@ static void calls_print(FILE *out, int marked)
 void report_print(FILE *out, const struct verdict *verdict)
 {
 	const struct finding *finding = &verdict->finding;
-	bool is_leak = finding->made && !finding->fatal && finding->made->call == finding->call && !finding->at.depth;
+	bool is_leak = finding->made && !finding->fatal && finding->made->call == finding->call &&
+		       !finding->at.depth;
 
-	fprintf(out, "%s [%s]\n  %s\n", finding->title, severity_name(finding->severity), finding->detail);
+	fprintf(out, "%s [%s]\n  %s\n", finding->title, severity_name(finding->severity),
+		finding->detail);
 	if (verdict->known)
 		fprintf(out, "  known as %s\n", verdict->known->name);
 	fputc('\n', out);

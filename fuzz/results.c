@@ -15,8 +15,12 @@ static void check_expectation(const struct step *step)
 
 	if (met && (call->expectation != EXPECT_ERROR || step->error == call->expected_error))
 		return;
-	finding_assert_fatal(FINDING(RESULTS, MEDIUM, "not the stated result"), "the program says %s, but the call gave %s",
-			     call->expectation == EXPECT_ERROR ? error_name(call->expected_error) : expectation_word(call->expectation), outcome_text(step));
+	finding_assert_fatal(FINDING(RESULTS, MEDIUM, "not the stated result"),
+			     "the program says %s, but the call gave %s",
+			     call->expectation == EXPECT_ERROR ?
+				     error_name(call->expected_error) :
+				     expectation_word(call->expectation),
+			     outcome_text(step));
 }
 
 /* Whether the settings take away something that the default machine has. */
@@ -34,9 +38,11 @@ static bool failure_is_excused(const struct step *step)
 
 	if (step->call->op->convention == RETURNS_FROM_KERNEL)
 		return true;
-	if (step->reason || step->unsure || call->faults_fired || call->exhausted || call->split_huge_page)
+	if (step->reason || step->unsure || call->faults_fired || call->exhausted ||
+	    call->split_huge_page)
 		return true;
-	if (step->facts & (FACT(DEGRADED) | FACT(DEVICE_REMOVED)) || !op_suits(step->call->op, setting(SETTING_PROVIDER)))
+	if (step->facts & (FACT(DEGRADED) | FACT(DEVICE_REMOVED)) ||
+	    !op_suits(step->call->op, setting(SETTING_PROVIDER)))
 		return true;
 	/* can_do_mlock() */
 	if (!setting(SETTING_LOCKED_PAGES) && call->failures)
@@ -54,10 +60,14 @@ static void check_errno(const struct step *step)
 	switch (step->call->op->convention) {
 	case RETURNS_NULL_AND_ERRNO:
 	case RETURNS_FD:
-		finding_assert(FINDING(RESULTS, LOW, "failure without errno"), "the man page says that errno gives the reason, but it is %d", step->error);
+		finding_assert(FINDING(RESULTS, LOW, "failure without errno"),
+			       "the man page says that errno gives the reason, but it is %d",
+			       step->error);
 		break;
 	case RETURNS_ERRNO:
-		finding_assert(FINDING(RESULTS, LOW, "result that is no errno"), "the man page says that a failure returns an errno, but it is %d", step->error);
+		finding_assert(FINDING(RESULTS, LOW, "result that is no errno"),
+			       "the man page says that a failure returns an errno, but it is %d",
+			       step->error);
 		break;
 	case RETURNS_NULL:
 		note(CHECK_RESULTS, "failure without errno", "the man page does not promise one");
@@ -73,11 +83,16 @@ static void check_target(const struct step *step)
 	const struct kernel_object *target = seam.call.target;
 
 	if (step->status == STATUS_OK && target->alive)
-		finding_assert_fatal(FINDING(KERNEL_OBJECTS, HIGH, "object outlives its wrapper", .made = &target->made, .of_call = true),
-				     "the call succeeded, but the %s with handle %u is still there", object_type_name(target->type), target->handle);
+		finding_assert_fatal(FINDING(KERNEL_OBJECTS, HIGH, "object outlives its wrapper",
+					     .made = &target->made, .of_call = true),
+				     "the call succeeded, but the %s with handle %u is still there",
+				     object_type_name(target->type), target->handle);
 	if (step->status == STATUS_FAILED && !target->alive)
-		finding_assert_fatal(FINDING(RESULTS, MEDIUM, "failure that cannot be retried", .made = &target->made, .of_call = true),
-				     "the call gave %s and kept the wrapper, but the %s is gone from the kernel", outcome_text(step), object_type_name(target->type));
+		finding_assert_fatal(
+			FINDING(RESULTS, MEDIUM, "failure that cannot be retried",
+				.made = &target->made, .of_call = true),
+			"the call gave %s and kept the wrapper, but the %s is gone from the kernel",
+			outcome_text(step), object_type_name(target->type));
 }
 
 void step_judge(const struct step *step, bool unmodelled)
@@ -93,10 +108,15 @@ void step_judge(const struct step *step, bool unmodelled)
 
 	if (step->status == STATUS_FAILED) {
 		if (!stated && !unmodelled && !failure_is_excused(step))
-			finding_assert_fatal(FINDING(RESULTS, MEDIUM, "valid call fails"), "no fault was injected and nothing ran out, but the call gave %s", outcome_text(step));
+			finding_assert_fatal(
+				FINDING(RESULTS, MEDIUM, "valid call fails"),
+				"no fault was injected and nothing ran out, but the call gave %s",
+				outcome_text(step));
 	} else if (step->reason) {
-		finding_assert_fatal(FINDING(RESULTS, HIGH, "invalid call succeeds"), "%s", step->reason);
+		finding_assert_fatal(FINDING(RESULTS, HIGH, "invalid call succeeds"), "%s",
+				     step->reason);
 	} else if (seam.call.intent.stated && !seam.call.intent_met) {
-		finding_assert_fatal(FINDING(REQUESTS, HIGH, "success that the kernel never gave"), "the call succeeded, but no request of its kind did");
+		finding_assert_fatal(FINDING(REQUESTS, HIGH, "success that the kernel never gave"),
+				     "the call succeeded, but no request of its kind did");
 	}
 }

@@ -41,15 +41,6 @@ void *pointer(const struct step *step, const char *name)
 	return found ? found->pointer : NULL;
 }
 
-bool skip_if(struct step *step, bool condition, const char *reason)
-{
-	if (condition) {
-		step->status = STATUS_SKIPPED;
-		step->reason = reason;
-	}
-	return condition;
-}
-
 void invalid_if(struct step *step, bool condition, const char *reason)
 {
 	if (condition && !step->reason) {
@@ -129,7 +120,9 @@ struct object *made_in_kernel(struct step *step, void *wrapper, enum object_type
 		return NULL;
 	result->resource->kernel = objects_claim(type);
 	if (!result->resource->kernel)
-		finding_assert_fatal(FINDING(KERNEL_OBJECTS, HIGH, "wrapper with no kernel object"), "the call succeeded, but left no new %s in the kernel", object_type_name(type));
+		finding_assert_fatal(FINDING(KERNEL_OBJECTS, HIGH, "wrapper with no kernel object"),
+				     "the call succeeded, but left no new %s in the kernel",
+				     object_type_name(type));
 	return result;
 }
 
@@ -140,21 +133,22 @@ struct object *made_descriptor(struct step *step, int fd)
 	if (fd < 0)
 		return made(step, NULL);
 	if (!descriptor || !descriptor->open || descriptor->made.call != seam.call.index)
-		finding_assert_fatal(FINDING(DESCRIPTORS, HIGH, "result that the caller cannot own", .made = descriptor ? &descriptor->made : NULL, .of_call = true),
+		finding_assert_fatal(FINDING(DESCRIPTORS, HIGH, "result that the caller cannot own",
+					     .made = descriptor ? &descriptor->made : NULL,
+					     .of_call = true),
 				     "descriptor %d is closed, or was not opened by this call", fd);
 	descriptor->of_caller = true;
 	step->result->fd = fd;
 	return made(step, descriptor);
 }
 
-void verify(bool condition, const char *what)
+void assert_wrong(const char *what)
 {
 	char text[80];
 
-	if (condition)
-		return;
 	snprintf(text, sizeof(text), "wrong %s", what);
-	finding_assert_fatal(FINDING(RESULTS, HIGH, text), "after the call, %s is not what the caller's arguments imply", what);
+	finding_assert_fatal(FINDING(RESULTS, HIGH, text),
+			     "after the call, %s is not what the caller's arguments imply", what);
 }
 
 void verify_handle(const struct object *made, uint32_t handle)
@@ -164,5 +158,6 @@ void verify_handle(const struct object *made, uint32_t handle)
 
 void note(enum check check, const char *what, const char *detail)
 {
-	finding_assert(&(struct finding){ .check = check, .severity = SEVERITY_NOTE, .what = what }, "%s", detail);
+	finding_assert(&(struct finding){ .check = check, .severity = SEVERITY_NOTE, .what = what },
+		       "%s", detail);
 }

@@ -44,7 +44,15 @@ struct object *object(const struct step *step, const char *name);
 void *pointer(const struct step *step, const char *name);
 
 /* Returns @condition. The op must then return without making the call. */
-bool skip_if(struct step *step, bool condition, const char *reason);
+static inline bool skip_if(struct step *step, bool condition, const char *reason)
+{
+	if (condition) {
+		step->status = STATUS_SKIPPED;
+		step->reason = reason;
+	}
+	return condition;
+}
+
 void invalid_if(struct step *step, bool condition, const char *reason);
 void unsure_if(struct step *step, bool condition);
 
@@ -60,29 +68,29 @@ extern void (*step_on_entry)(void);
 void step_enter(const void *frame);
 void step_leave(struct step *step);
 
-#define CALL_VOID(step, statement) \
-	do { \
+#define CALL_VOID(step, statement)                      \
+	do {                                            \
 		step_enter(__builtin_frame_address(0)); \
-		statement; \
-		step_leave(step); \
-		returned(step, 0); \
+		statement;                              \
+		step_leave(step);                       \
+		returned(step, 0);                      \
 	} while (0)
 
-#define CALL(step, expression) \
-	({ \
+#define CALL(step, expression)                          \
+	({                                              \
 		step_enter(__builtin_frame_address(0)); \
-		__auto_type value_ = (expression); \
-		step_leave(step); \
-		value_; \
+		__auto_type value_ = (expression);      \
+		step_leave(step);                       \
+		value_;                                 \
 	})
 
 /* A library call that the op needs on the way to its own. No fault reaches it. */
-#define CALL_UNFAULTED(expression) \
-	({ \
+#define CALL_UNFAULTED(expression)                                     \
+	({                                                             \
 		seam_enter_library(__builtin_frame_address(0), false); \
-		__auto_type value_ = (expression); \
-		seam_leave_library(); \
-		value_; \
+		__auto_type value_ = (expression);                     \
+		seam_leave_library();                                  \
+		value_;                                                \
 	})
 
 /* These return the new object, or NULL if the call failed. */
@@ -93,8 +101,15 @@ struct object *made_descriptor(struct step *step, int fd);
 /* For a call that gives 0 or an errno. Returns whether it succeeded. */
 bool returned(struct step *step, int error);
 
+_Noreturn void assert_wrong(const char *what);
+
 /* A finding unless @condition holds. @what names the part of the result that is wrong. */
-void verify(bool condition, const char *what);
+static inline void verify(bool condition, const char *what)
+{
+	if (!condition)
+		assert_wrong(what);
+}
+
 void verify_handle(const struct object *made, uint32_t handle);
 /* Odd behaviour that breaks no promise. */
 void note(enum check check, const char *what, const char *detail);

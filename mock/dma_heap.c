@@ -6,7 +6,8 @@
 #include "mock/dmabuf.h"
 
 /* dma_heap_ioctl_allocate() */
-static int allocate(struct file *file, unsigned long number, void *argument, struct uverbs_request *request)
+static int allocate(struct file *file, unsigned long number, void *argument,
+		    struct uverbs_request *request)
 {
 	struct dma_heap_allocation_data *data = argument;
 	struct buffer *buffer;
@@ -15,7 +16,8 @@ static int allocate(struct file *file, unsigned long number, void *argument, str
 	(void)file, (void)request;
 	if (number != DMA_HEAP_IOCTL_ALLOC)
 		return -EINVAL;
-	if (data->fd || data->fd_flags & ~(O_CLOEXEC | O_ACCMODE) || data->heap_flags || !align_up(data->len, PAGE_BYTES))
+	if (data->fd || data->fd_flags & ~(O_CLOEXEC | O_ACCMODE) || data->heap_flags ||
+	    !align_up(data->len, PAGE_BYTES))
 		return -EINVAL;
 	buffer = buffer_new(data->len);
 	if (!buffer)

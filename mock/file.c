@@ -78,10 +78,12 @@ int file_duplicate(int fd, int lowest)
 }
 
 /* Calls the file's function, or gives @refusal if it has none. */
-#define DISPATCH(fd, function, refusal, ...) \
-	({ \
-		struct file *file_ = file_lookup(fd); \
-		!file_ ? -EBADF : !file_->operations->function ? (refusal) : file_->operations->function(file_, __VA_ARGS__); \
+#define DISPATCH(fd, function, refusal, ...)                                                    \
+	({                                                                                      \
+		struct file *file_ = file_lookup(fd);                                           \
+		!file_			     ? -EBADF :                                         \
+		!file_->operations->function ? (refusal) :                                      \
+					       file_->operations->function(file_, __VA_ARGS__); \
 	})
 
 ssize_t file_read(int fd, void *data, size_t size)

@@ -15,8 +15,10 @@ struct map_request;
 /* A function that is left out refuses, as the kernel does for a file without it. */
 struct file_operations {
 	ssize_t (*read)(struct file *file, void *data, size_t size);
-	ssize_t (*write)(struct file *file, const void *data, size_t size, struct uverbs_request *request);
-	int (*ioctl)(struct file *file, unsigned long number, void *argument, struct uverbs_request *request);
+	ssize_t (*write)(struct file *file, const void *data, size_t size,
+			 struct uverbs_request *request);
+	int (*ioctl)(struct file *file, unsigned long number, void *argument,
+		     struct uverbs_request *request);
 	/* Says which buffer to map, by filling in the rest of @request. */
 	int (*mmap)(struct file *file, struct map_request *request);
 	int (*list)(struct file *file, unsigned int index, char *name, size_t size);

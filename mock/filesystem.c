@@ -1,4 +1,5 @@
-/* The parts of /sys, /dev and /proc that the libraries read. Nothing of the host's shows through. */
+/* The parts of /sys, /dev and /proc that the libraries read. Nothing of the host's shows through.
+ */
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
@@ -17,10 +18,10 @@
 
 struct node {
 	const char *path;
-	bool (*exists)(void);	/* always, if NULL */
-	const char *text;	/* a file with fixed contents, */
+	bool (*exists)(void);	       /* always, if NULL */
+	const char *text;	       /* a file with fixed contents, */
 	const char *(*generate)(void); /* or with contents that vary, */
-	struct file *(*open)(void); /* or a device; otherwise a directory */
+	struct file *(*open)(void);    /* or a device; otherwise a directory */
 	unsigned int major, minor;
 };
 
@@ -65,7 +66,8 @@ static const char *modalias(void)
 	return machine.provider->modalias;
 }
 
-static ssize_t discard(struct file *file, const void *data, size_t size, struct uverbs_request *request)
+static ssize_t discard(struct file *file, const void *data, size_t size,
+		       struct uverbs_request *request)
 {
 	(void)file, (void)data, (void)request;
 	return (ssize_t)size;
@@ -89,12 +91,14 @@ static const struct node nodes[] = {
 	{ DEVICE "/node_type", device_present, .text = "1: CA\n" },
 	{ DEVICE "/node_guid", device_present, .text = "0200:00ff:fe00:0001\n" },
 	{ DEVICE "/device/modalias", has_modalias, .generate = modalias },
-	{ "/dev/infiniband/uverbs0", device_present, .open = uverbs_open, .major = 231, .minor = 192 },
+	{ "/dev/infiniband/uverbs0", device_present, .open = uverbs_open, .major = 231,
+	  .minor = 192 },
 	{ "/dev/char/231:192", device_present, .open = uverbs_open, .major = 231, .minor = 192 },
 	{ .path = "/dev/char" },
 	{ "/dev/null", .open = open_null, .major = 1, .minor = 3 },
 	{ "/dev/dma_heap/system", has_system_heap, .open = dma_heap_open, .major = 249 },
-	{ "/dev/dma_heap/system_cc_shared", has_shared_heap, .open = dma_heap_open, .major = 249, .minor = 1 },
+	{ "/dev/dma_heap/system_cc_shared", has_shared_heap, .open = dma_heap_open, .major = 249,
+	  .minor = 1 },
 	{ "/proc/cpuinfo", .text = "processor\t: 0\ncpu family\t: 25\nmodel\t\t: 1\n" },
 	{ "/proc/self/smaps", .generate = memory_smaps },
 };
@@ -129,7 +133,8 @@ static int list_node(struct file *file, unsigned int index, char *name, size_t s
 	for (const struct node *node = nodes; node < nodes + ARRAY_SIZE(nodes); node++) {
 		const char *path = node->path;
 
-		if (strncmp(path, parent, length) != 0 || path[length] != '/' || strchr(path + length + 1, '/'))
+		if (strncmp(path, parent, length) != 0 || path[length] != '/' ||
+		    strchr(path + length + 1, '/'))
 			continue;
 		if (exists(node) && !index--) {
 			name[0] = '\0';
@@ -145,7 +150,8 @@ static const struct file_operations node_operations = {
 	.list = list_node,
 };
 
-/* Replaces the component after @prefix with @replacement, if it is @name; a NULL @name is any number. */
+/* Replaces the component after @prefix with @replacement, if it is @name; a NULL @name is any
+ * number. */
 static void generalise(char *path, const char *prefix, const char *name, const char *replacement)
 {
 	char *component = path + strlen(prefix);
@@ -154,7 +160,8 @@ static void generalise(char *path, const char *prefix, const char *name, const c
 	if (strncmp(path, prefix, strlen(prefix)) != 0)
 		return;
 	length = strcspn(component, "/");
-	if (name ? strlen(name) != length || strncmp(component, name, length) != 0 : !length || strspn(component, "0123456789") != length)
+	if (name ? strlen(name) != length || strncmp(component, name, length) != 0 :
+		   !length || strspn(component, "0123456789") != length)
 		return;
 	memmove(component + new_length, component + length, strlen(component + length) + 1);
 	memcpy(component, replacement, new_length); // NOLINT(bugprone-not-null-terminated-result)
@@ -170,7 +177,8 @@ static int find_node(int directory, const char *path, const struct node **result
 
 		if (!parent || parent->operations != &node_operations)
 			return directory == AT_FDCWD ? -ENOENT : -EBADF;
-		length = stpcpy(full, CONTAINER_OF(parent, struct node_file, file)->node->path) - full;
+		length = stpcpy(full, CONTAINER_OF(parent, struct node_file, file)->node->path) -
+			 full;
 		full[length++] = '/';
 	}
 	if (length + rest >= PATH_BYTES)
@@ -238,6 +246,7 @@ int filesystem_stat(int fd, const char *path, struct stat *status)
 	}
 	error = find_node(fd, path, &node);
 	if (!error)
-		*status = (struct stat){ .st_mode = mode_of(node), .st_rdev = makedev(node->major, node->minor) };
+		*status = (struct stat){ .st_mode = mode_of(node),
+					 .st_rdev = makedev(node->major, node->minor) };
 	return error;
 }

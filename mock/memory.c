@@ -68,7 +68,8 @@ static size_t pages_in(size_t size)
 
 static void *must_map(void *address, size_t length, int flags, int fd, size_t offset)
 {
-	address = mmap(address, length, PROT_READ | PROT_WRITE, flags | MAP_NORESERVE, fd, (off_t)offset);
+	address = mmap(address, length, PROT_READ | PROT_WRITE, flags | MAP_NORESERVE, fd,
+		       (off_t)offset);
 	if (address == MAP_FAILED) {
 		perror("verbsfuzz: cannot map the fake address space");
 		abort();
@@ -87,7 +88,8 @@ void memory_begin(void)
 	}
 	arena = must_map(NULL, (ZONE_COUNT + 1) * ZONE_BYTES, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	arena = to_pointer(align_up((uintptr_t)arena, ZONE_BYTES));
-	must_map(arena + ZONE_BUFFERS * ZONE_BYTES, ZONE_BYTES, MAP_SHARED | MAP_FIXED, buffers_fd, 0);
+	must_map(arena + ZONE_BUFFERS * ZONE_BYTES, ZONE_BYTES, MAP_SHARED | MAP_FIXED, buffers_fd,
+		 0);
 	kernel_view = must_map(NULL, ZONE_BYTES, MAP_SHARED, buffers_fd, 0);
 }
 
@@ -116,7 +118,8 @@ static size_t reserve(enum zone zone, size_t size, size_t alignment)
 	if (size > MAX_ALLOCATION_BYTES || alignment > MAX_ALLOCATION_BYTES)
 		return 0;
 	alignment /= PAGE_BYTES;
-	if (!find_room(zone, zones[zone].next + 1, count, alignment, &start) && !find_room(zone, 1, count, alignment, &start))
+	if (!find_room(zone, zones[zone].next + 1, count, alignment, &start) &&
+	    !find_room(zone, 1, count, alignment, &start))
 		return 0;
 	zones[zone].next = start + count;
 	zones[zone].used = MAX(zones[zone].used, start + count);
@@ -188,13 +191,16 @@ int memory_map_buffer(void **address, const struct map_request *request, struct 
 		first = reserve(ZONE_ALIASES, request->length, PAGE_BYTES);
 		if (!first)
 			return -ENOMEM;
-		must_map(address_of(first), request->length, MAP_SHARED | MAP_FIXED, buffers_fd, place);
+		must_map(address_of(first), request->length, MAP_SHARED | MAP_FIXED, buffers_fd,
+			 place);
 	}
 	mapping = POOL_NEW(struct mapping);
 	*mapping = (struct mapping){ count, buffer_get(request->buffer), file_get(file) };
 	for (size_t i = 0; i < count; i++)
 		mappings[first + i] = mapping;
-	*address = populate(first, request->length, (request->writable ? PAGE_WRITABLE : 0) | (request->special ? PAGE_SPECIAL : 0));
+	*address = populate(first, request->length,
+			    (request->writable ? PAGE_WRITABLE : 0) |
+				    (request->special ? PAGE_SPECIAL : 0));
 	return 0;
 }
 
@@ -212,7 +218,8 @@ int memory_map_segment(void **address, size_t length, bool huge)
 
 	if (!first)
 		return -ENOMEM;
-	*address = memset(populate(first, length, PAGE_WRITABLE | (huge ? PAGE_HUGE : 0)), 0, length);
+	*address =
+		memset(populate(first, length, PAGE_WRITABLE | (huge ? PAGE_HUGE : 0)), 0, length);
 	return 0;
 }
 
@@ -299,7 +306,8 @@ int memory_advise(void *address, size_t length, int advice)
 {
 	uintptr_t start = (uintptr_t)address, end = start + align_up(length, PAGE_BYTES);
 	unsigned int wanted = advice == MADV_DONTFORK ? PAGE_DONTFORK : 0;
-	uintptr_t low = MAX(start, (uintptr_t)arena), high = MIN(end, (uintptr_t)address_of(ARENA_PAGES));
+	uintptr_t low = MAX(start, (uintptr_t)arena),
+		  high = MIN(end, (uintptr_t)address_of(ARENA_PAGES));
 	int result = low == start && high == end ? 0 : -ENOMEM;
 
 	if (advice != MADV_DONTFORK && advice != MADV_DOFORK)
@@ -308,7 +316,8 @@ int memory_advise(void *address, size_t length, int advice)
 		return -EINVAL;
 	if (!length)
 		return 0;
-	for (size_t first = page_of(low), last = page_of(high), page = first; low < high && page < last; page++) {
+	for (size_t first = page_of(low), last = page_of(high), page = first;
+	     low < high && page < last; page++) {
 		size_t huge_start = align_down(page, HUGE_PAGES);
 
 		if (!(pages[page] & PAGE_MAPPED)) {
@@ -337,14 +346,16 @@ bool memory_accessible(uint64_t address, uint64_t length, bool writing, bool pin
 		return false;
 	/* A small heap block of the library's lies in the real address space. */
 	if (first >= ARENA_PAGES)
-		return !msync(to_pointer(align_down(address, PAGE_BYTES)), count * PAGE_BYTES, MS_ASYNC);
+		return !msync(to_pointer(align_down(address, PAGE_BYTES)), count * PAGE_BYTES,
+			      MS_ASYNC);
 	for (size_t page = first; page < first + count; page++)
 		if (page >= ARENA_PAGES || (pages[page] & mask) != needed)
 			return false;
 	return true;
 }
 
-/* The libraries read only the ranges and their page sizes, so small pages are left to the default. */
+/* The libraries read only the ranges and their page sizes, so small pages are left to the default.
+ */
 const char *memory_smaps(void)
 {
 	size_t capacity = 0, used = 0;
@@ -357,7 +368,10 @@ const char *memory_smaps(void)
 			if (!(pages[zone * ZONE_PAGES + at] & PAGE_HUGE))
 				continue;
 			text = pool_grow(text, &capacity, used + 128, 1);
-			used += snprintf(text + used, capacity - used, "%lx-%lx rw-p 00000000 00:0f 1 /anon_hugepage\nKernelPageSize:     2048 kB\n", start, start + HUGE_PAGE_BYTES);
+			used += snprintf(
+				text + used, capacity - used,
+				"%lx-%lx rw-p 00000000 00:0f 1 /anon_hugepage\nKernelPageSize:     2048 kB\n",
+				start, start + HUGE_PAGE_BYTES);
 		}
 	}
 	return text;

@@ -13,7 +13,8 @@ static uint64_t locked_pages;
 
 bool access_is_writable(unsigned int access)
 {
-	return access & (IB_UVERBS_ACCESS_LOCAL_WRITE | IB_UVERBS_ACCESS_REMOTE_WRITE | IB_UVERBS_ACCESS_REMOTE_ATOMIC | IB_UVERBS_ACCESS_MW_BIND);
+	return access & (IB_UVERBS_ACCESS_LOCAL_WRITE | IB_UVERBS_ACCESS_REMOTE_WRITE |
+			 IB_UVERBS_ACCESS_REMOTE_ATOMIC | IB_UVERBS_ACCESS_MW_BIND);
 }
 
 static uint64_t page_count(uint64_t start, uint64_t length)
@@ -51,7 +52,8 @@ int pin_memory(struct pin **result, uint64_t address, uint64_t length, unsigned 
 	if (!pages || pages > UINT32_MAX)
 		return -EINVAL;
 	/* With no limit given the process has CAP_IPC_LOCK. */
-	if (machine.settings->given[SETTING_LOCKED_PAGES] && locked_pages + pages > configured(SETTING_LOCKED_PAGES))
+	if (machine.settings->given[SETTING_LOCKED_PAGES] &&
+	    locked_pages + pages > configured(SETTING_LOCKED_PAGES))
 		return -ENOMEM;
 	if (!memory_accessible(address, length, access_is_writable(access), true))
 		return -EFAULT;
@@ -94,7 +96,8 @@ struct pin *pin_buffer(struct buffer *buffer, uint64_t offset, uint64_t length)
 }
 
 /* ib_umem_dmabuf_get() and ib_umem_dmabuf_get_pinned() */
-int pin_dmabuf(struct pin **result, int fd, uint64_t offset, uint64_t length, unsigned int access, bool movable)
+int pin_dmabuf(struct pin **result, int fd, uint64_t offset, uint64_t length, unsigned int access,
+	       bool movable)
 {
 	struct dmabuf *dmabuf;
 	int error;
@@ -118,7 +121,8 @@ int pin_dmabuf(struct pin **result, int fd, uint64_t offset, uint64_t length, un
 }
 
 /* ib_umem_get_attr_or_va() */
-int pin_queue(struct pin **result, const struct uverbs_request *request, enum field attribute, uint64_t address, uint64_t length, unsigned int access)
+int pin_queue(struct pin **result, const struct uverbs_request *request, enum field attribute,
+	      uint64_t address, uint64_t length, unsigned int access)
 {
 	struct recent_buffer buffer;
 
@@ -172,7 +176,8 @@ void pins_keep_pages(uint64_t address, uint64_t length)
 			if (!copies)
 				copies = pool_allocate(length / PAGE_BYTES * sizeof(*copies));
 			if (!pin->kept)
-				pin->kept = pool_allocate(page_count(pin->start, pin->length) * sizeof(*pin->kept));
+				pin->kept = pool_allocate(page_count(pin->start, pin->length) *
+							  sizeof(*pin->kept));
 			copy = &copies[(at - address) / PAGE_BYTES];
 			kept = &pin->kept[(at - first) / PAGE_BYTES];
 			if (*kept)

@@ -27,10 +27,12 @@ bool access_is_writable(unsigned int access);
 int pin_memory(struct pin **result, uint64_t address, uint64_t length, unsigned int access);
 int pin_on_demand(struct pin **result, uint64_t address, uint64_t length, unsigned int access);
 /* An importer that is not @movable needs an exporter that can pin. */
-int pin_dmabuf(struct pin **result, int fd, uint64_t offset, uint64_t length, unsigned int access, bool movable);
+int pin_dmabuf(struct pin **result, int fd, uint64_t offset, uint64_t length, unsigned int access,
+	       bool movable);
 struct pin *pin_buffer(struct buffer *buffer, uint64_t offset, uint64_t length);
 /* The memory that a request's buffer attribute names, or else the memory at @address. */
-int pin_queue(struct pin **result, const struct uverbs_request *request, enum field attribute, uint64_t address, uint64_t length, unsigned int access);
+int pin_queue(struct pin **result, const struct uverbs_request *request, enum field attribute,
+	      uint64_t address, uint64_t length, unsigned int access);
 /* Accepts NULL. */
 void pin_release(struct pin *pin);
 

@@ -38,7 +38,8 @@ struct backend {
 	/* @request is the decoded form of a uverbs request, and NULL for anything else. */
 	ssize_t (*write)(int fd, const void *data, size_t size, struct uverbs_request *request);
 	int (*ioctl)(int fd, unsigned long number, void *argument, struct uverbs_request *request);
-	/* Whether the kernel would get as far as running @request. Only then can it fail in other ways. */
+	/* Whether the kernel would get as far as running @request. Only then can it fail in other
+	 * ways. */
 	bool (*implements)(int fd, const struct uverbs_request *request);
 
 	int (*mmap)(void **address, size_t length, int protection, int flags, int fd, off_t offset);
@@ -57,7 +58,8 @@ struct backend {
 	void (*progress)(void);
 	/* Unplugs the device under its users. -EOPNOTSUPP if the driver or the backend cannot. */
 	int (*remove_device)(void);
-	/* How many requests of this program it refused for want of a model, and the first of them. */
+	/* How many requests of this program it refused for want of a model, and the first of them.
+	 */
 	unsigned int (*unmodelled)(const char **first);
 };
 

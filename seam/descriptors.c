@@ -31,15 +31,20 @@ void descriptor_remove(int fd)
 	struct descriptor *descriptor = descriptor_find(fd);
 
 	if (descriptor && !descriptor->open)
-		finding_assert_fatal(FINDING(DESCRIPTORS, HIGH, "double close", .made = &descriptor->made, .released = &descriptor->released),
+		finding_assert_fatal(FINDING(DESCRIPTORS, HIGH, "double close",
+					     .made = &descriptor->made,
+					     .released = &descriptor->released),
 				     "descriptor %d is closed again", fd);
 	if (!descriptor)
-		finding_assert_fatal(FINDING(DESCRIPTORS, HIGH, "close of another's descriptor"), "the library never opened descriptor %d", fd);
+		finding_assert_fatal(FINDING(DESCRIPTORS, HIGH, "close of another's descriptor"),
+				     "the library never opened descriptor %d", fd);
 	if (seam.call.in_library && descriptor->of_caller)
-		finding_assert_fatal(FINDING(DESCRIPTORS, HIGH, "close of the caller's descriptor", .made = &descriptor->made),
+		finding_assert_fatal(FINDING(DESCRIPTORS, HIGH, "close of the caller's descriptor",
+					     .made = &descriptor->made),
 				     "descriptor %d belongs to the caller", fd);
 	if (seam.call.in_library && !seam.call.releases && descriptor->made.call != seam.call.index)
-		finding_assert_fatal(FINDING(DESCRIPTORS, HIGH, "close of another's descriptor", .made = &descriptor->made),
+		finding_assert_fatal(FINDING(DESCRIPTORS, HIGH, "close of another's descriptor",
+					     .made = &descriptor->made),
 				     "descriptor %d belongs to an object that is still in use", fd);
 
 	descriptor->open = false;
@@ -55,7 +60,8 @@ void descriptors_check_leaks(void)
 		const struct descriptor *descriptor = table[fd];
 
 		if (descriptor && descriptor->open && !descriptor->of_caller)
-			finding_assert(FINDING(DESCRIPTORS, MEDIUM, leak_text(&descriptor->made), .made = &descriptor->made),
+			finding_assert(FINDING(DESCRIPTORS, MEDIUM, leak_text(&descriptor->made),
+					       .made = &descriptor->made),
 				       "descriptor %zu is never closed", fd);
 	}
 }

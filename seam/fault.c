@@ -73,6 +73,8 @@ int fault_point(enum fault_kind kind, const int *errors)
 	if (!point.injected)
 		return 0;
 	seam_note_failure(kind, true);
-	TRACE("fault: %s:%u fails with %s in %s", kinds[kind].name, point.nth, error_name(point.injected), stack_culprit(&seam.call.failures->stack) ?: seam.call.name);
+	TRACE("fault: %s:%u fails with %s in %s", kinds[kind].name, point.nth,
+	      error_name(point.injected),
+	      stack_culprit(&seam.call.failures->stack) ?: seam.call.name);
 	return -point.injected;
 }

@@ -47,7 +47,8 @@ const char *fault_kind_name(enum fault_kind kind);
 const int *fault_errors(enum fault_kind kind);
 bool errors_include(const int *errors, int error);
 
-/* Counts a fault point. Returns the negative errno that it must give, or 0. NULL allows all of the kind's errnos. */
+/* Counts a fault point. Returns the negative errno that it must give, or 0. NULL allows all of the
+ * kind's errnos. */
 int fault_point(enum fault_kind kind, const int *errors);
 
 #endif

@@ -24,7 +24,8 @@ static int open_and_record(int directory, const char *path, int flags)
 		TRACE("open %s -> %s", path, fd < 0 ? error_name(-fd) : "ok");
 	if (fd < 0)
 		return seam_note_refusal(FAULT_OPEN, fd);
-	descriptor_add(fd, NULL)->file->is_uverbs = starts_with(path, UVERBS_NODES) || starts_with(path, UVERBS_NUMBERED_NODES);
+	descriptor_add(fd, NULL)->file->is_uverbs =
+		starts_with(path, UVERBS_NODES) || starts_with(path, UVERBS_NUMBERED_NODES);
 	return fd;
 }
 
@@ -37,7 +38,8 @@ int seam_open_waitable(void)
 {
 	static const int errors[] = { EMFILE, ENOMEM, 0 };
 
-	return fault_point(FAULT_OPEN, errors) ?: open_and_record(AT_FDCWD, "/dev/null", O_RDONLY | O_CLOEXEC);
+	return fault_point(FAULT_OPEN, errors) ?:
+		       open_and_record(AT_FDCWD, "/dev/null", O_RDONLY | O_CLOEXEC);
 }
 
 /* The library polls only to wait for a device node, with its timer last. That expires at once. */
@@ -87,7 +89,8 @@ const char *seam_getenv(const char *name)
 	static char numbers[SETTING_COUNT][24];
 
 	for (enum setting_id id = 0; id < SETTING_COUNT; id++)
-		if (seam.settings->given[id] && setting_is_environment(id) && !strcmp(name, setting_table[id].name))
+		if (seam.settings->given[id] && setting_is_environment(id) &&
+		    !strcmp(name, setting_table[id].name))
 			return setting_text(id, seam.settings->value[id], numbers[id]);
 	return NULL;
 }

@@ -11,10 +11,17 @@ void (*finding_handler)(const struct finding *finding);
 const char *check_name(enum check check)
 {
 	static const char *const names[CHECK_COUNT] = {
-		[CHECK_SANITIZER] = "sanitizer", [CHECK_ASSERTION] = "assertion", [CHECK_HANG] = "hang",
-		[CHECK_HEAP] = "heap", [CHECK_DESCRIPTORS] = "descriptors", [CHECK_MAPPINGS] = "mappings",
-		[CHECK_KERNEL_OBJECTS] = "kernel objects", [CHECK_PINNED_MEMORY] = "pinned memory",
-		[CHECK_FORK] = "fork protection", [CHECK_RESULTS] = "results", [CHECK_REQUESTS] = "requests",
+		[CHECK_SANITIZER] = "sanitizer",
+		[CHECK_ASSERTION] = "assertion",
+		[CHECK_HANG] = "hang",
+		[CHECK_HEAP] = "heap",
+		[CHECK_DESCRIPTORS] = "descriptors",
+		[CHECK_MAPPINGS] = "mappings",
+		[CHECK_KERNEL_OBJECTS] = "kernel objects",
+		[CHECK_PINNED_MEMORY] = "pinned memory",
+		[CHECK_FORK] = "fork protection",
+		[CHECK_RESULTS] = "results",
+		[CHECK_REQUESTS] = "requests",
 		[CHECK_LOCKS] = "locks",
 	};
 
@@ -45,10 +52,12 @@ void finding_complete(struct finding *finding)
 	}
 	if (!finding->function)
 		finding->function = seam.call.name;
-	snprintf(finding->title, sizeof(finding->title), "%s: %s in %s", check_name(finding->check), finding->what, finding->function);
+	snprintf(finding->title, sizeof(finding->title), "%s: %s in %s", check_name(finding->check),
+		 finding->what, finding->function);
 }
 
-PRINTF_LIKE(2, 0) static void assert_through_handler(struct finding *finding, const char *detail, va_list arguments)
+PRINTF_LIKE(2, 0)
+static void assert_through_handler(struct finding *finding, const char *detail, va_list arguments)
 {
 	vsnprintf(finding->detail, sizeof(finding->detail), detail, arguments);
 	stack_capture(&finding->at);

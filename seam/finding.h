@@ -65,10 +65,14 @@ extern void (*finding_handler)(const struct finding *finding);
 /* The program can go on after this one. */
 PRINTF_LIKE(2, 3) void finding_assert(struct finding *finding, const char *detail, ...);
 /* It cannot after this one: the libraries' state, or ours, is no longer to be trusted. */
-PRINTF_LIKE(2, 3) _Noreturn void finding_assert_fatal(struct finding *finding, const char *detail, ...);
+PRINTF_LIKE(2, 3)
+_Noreturn void finding_assert_fatal(struct finding *finding, const char *detail, ...);
 
-#define FINDING(which, how_bad, text, ...) \
-	(&(struct finding){ .check = CHECK_##which, .severity = SEVERITY_##how_bad, .what = (text), __VA_ARGS__ })
+#define FINDING(which, how_bad, text, ...)                  \
+	(&(struct finding){ .check = CHECK_##which,         \
+			    .severity = SEVERITY_##how_bad, \
+			    .what = (text),                 \
+			    __VA_ARGS__ })
 
 /* Gives @finding, whose stack and detail are already set, its call and its title. */
 void finding_complete(struct finding *finding);

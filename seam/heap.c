@@ -61,7 +61,8 @@ static void *obtain(size_t size, size_t alignment, bool paged)
 
 void *seam_allocate(size_t size, size_t alignment, unsigned int flags)
 {
-	bool paged = alignment >= PAGE_BYTES || size >= LARGE_BYTES || flags & ALLOCATE_FOR_CALLBACK;
+	bool paged =
+		alignment >= PAGE_BYTES || size >= LARGE_BYTES || flags & ALLOCATE_FOR_CALLBACK;
 	struct allocation *allocation;
 	void *pointer;
 
@@ -72,7 +73,8 @@ void *seam_allocate(size_t size, size_t alignment, unsigned int flags)
 		seam_note_refusal(FAULT_ALLOC, -ENOMEM);
 		return NULL;
 	}
-	/* The caller's own memory is filled when it is used; the rest must not depend on the past. */
+	/* The caller's own memory is filled when it is used; the rest must not depend on the past.
+	 */
 	if (seam.call.in_library)
 		memset(pointer, flags & ALLOCATE_ZEROED ? 0 : UNINITIALISED, size);
 
@@ -111,21 +113,26 @@ void seam_free(void *pointer, unsigned int flags)
 	allocation = find(pointer);
 	if (!allocation) {
 		if (region_at((uintptr_t)pointer) || flags & ALLOCATE_FOR_CALLBACK)
-			finding_assert_fatal(FINDING(HEAP, HIGH, "free of a wrong pointer"), "%p is not the start of an allocation", pointer);
+			finding_assert_fatal(FINDING(HEAP, HIGH, "free of a wrong pointer"),
+					     "%p is not the start of an allocation", pointer);
 		/* From a constructor, or from inside libc. If from neither, ASan will say so. */
 		free(pointer);
 		return;
 	}
 	if (!allocation->live)
-		finding_assert_fatal(FINDING(HEAP, HIGH, "double free", .made = &allocation->made, .released = &allocation->released),
+		finding_assert_fatal(FINDING(HEAP, HIGH, "double free", .made = &allocation->made,
+					     .released = &allocation->released),
 				     "a block of %zu bytes is freed again", allocation->size);
 	if (allocation->for_callback != !!(flags & ALLOCATE_FOR_CALLBACK))
-		finding_assert_fatal(FINDING(HEAP, HIGH, "free through the wrong allocator", .made = &allocation->made),
-				     "a block of %zu bytes came from %s", allocation->size, allocation->for_callback ? "the caller's allocator" : "libc");
+		finding_assert_fatal(FINDING(HEAP, HIGH, "free through the wrong allocator",
+					     .made = &allocation->made),
+				     "a block of %zu bytes came from %s", allocation->size,
+				     allocation->for_callback ? "the caller's allocator" : "libc");
 	if (allocation->region)
 		region_remove(allocation->region);
 	else
-		pages_check_small_release((struct range){ (uintptr_t)pointer, allocation->size }, &allocation->made);
+		pages_check_small_release((struct range){ (uintptr_t)pointer, allocation->size },
+					  &allocation->made);
 	origin_capture(&allocation->released);
 	give_back(allocation);
 }
@@ -154,7 +161,8 @@ struct survivors {
 };
 
 /* Marks what @range points to, as LeakSanitizer does: any word that looks like a pointer counts. */
-UNCHECKED static void reach(const struct survivors *survivors, struct range range, const struct allocation *except) // NOLINT(misc-no-recursion)
+UNCHECKED static void reach(const struct survivors *survivors, struct range range,
+			    const struct allocation *except)
 {
 	const uintptr_t *word = to_pointer(align_up(range.start, sizeof(*word)));
 	const uintptr_t *end = to_pointer(align_down(range.start + range.length, sizeof(*word)));
@@ -166,7 +174,8 @@ UNCHECKED static void reach(const struct survivors *survivors, struct range rang
 			struct allocation *allocation = survivors->all[i];
 			uintptr_t start = (uintptr_t)allocation->pointer;
 
-			if (allocation->reached || allocation == except || *word - start >= MAX(allocation->size, 1))
+			if (allocation->reached || allocation == except ||
+			    *word - start >= MAX(allocation->size, 1))
 				continue;
 			allocation->reached = true;
 			reach(survivors, (struct range){ start, allocation->size }, except);
@@ -181,10 +190,12 @@ void heap_check_leaks(void)
 	for (struct allocation *allocation = newest; allocation; allocation = allocation->next) {
 		if (!allocation->live || (allocation->region && allocation->region->of_caller))
 			continue;
-		survivors.all = pool_grow(survivors.all, &survivors.capacity, survivors.count, sizeof(void *));
+		survivors.all = pool_grow(survivors.all, &survivors.capacity, survivors.count,
+					  sizeof(void *));
 		survivors.all[survivors.count++] = allocation;
 		survivors.lowest = MIN(survivors.lowest, (uintptr_t)allocation->pointer);
-		survivors.highest = MAX(survivors.highest, (uintptr_t)allocation->pointer + allocation->size);
+		survivors.highest =
+			MAX(survivors.highest, (uintptr_t)allocation->pointer + allocation->size);
 	}
 	if (!survivors.count)
 		return;
@@ -196,13 +207,16 @@ void heap_check_leaks(void)
 		const struct allocation *allocation = survivors.all[i];
 
 		if (!allocation->reached)
-			reach(&survivors, (struct range){ (uintptr_t)allocation->pointer, allocation->size }, allocation);
+			reach(&survivors,
+			      (struct range){ (uintptr_t)allocation->pointer, allocation->size },
+			      allocation);
 	}
 	for (size_t i = survivors.count; i--;) {
 		const struct allocation *allocation = survivors.all[i];
 
 		if (!allocation->reached)
-			finding_assert(FINDING(HEAP, MEDIUM, leak_text(&allocation->made), .made = &allocation->made),
+			finding_assert(FINDING(HEAP, MEDIUM, leak_text(&allocation->made),
+					       .made = &allocation->made),
 				       "%zu bytes are never freed", allocation->size);
 	}
 }

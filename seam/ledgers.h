@@ -63,7 +63,8 @@ struct kernel_object {
 /* The latest record for @handle, alive or not; NULL if it never was. */
 struct kernel_object *object_find(const struct open_file *file, uint64_t handle);
 /* Before a destroy request is sent. Returns the object that it will destroy. */
-struct kernel_object *objects_check_destroy(const struct open_file *file, enum object_type type, uint64_t handle);
+struct kernel_object *objects_check_destroy(const struct open_file *file, enum object_type type,
+					    uint64_t handle);
 void objects_apply(const struct descriptor *descriptor, const struct event *event);
 /* The object of @type that this call has made for its caller; NULL if there is none. */
 struct kernel_object *objects_claim(enum object_type type);
@@ -114,7 +115,7 @@ const struct region *region_released_at(uintptr_t address);
 void regions_check_leaks(void);
 void regions_reset(void);
 
-#define for_each_region(region, first, end) \
+#define for_each_region(region, first, end)                                       \
 	for ((region) = region_after(first); (region) && (region)->start < (end); \
 	     (region) = region_after((region)->start + (region)->length))
 
@@ -125,7 +126,8 @@ void segments_reset(void);
 
 void pages_pin(const struct kernel_object *object);
 void pages_unpin(const struct kernel_object *object);
-/* The pages that @object pinned may stay protected, until this is taken back with a @change of -1. */
+/* The pages that @object pinned may stay protected, until this is taken back with a @change of -1.
+ */
 void pages_linger(const struct kernel_object *object, int change);
 /* @result is madvise()'s; @injected, that it never reached the kernel. */
 void pages_advise(struct range range, bool protect, int result, bool injected);

@@ -9,18 +9,19 @@ extern char data_end[] __asm__("__stop_verbsfuzz_data");
 extern char bss_start[] __asm__("__start_verbsfuzz_bss");
 extern char bss_end[] __asm__("__stop_verbsfuzz_bss");
 
-
 static char *snapshots[LIBRARY_DATA_RANGES];
 
 struct range library_data(unsigned int index)
 {
 	if (index)
-		return (struct range){ (uintptr_t)bss_start, (uintptr_t)bss_end - (uintptr_t)bss_start };
+		return (struct range){ (uintptr_t)bss_start,
+				       (uintptr_t)bss_end - (uintptr_t)bss_start };
 	return (struct range){ (uintptr_t)data_start, (uintptr_t)data_end - (uintptr_t)data_start };
 }
 
 /* memcpy() would object to the redzones between the variables. */
-UNCHECKED __attribute__((no_builtin("memcpy"))) static void copy(char *to, const char *from, size_t size)
+UNCHECKED __attribute__((no_builtin("memcpy"))) static void copy(char *to, const char *from,
+								 size_t size)
 {
 	for (size_t i = 0; i < size; i++)
 		to[i] = from[i];

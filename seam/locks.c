@@ -1,4 +1,5 @@
-/* The ledger of locks. Programs have one thread, so a lock that is taken twice is never released. */
+/* The ledger of locks. Programs have one thread, so a lock that is taken twice is never released.
+ */
 #include <string.h>
 
 #include "seam/ledgers.h"
@@ -27,9 +28,12 @@ void seam_lock(const volatile void *lock)
 	unsigned int position = position_of(lock);
 
 	if (position < held_count)
-		finding_assert_fatal(FINDING(LOCKS, HIGH, "deadlock", .made = &held[position].taken), "a lock is taken by the thread that holds it");
+		finding_assert_fatal(
+			FINDING(LOCKS, HIGH, "deadlock", .made = &held[position].taken),
+			"a lock is taken by the thread that holds it");
 	if (held_count == MAX_HELD)
-		finding_assert_fatal(FINDING(LOCKS, HIGH, "locks pile up", .made = &held[0].taken), "%d locks are held at once", MAX_HELD);
+		finding_assert_fatal(FINDING(LOCKS, HIGH, "locks pile up", .made = &held[0].taken),
+				     "%d locks are held at once", MAX_HELD);
 	held[held_count].lock = lock;
 	origin_capture(&held[held_count++].taken);
 }
@@ -39,7 +43,8 @@ void seam_unlock(const volatile void *lock)
 	unsigned int position = position_of(lock);
 
 	if (position == held_count)
-		finding_assert_fatal(FINDING(LOCKS, HIGH, "release of a lock that is not held"), "no earlier lock call matches this one");
+		finding_assert_fatal(FINDING(LOCKS, HIGH, "release of a lock that is not held"),
+				     "no earlier lock call matches this one");
 	if (position != --held_count)
 		held[position] = held[held_count];
 }
@@ -47,7 +52,9 @@ void seam_unlock(const volatile void *lock)
 void locks_check_none_held(void)
 {
 	if (held_count)
-		finding_assert_fatal(FINDING(LOCKS, HIGH, "lock still held after the call", .made = &held[0].taken), "%s returns with %u held", seam.call.name, held_count);
+		finding_assert_fatal(FINDING(LOCKS, HIGH, "lock still held after the call",
+					     .made = &held[0].taken),
+				     "%s returns with %u held", seam.call.name, held_count);
 }
 
 void locks_reset(void)

@@ -32,7 +32,8 @@ int seam_mmap(void **address, size_t length, int protection, int flags, int fd, 
 	if (error)
 		return error;
 	error = seam.backend->mmap(address, length, protection, flags, fd, offset);
-	TRACE("mmap length=%zu fd=%d offset=%#jx -> %s", length, fd, (uintmax_t)offset, outcome(error));
+	TRACE("mmap length=%zu fd=%d offset=%#jx -> %s", length, fd, (uintmax_t)offset,
+	      outcome(error));
 	if (error)
 		return seam_note_refusal(FAULT_MMAP, error);
 	if (flags & MAP_FIXED && region_at((uintptr_t)*address))
@@ -49,14 +50,18 @@ static struct region *check_unmap(enum region_kind kind, const void *address)
 	const struct region *old = region ? NULL : region_released_at((uintptr_t)address);
 
 	if (old)
-		finding_assert_fatal(FINDING(MAPPINGS, HIGH, "double unmap", .made = &old->made, .released = &old->released),
+		finding_assert_fatal(FINDING(MAPPINGS, HIGH, "double unmap", .made = &old->made,
+					     .released = &old->released),
 				     "%zu bytes are unmapped again", old->length);
 	if (!region || region->of_caller || region->kind != kind)
-		finding_assert_fatal(FINDING(MAPPINGS, HIGH, "unmap at a wrong address", .made = region ? &region->made : NULL),
+		finding_assert_fatal(FINDING(MAPPINGS, HIGH, "unmap at a wrong address",
+					     .made = region ? &region->made : NULL),
 				     "the library has no such mapping at %p", address);
 	if (region->start != (uintptr_t)address)
-		finding_assert_fatal(FINDING(MAPPINGS, HIGH, "unmap at a wrong address", .made = &region->made),
-				     "the address is %" PRIuPTR " bytes into the mapping", (uintptr_t)address - region->start);
+		finding_assert_fatal(
+			FINDING(MAPPINGS, HIGH, "unmap at a wrong address", .made = &region->made),
+			"the address is %" PRIuPTR " bytes into the mapping",
+			(uintptr_t)address - region->start);
 	return region;
 }
 
@@ -67,8 +72,10 @@ int seam_munmap(void *address, size_t length)
 		struct region *region = check_unmap(REGION_MAPPING, address);
 
 		if (align_up(length, PAGE_BYTES) != region->length)
-			finding_assert_fatal(FINDING(MAPPINGS, HIGH, "unmap of a wrong length", .made = &region->made),
-					     "%zu bytes are unmapped of a mapping of %zu", length, region->length);
+			finding_assert_fatal(FINDING(MAPPINGS, HIGH, "unmap of a wrong length",
+						     .made = &region->made),
+					     "%zu bytes are unmapped of a mapping of %zu", length,
+					     region->length);
 		region_remove(region);
 	} else {
 		/* The caller's region stays on the books: registrations may outlive its pages. */
@@ -85,11 +92,14 @@ int seam_madvise(void *address, size_t length, int advice)
 
 	if (advice != MADV_DONTFORK && advice != MADV_DOFORK)
 		return error;
-	TRACE("madvise %s address=%p length=%zu -> %s", advice == MADV_DONTFORK ? "DONTFORK" : "DOFORK", address, length, outcome(error));
-	pages_advise((struct range){ (uintptr_t)address, length }, advice == MADV_DONTFORK, error, injected);
+	TRACE("madvise %s address=%p length=%zu -> %s",
+	      advice == MADV_DONTFORK ? "DONTFORK" : "DOFORK", address, length, outcome(error));
+	pages_advise((struct range){ (uintptr_t)address, length }, advice == MADV_DONTFORK, error,
+		     injected);
 	if (error && !injected)
 		seam_note_failure(FAULT_MADVISE, false);
-	if (error == -EINVAL && region && region->huge && !seam.settings->given[SETTING_HUGEPAGES_SAFE])
+	if (error == -EINVAL && region && region->huge &&
+	    !seam.settings->given[SETTING_HUGEPAGES_SAFE])
 		seam.call.split_huge_page = true;
 	return error;
 }
@@ -112,7 +122,9 @@ int seam_shmget(size_t size, int flags)
 	if (id < 0)
 		return seam_note_refusal(FAULT_SHM, id);
 	segment = POOL_NEW(struct segment);
-	*segment = (struct segment){ .id = id, .size = size, .huge = flags & SHM_HUGETLB, .next = segments };
+	*segment = (struct segment){
+		.id = id, .size = size, .huge = flags & SHM_HUGETLB, .next = segments
+	};
 	origin_capture(&segment->made);
 	segments = segment;
 	return id;
@@ -152,7 +164,9 @@ void segments_check_leaks(void)
 {
 	for (const struct segment *segment = segments; segment; segment = segment->next)
 		if (!segment->removed)
-			finding_assert(FINDING(MAPPINGS, MEDIUM, "shared memory segment never removed", .made = &segment->made),
+			finding_assert(FINDING(MAPPINGS, MEDIUM,
+					       "shared memory segment never removed",
+					       .made = &segment->made),
 				       "its %zu bytes outlive the process", segment->size);
 }
 

@@ -28,20 +28,26 @@ static bool may_destroy(const struct kernel_object *object)
 	return seam.call.releases && !object->claimed;
 }
 
-struct kernel_object *objects_check_destroy(const struct open_file *file, enum object_type type, uint64_t handle)
+struct kernel_object *objects_check_destroy(const struct open_file *file, enum object_type type,
+					    uint64_t handle)
 {
 	struct kernel_object *object = object_find(file, handle);
 
 	if (!object)
 		finding_assert_fatal(FINDING(KERNEL_OBJECTS, HIGH, "destroy of a stale handle"),
-				     "handle %" PRIu64 " never named a %s", handle, object_type_name(type));
+				     "handle %" PRIu64 " never named a %s", handle,
+				     object_type_name(type));
 	if (!object->alive)
-		finding_assert_fatal(FINDING(KERNEL_OBJECTS, HIGH, "destroy of a stale handle", .made = &object->made, .released = &object->released),
-				     "the %s with handle %" PRIu64 " is already gone", object_type_name(object->type), handle);
+		finding_assert_fatal(FINDING(KERNEL_OBJECTS, HIGH, "destroy of a stale handle",
+					     .made = &object->made, .released = &object->released),
+				     "the %s with handle %" PRIu64 " is already gone",
+				     object_type_name(object->type), handle);
 	if (object->type != type || !may_destroy(object))
-		finding_assert_fatal(FINDING(KERNEL_OBJECTS, HIGH, "destroy of an unrelated object", .made = &object->made),
-				     "handle %" PRIu64 " names a %s that is in use, not the %s that was meant", handle,
-				     object_type_name(object->type), object_type_name(type));
+		finding_assert_fatal(
+			FINDING(KERNEL_OBJECTS, HIGH, "destroy of an unrelated object",
+				.made = &object->made),
+			"handle %" PRIu64 " names a %s that is in use, not the %s that was meant",
+			handle, object_type_name(object->type), object_type_name(type));
 	return object;
 }
 
@@ -110,8 +116,11 @@ void objects_check_unclaimed(void)
 		const struct kernel_object *object = recent[--recent_count];
 
 		if (object->alive && !object->claimed && !is_internal(object->type))
-			finding_assert_fatal(FINDING(KERNEL_OBJECTS, MEDIUM, "object left with no wrapper", .made = &object->made, .of_call = true),
-					     "the call made a %s, handle %u, that the caller can never destroy", object_type_name(object->type), object->handle);
+			finding_assert_fatal(
+				FINDING(KERNEL_OBJECTS, MEDIUM, "object left with no wrapper",
+					.made = &object->made, .of_call = true),
+				"the call made a %s, handle %u, that the caller can never destroy",
+				object_type_name(object->type), object->handle);
 	}
 }
 
@@ -128,8 +137,12 @@ void objects_close(const struct descriptor *descriptor)
 		if (!file->references)
 			retire(object);
 		else if (object->through == descriptor && !object->claimed)
-			finding_assert(FINDING(KERNEL_OBJECTS, MEDIUM, "object outlives its context", .made = &object->made, .function = stack_culprit(&object->made.stack)),
-				       "a %s, handle %zu, stays in a file that another context keeps open", object_type_name(object->type), handle);
+			finding_assert(
+				FINDING(KERNEL_OBJECTS, MEDIUM, "object outlives its context",
+					.made = &object->made,
+					.function = stack_culprit(&object->made.stack)),
+				"a %s, handle %zu, stays in a file that another context keeps open",
+				object_type_name(object->type), handle);
 	}
 }
 

@@ -44,7 +44,6 @@ static void for_each_page(struct range range, page_function *function, int argum
 static void count_pin(struct page_state *page, int change)
 {
 	page->pins += change;
-	page->stale &= page->pins > 0 || page->lingering;
 }
 
 void pages_pin(const struct kernel_object *object)
@@ -120,8 +119,10 @@ void pages_set_mapped(struct range range, bool mapped)
 
 static _Noreturn void assert_not_pinned(const struct origin *made, size_t length)
 {
-	finding_assert_fatal(FINDING(PINNED_MEMORY, HIGH, "release of memory that the device can reach", .made = made),
-			     "%zu bytes are given back while a kernel object still pins them", length);
+	finding_assert_fatal(FINDING(PINNED_MEMORY, HIGH,
+				     "release of memory that the device can reach", .made = made),
+			     "%zu bytes are given back while a kernel object still pins them",
+			     length);
 }
 
 void pages_check_release(const struct region *region)
@@ -132,35 +133,40 @@ void pages_check_release(const struct region *region)
 		if (page->pins && !seam.device_removed)
 			assert_not_pinned(&region->made, region->length);
 		if (page->protected && !page->unsure && !fork_excused)
-			finding_assert_fatal(FINDING(FORK, MEDIUM, "release of memory that is still protected", .made = &region->made),
-					     "page %zu is given back with no MADV_DOFORK, so the library goes on counting its address as protected", i);
+			finding_assert_fatal(
+				FINDING(FORK, MEDIUM, "release of memory that is still protected",
+					.made = &region->made),
+				"page %zu is given back with no MADV_DOFORK, so the library goes on counting its address as protected",
+				i);
 	}
 }
 
 void pages_check_small_release(struct range range, const struct origin *made)
 {
 	for (const struct loose_pin *pin = loose_pins; pin && !seam.device_removed; pin = pin->next)
-		if (pin->range.start < range.start + range.length && range.start < pin->range.start + pin->range.length)
+		if (pin->range.start < range.start + range.length &&
+		    range.start < pin->range.start + pin->range.length)
 			assert_not_pinned(made, range.length);
 }
 
 /* Protection comes in whole pages of the mapping, so on huge pages it spills over. */
-static void survey_granule(const struct page_state *page, size_t count, bool *pinned, bool *stale)
+static void survey_granule(struct page_state *page, size_t count, bool *pinned, bool *stale)
 {
 	*pinned = *stale = false;
 	for (; count--; page++) {
+		page->stale &= page->pins || page->lingering;
 		*pinned |= page->pins || page->lingering;
 		*stale |= page->stale;
 	}
 }
 
-static void check_region(const struct region *region)
+static void check_region(struct region *region)
 {
 	size_t granule = region->huge ? HUGE_PAGE_BYTES / PAGE_BYTES : 1;
 	bool pinned = false, stale = false, noted = false;
 
 	for (size_t i = 0; i < region->length / PAGE_BYTES; i++) {
-		const struct page_state *page = &region->pages[i];
+		struct page_state *page = &region->pages[i];
 
 		if (i % granule == 0)
 			survey_granule(page, granule, &pinned, &stale);
@@ -168,16 +174,26 @@ static void check_region(const struct region *region)
 			continue;
 		if (stale) {
 			if (!page->protected && page->pins > 1 && !noted)
-				finding_assert(FINDING(FORK, NOTE, "new mapping under an old registration is not protected", .of_call = true),
-					       "the library counts by address, and cannot know that page %zu was replaced", i);
+				finding_assert(
+					FINDING(FORK, NOTE,
+						"new mapping under an old registration is not protected",
+						.of_call = true),
+					"the library counts by address, and cannot know that page %zu was replaced",
+					i);
 			noted = true;
-		} else if (page->pins && !page->protected) {
-			finding_assert_fatal(FINDING(FORK, HIGH, "pinned page is not protected", .made = &region->made, .of_call = true),
-					     "page %zu of the memory is pinned, but has no MADV_DONTFORK", i);
+		} else if (page->pins && !page->protected && !seam.device_removed) {
+			finding_assert_fatal(
+				FINDING(FORK, HIGH, "pinned page is not protected",
+					.made = &region->made, .of_call = true),
+				"page %zu of the memory is pinned, but has no MADV_DONTFORK", i);
 		} else if (!pinned && page->protected && region->of_caller) {
-			/* The library's own buffers may stay protected for as long as it holds them. */
-			finding_assert_fatal(FINDING(FORK, MEDIUM, "page stays protected with no registration", .made = &region->made, .of_call = true),
-					     "page %zu of the memory has MADV_DONTFORK, but nothing pins it: a child will not have it", i);
+			/* The library's own buffers may stay protected for as long as it holds
+			 * them. */
+			finding_assert_fatal(
+				FINDING(FORK, MEDIUM, "page stays protected with no registration",
+					.made = &region->made, .of_call = true),
+				"page %zu of the memory has MADV_DONTFORK, but nothing pins it: a child will not have it",
+				i);
 		}
 	}
 }

@@ -18,7 +18,8 @@ void *pool_allocate(size_t size)
 	void *block;
 
 	if (!base)
-		base = mmap(NULL, POOL_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+		base = mmap(NULL, POOL_BYTES, PROT_READ | PROT_WRITE,
+			    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 	size = align_up(size, 16);
 	if (base == MAP_FAILED || size > POOL_BYTES - used) {
 		fputs("verbsfuzz: out of memory for the ledgers\n", stderr);

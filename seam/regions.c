@@ -84,7 +84,8 @@ void regions_check_leaks(void)
 {
 	for (size_t i = 0; i < count; i++)
 		if (live[i]->kind != REGION_HEAP && !live[i]->of_caller)
-			finding_assert(FINDING(MAPPINGS, MEDIUM, leak_text(&live[i]->made), .made = &live[i]->made),
+			finding_assert(FINDING(MAPPINGS, MEDIUM, leak_text(&live[i]->made),
+					       .made = &live[i]->made),
 				       "%zu bytes are never unmapped", live[i]->length);
 }
 

@@ -1,10 +1,11 @@
-/* ioctl() and write(): decodes each request, checks it, lets it fail or run, and books its effect. */
+/* ioctl() and write(): decodes each request, checks it, lets it fail or run, and books its effect.
+ */
 #include <errno.h>
 #include <inttypes.h>
 
+#include <linux/dma-heap.h>
 #include <rdma/ib_user_ioctl_verbs.h>
 #include <rdma/rdma_user_ioctl_cmds.h>
-#include <linux/dma-heap.h>
 
 #include "seam/ledgers.h"
 #include "seam/libc.h"
@@ -31,7 +32,8 @@ static bool is_intended(const struct uverbs_request *request)
 {
 	const struct intent *intent = &seam.call.intent;
 
-	return intent->stated && request->command && !request->error && request->command->verb == intent->verb;
+	return intent->stated && request->command && !request->error &&
+	       request->command->verb == intent->verb;
 }
 
 static void check_intent(const struct uverbs_request *request)
@@ -44,16 +46,26 @@ static void check_intent(const struct uverbs_request *request)
 
 		if (intent->absent & BIT(field)) {
 			if (request_has(request, field))
-				finding_assert_fatal(FINDING(REQUESTS, HIGH, "field that the caller did not ask for", .of_call = true),
-						     "%s carries %s %#" PRIx64, request->command->name, field_name(field), sent);
+				finding_assert_fatal(
+					FINDING(REQUESTS, HIGH,
+						"field that the caller did not ask for",
+						.of_call = true),
+					"%s carries %s %#" PRIx64, request->command->name,
+					field_name(field), sent);
 			continue;
 		}
+		/* To leave a descriptor out is to send -1. */
+		if (field == FIELD_FD && !request_has(request, field))
+			sent = UINT64_MAX;
 		/* The library strips optional access bits for a kernel that would refuse them. */
 		if (field == FIELD_ACCESS)
 			sent |= meant & IB_UVERBS_ACCESS_OPTIONAL_RANGE;
 		if (sent != meant)
-			finding_assert_fatal(FINDING(REQUESTS, HIGH, "field differs from what the caller passed", .of_call = true),
-					     "%s carries %s %#" PRIx64 " in place of %#" PRIx64, request->command->name, field_name(field), sent, meant);
+			finding_assert_fatal(
+				FINDING(REQUESTS, HIGH, "field differs from what the caller passed",
+					.of_call = true),
+				"%s carries %s %#" PRIx64 " in place of %#" PRIx64,
+				request->command->name, field_name(field), sent, meant);
 	}
 }
 
@@ -79,7 +91,8 @@ static int planned_fault(const struct passage *passage, const struct kernel_obje
 
 	if (!request->command || request->error || request->command->cannot_fail)
 		return 0;
-	/* If the destroy on an error path fails as well, there is nothing that a library could do. */
+	/* If the destroy on an error path fails as well, there is nothing that a library could do.
+	 */
 	if (doomed && doomed->made.call == seam.call.index)
 		return 0;
 	if (!seam.backend->implements(passage->descriptor->fd, request))
@@ -108,7 +121,8 @@ static int pass(struct passage *passage)
 	if (seam.on_trace)
 		uverbs_describe(request, text, sizeof(text));
 	if (is_destroy(request))
-		doomed = objects_check_destroy(passage->descriptor->file, request->command->type, request_get(request, FIELD_HANDLE));
+		doomed = objects_check_destroy(passage->descriptor->file, request->command->type,
+					       request_get(request, FIELD_HANDLE));
 	if (is_intended(request))
 		check_intent(request);
 
@@ -148,9 +162,15 @@ static const struct descriptor *uverbs_descriptor(int fd)
 static int other_ioctl(int fd, unsigned long number, void *argument)
 {
 	static const int errors[] = { ENOMEM, 0 };
-	int error = fault_point(FAULT_IOCTL, errors) ?: seam_note_refusal(FAULT_IOCTL, seam.backend->ioctl(fd, number, argument, NULL));
+	int error = fault_point(FAULT_IOCTL, errors);
 
-	TRACE("ioctl %s -> %s", number == DMA_HEAP_IOCTL_ALLOC ? "DMA_HEAP_IOCTL_ALLOC" : "(unknown)", error ? error_name(-error) : "ok");
+	if (!error)
+		error = seam_note_refusal(FAULT_IOCTL,
+					  seam.backend->ioctl(fd, number, argument, NULL));
+
+	TRACE("ioctl %s -> %s",
+	      number == DMA_HEAP_IOCTL_ALLOC ? "DMA_HEAP_IOCTL_ALLOC" : "(unknown)",
+	      error ? error_name(-error) : "ok");
 	if (!error && number == DMA_HEAP_IOCTL_ALLOC)
 		descriptor_add((int)((struct dma_heap_allocation_data *)argument)->fd, NULL);
 	return error;

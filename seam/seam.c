@@ -62,7 +62,8 @@ void seam_begin_call(int index, const char *name)
 void seam_end_call(bool failed)
 {
 	if (failed) {
-		failed_calls = pool_grow(failed_calls, &failed_capacity, seam.call.index, sizeof(*failed_calls));
+		failed_calls = pool_grow(failed_calls, &failed_capacity, seam.call.index,
+					 sizeof(*failed_calls));
 		failed_calls[seam.call.index] = true;
 	}
 	seam_begin_call(-1, "teardown");
@@ -110,7 +111,8 @@ int seam_note_refusal(enum fault_kind kind, int error)
 		seam_note_failure(kind, false);
 	if (error == -ENOMEM || error == -ENOSPC || error == -EMFILE)
 		seam.call.exhausted = true;
-	if (error == -EOPNOTSUPP || error == -EPROTONOSUPPORT || error == -ENOTTY || error == -ENOSYS)
+	if (error == -EOPNOTSUPP || error == -EPROTONOSUPPORT || error == -ENOTTY ||
+	    error == -ENOSYS)
 		seam.call.unsupported = true;
 	return error;
 }

@@ -50,12 +50,12 @@ struct seam_call {
 
 	/* What happened in it */
 	unsigned int points[FAULT_KIND_COUNT];
-	unsigned int faults_fired; /* a bit for each of @faults */
+	unsigned int faults_fired;	/* a bit for each of @faults */
 	const struct failure *failures; /* the latest */
-	bool exhausted;		   /* the system ran out of something by itself */
-	bool unsupported;	   /* the kernel lacked something */
-	bool split_huge_page;	   /* madvise() was refused part of a huge page */
-	bool intent_met;	   /* a request of the intended verb succeeded */
+	bool exhausted;			/* the system ran out of something by itself */
+	bool unsupported;		/* the kernel lacked something */
+	bool split_huge_page;		/* madvise() was refused part of a huge page */
+	bool intent_met;		/* a request of the intended verb succeeded */
 
 	struct intent intent; /* last: its values need no clearing */
 };
@@ -99,9 +99,9 @@ static inline uint64_t setting(enum setting_id id)
 }
 
 PRINTF_LIKE(1, 2) void seam_trace(const char *format, ...);
-#define TRACE(...) \
-	do { \
-		if (seam.on_trace) \
+#define TRACE(...)                               \
+	do {                                     \
+		if (seam.on_trace)               \
 			seam_trace(__VA_ARGS__); \
 	} while (0)
 

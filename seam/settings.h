@@ -66,8 +66,8 @@ enum odp_support {
 };
 
 struct setting {
-	const char *keyword; /* starts its header line */
-	const char *name;    /* NULL where the keyword says it all */
+	const char *keyword;	  /* starts its header line */
+	const char *name;	  /* NULL where the keyword says it all */
 	const char *const *words; /* the value is an index into these; NULL for a number */
 	uint64_t fallback;
 	uint64_t maximum; /* of a number */

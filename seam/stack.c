@@ -8,7 +8,8 @@
 
 /* Every request passes through these, so they say nothing about whose request it was. */
 static const char *const carriers[] = {
-	"execute_ioctl", "_execute_ioctl_fallback", "ioctl_write", "_execute_cmd_write", "_execute_cmd_write_ex",
+	"execute_ioctl",      "_execute_ioctl_fallback", "ioctl_write",
+	"_execute_cmd_write", "_execute_cmd_write_ex",
 };
 
 static uintptr_t base;
@@ -18,7 +19,8 @@ void stack_set_base(const void *frame)
 	base = (uintptr_t)frame;
 }
 
-UNCHECKED __attribute__((noinline)) void stack_capture_from(struct stack *stack, uintptr_t pc, uintptr_t frame)
+UNCHECKED __attribute__((noinline)) void stack_capture_from(struct stack *stack, uintptr_t pc,
+							    uintptr_t frame)
 {
 	uintptr_t floor = (uintptr_t)__builtin_frame_address(0);
 

@@ -82,9 +82,12 @@ int seam_fclose(FILE *file)
 	while (stream && stream->file != file)
 		stream = stream->next;
 	if (!stream)
-		finding_assert_fatal(FINDING(DESCRIPTORS, HIGH, "close of another's descriptor"), "the library never opened this stream");
+		finding_assert_fatal(FINDING(DESCRIPTORS, HIGH, "close of another's descriptor"),
+				     "the library never opened this stream");
 	if (!stream->open)
-		finding_assert_fatal(FINDING(DESCRIPTORS, HIGH, "double close", .made = &stream->made, .released = &stream->released), "a stream is closed again");
+		finding_assert_fatal(FINDING(DESCRIPTORS, HIGH, "double close",
+					     .made = &stream->made, .released = &stream->released),
+				     "a stream is closed again");
 	stream->open = false;
 	origin_capture(&stream->released);
 	fclose(file);
@@ -117,7 +120,8 @@ struct dirent *seam_readdir(DIR *stream)
 	struct directory *directory = (struct directory *)stream;
 	struct dirent *entry = &directory->entry;
 
-	if (directory->hidden || seam.backend->list(directory->fd, directory->position, entry->d_name, sizeof(entry->d_name)))
+	if (directory->hidden || seam.backend->list(directory->fd, directory->position,
+						    entry->d_name, sizeof(entry->d_name)))
 		return NULL;
 	entry->d_ino = ++directory->position;
 	return entry;

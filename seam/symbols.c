@@ -51,7 +51,9 @@ static void read_table(const char *image, const Elf64_Shdr *table, const Elf64_S
 		uintptr_t start = bias + entries[i].st_value;
 
 		if (ELF64_ST_TYPE(entries[i].st_info) == STT_FUNC && library_holds(start))
-			symbols[symbol_count++] = (struct symbol){ start, entries[i].st_size, image + strings->sh_offset + entries[i].st_name };
+			symbols[symbol_count++] =
+				(struct symbol){ start, entries[i].st_size,
+						 image + strings->sh_offset + entries[i].st_name };
 	}
 	qsort(symbols, symbol_count, sizeof(*symbols), compare_symbols);
 }

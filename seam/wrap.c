@@ -19,12 +19,12 @@
 #include "seam/libc.h"
 #include "seam/seam.h"
 
-#define WRAP(type, name, ...) \
+#define WRAP(type, name, ...)                                      \
 	type wrapped_##name(__VA_ARGS__) __asm__("__wrap_" #name); \
 	type wrapped_##name(__VA_ARGS__)
 
 /* _FILE_OFFSET_BITS=64 renames calls. */
-#define ALIAS(name, original) \
+#define ALIAS(name, original)                                                         \
 	extern __typeof__(wrapped_##original) wrapped_##name __asm__("__wrap_" #name) \
 		__attribute__((alias("__wrap_" #original)))
 
@@ -34,12 +34,12 @@
  * Runs a seam function and turns its result into libc's. Success leaves errno as it was, whatever
  * the harness did on the way.
  */
-#define SYSTEM_CALL(call) \
-	({ \
-		int saved_ = errno; \
-		__auto_type result_ = (call); \
+#define SYSTEM_CALL(call)                                     \
+	({                                                    \
+		int saved_ = errno;                           \
+		__auto_type result_ = (call);                 \
 		errno = result_ < 0 ? (int)-result_ : saved_; \
-		result_ < 0 ? -1 : result_; \
+		result_ < 0 ? -1 : result_;                   \
 	})
 
 WRAP_VARIABLE(FILE *, stderr);
@@ -294,7 +294,9 @@ WRAP(int, poll, struct pollfd *fds, nfds_t count, int timeout)
 
 WRAP(void *, mmap, void *address, size_t length, int protection, int flags, int fd, off_t offset)
 {
-	return SYSTEM_CALL(seam_mmap(&address, length, protection, flags, fd, offset)) ? MAP_FAILED : address;
+	return SYSTEM_CALL(seam_mmap(&address, length, protection, flags, fd, offset)) ?
+		       MAP_FAILED :
+		       address;
 }
 ALIAS(mmap64, mmap);
 
@@ -352,9 +354,11 @@ WRAP(int, pthread_mutex_unlock, pthread_mutex_t *mutex)
 WRAP(int, pthread_spin_lock, pthread_spinlock_t *lock)
 {
 	seam_lock(lock);
-	/* On x86 a zeroed spin lock reads as held, so this also catches one that was never initialised. */
+	/* On x86 a zeroed spin lock reads as held, so this also catches one that was never
+	 * initialised. */
 	if (pthread_spin_trylock(lock))
-		finding_assert_fatal(FINDING(LOCKS, HIGH, "deadlock"), "a spin lock is held, or was never initialised");
+		finding_assert_fatal(FINDING(LOCKS, HIGH, "deadlock"),
+				     "a spin lock is held, or was never initialised");
 	return 0;
 }
 
@@ -367,13 +371,16 @@ WRAP(int, pthread_spin_unlock, pthread_spinlock_t *lock)
 WRAP(int, pthread_cond_wait, pthread_cond_t *condition, pthread_mutex_t *mutex)
 {
 	(void)condition, (void)mutex;
-	finding_assert_fatal(FINDING(HANG, HIGH, "endless wait"), "the only thread waits on a condition");
+	finding_assert_fatal(FINDING(HANG, HIGH, "endless wait"),
+			     "the only thread waits on a condition");
 }
 
-WRAP(void, __assert_fail, const char *condition, const char *file, unsigned int line, const char *function)
+WRAP(void, __assert_fail, const char *condition, const char *file, unsigned int line,
+     const char *function)
 {
 	(void)function;
-	finding_assert_fatal(FINDING(ASSERTION, HIGH, "failed"), "assert(%s) at %s:%u", condition, basename(file), line);
+	finding_assert_fatal(FINDING(ASSERTION, HIGH, "failed"), "assert(%s) at %s:%u", condition,
+			     basename(file), line);
 }
 
 WRAP(void, abort, void)

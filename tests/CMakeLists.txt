@@ -1,0 +1,20 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.c)
+list(FILTER unit_sources EXCLUDE REGEX support.c)
+foreach(source IN LISTS unit_sources)
+  get_filename_component(name "${source}" NAME_WE)
+  add_harnessed(test-${name} tests "${source}" unit/support.c)
+  target_include_directories(test-${name} SYSTEM PRIVATE "${RDMA_CORE_BUILD}/include")
+  target_compile_options(test-${name} PRIVATE -Wno-unused-parameter)
+  target_link_libraries(test-${name} PRIVATE PkgConfig::CMOCKA)
+  add_test(NAME unit/${name} COMMAND test-${name})
+endforeach()
+
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.sh)
+foreach(script IN LISTS scripts)
+  string(REPLACE .sh "" name "${script}")
+  add_test(NAME ${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900
+                       ENVIRONMENT "VERBSFUZZ_BUILD=${PROJECT_BINARY_DIR}")
+endforeach()

@@ -54,7 +54,8 @@ static const char *parse_setting(struct condition *condition, char *names)
 		const char *name = strsep(&names, "|");
 		enum setting_id id = 0;
 
-		while (id < SETTING_COUNT && strcasecmp(name, setting_table[id].name ?: setting_table[id].keyword) != 0)
+		while (id < SETTING_COUNT &&
+		       strcasecmp(name, setting_table[id].name ?: setting_table[id].keyword) != 0)
 			id++;
 		if (id == SETTING_COUNT)
 			return "unknown setting";
@@ -70,7 +71,8 @@ static const char *parse_comparison(struct condition *condition, char *word)
 
 	if (!at_least && *sign != '&')
 		return "unknown condition";
-	*condition = (struct condition){ at_least ? CONDITION_AT_LEAST : CONDITION_HAS_BITS, word, strtoull(sign + 1 + at_least, &end, 0) };
+	*condition = (struct condition){ at_least ? CONDITION_AT_LEAST : CONDITION_HAS_BITS, word,
+					 strtoull(sign + 1 + at_least, &end, 0) };
 	*sign = '\0';
 	return *end ? "not a number" : NULL;
 }
@@ -108,7 +110,7 @@ static const char *parse_rule(struct known *known, enum action action, const cha
 	if (known->rule_count++ == MAX_RULES)
 		return "too many rules";
 	*rule = (struct rule){ .action = action, .text = text };
-	words = strdup(text);
+	words = rule->words = strdup(text);
 	while (!error && (word = strsep(&words, " ")))
 		error = parse_condition(rule, word);
 	if (!error && !rule->with && !rule->condition_count)
@@ -118,12 +120,15 @@ static const char *parse_rule(struct known *known, enum action action, const cha
 
 static const char *parse_field(struct known *known, char *line)
 {
-	static const char *const actions[] = { [ACTION_AVOID] = "avoid: ", [ACTION_TOLERATE] = "tolerate: ", [ACTION_TOLERATE_LATER] = "tolerate-later: " };
+	static const char *const actions[] = { [ACTION_AVOID] = "avoid: ",
+					       [ACTION_TOLERATE] = "tolerate: ",
+					       [ACTION_TOLERATE_LATER] = "tolerate-later: " };
 	const struct {
 		const char *label, **value;
 	} fields[] = {
-		{ "summary: ", &known->summary }, { "severity: ", &known->severity }, { "versions: ", &known->versions },
-		{ "confirmed: ", &known->confirmed }, { "cause: ", &known->cause },
+		{ "summary: ", &known->summary },   { "severity: ", &known->severity },
+		{ "versions: ", &known->versions }, { "confirmed: ", &known->confirmed },
+		{ "cause: ", &known->cause },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
@@ -143,7 +148,8 @@ static const char *parse_field(struct known *known, char *line)
 	return NULL;
 }
 
-/* Takes one field, with the indented lines that continue it, and makes each run of blanks a space. */
+/* Takes one field, with the indented lines that continue it, and makes each run of blanks a space.
+ */
 static char *take_field(const char **text, unsigned int *line)
 {
 	char *field = calloc(1, strlen(*text) + 1), *to = field;
@@ -187,7 +193,8 @@ const char *known_parse(struct known *known)
 		else
 			free(field);
 	}
-	if (!error && !(known->summary && known->severity && known->versions && known->confirmed && known->cause && known->title_count && known->rule_count))
+	if (!error && !(known->summary && known->severity && known->versions && known->confirmed &&
+			known->cause && known->title_count && known->rule_count))
 		error = "a field, a title or a rule is missing";
 	if (!error)
 		return NULL;

@@ -22,7 +22,8 @@ void known_load(void)
 static bool failed_under(const struct step *step, const struct condition *condition)
 {
 	for (const struct failure *failure = step->failures; failure; failure = failure->earlier)
-		if (condition->value & BIT(failure->kind) && stack_contains(&failure->stack, condition->name))
+		if (condition->value & BIT(failure->kind) &&
+		    stack_contains(&failure->stack, condition->name))
 			return true;
 	return false;
 }
@@ -53,7 +54,8 @@ static bool rule_holds(const struct rule *rule, const struct step *step)
 
 	while (*op && *op != step->call->op)
 		op++;
-	if ((rule->ops[0] && !*op) || ~step->facts & rule->with || step->facts & rule->without || step->status == STATUS_SKIPPED)
+	if ((rule->ops[0] && !*op) || ~step->facts & rule->with || step->facts & rule->without ||
+	    step->status == STATUS_SKIPPED)
 		return false;
 	for (size_t i = 0; i < rule->condition_count; i++)
 		if (!condition_holds(&rule->conditions[i], step))
@@ -65,7 +67,7 @@ static bool rule_holds(const struct rule *rule, const struct step *step)
 static struct avoidance {
 	const struct known *known;
 	const struct rule *rule;
-} *avoidances;
+} * avoidances;
 static size_t avoidance_count;
 
 const struct known *known_to_avoid(const struct step *step)
@@ -84,7 +86,8 @@ static bool has_title(const struct known *known, const char *title)
 	return false;
 }
 
-static bool explains(const struct rule *rule, const struct finding *finding, const struct step *steps, size_t count)
+static bool explains(const struct rule *rule, const struct finding *finding,
+		     const struct step *steps, size_t count)
 {
 	if (rule->action == ACTION_TOLERATE)
 		return finding->call >= 0 && rule_holds(rule, &steps[finding->call]);
@@ -94,7 +97,8 @@ static bool explains(const struct rule *rule, const struct finding *finding, con
 	return false;
 }
 
-const struct known *known_explaining(const struct finding *finding, const struct step *steps, size_t count)
+const struct known *known_explaining(const struct finding *finding, const struct step *steps,
+				     size_t count)
 {
 	const struct known *inactive = NULL;
 
@@ -125,7 +129,8 @@ static bool fires(const struct known *known)
 	struct parse_error error;
 
 	if (!program_parse(&reproducer, known->program, strlen(known->program), &error)) {
-		fprintf(stderr, "reproducers/%s/program.vf:%u:%u: %s\n", known->name, error.line, error.column, error.message);
+		fprintf(stderr, "reproducers/%s/program.vf:%u:%u: %s\n", known->name, error.line,
+			error.column, error.message);
 		exit(2);
 	}
 	probed = known;
@@ -151,7 +156,8 @@ unsigned int known_activate(void)
 		active += known->active;
 		for (size_t i = 0; i < known->rule_count && known->active; i++)
 			if (known->rules[i].action == ACTION_AVOID)
-				avoidances[avoidance_count++] = (struct avoidance){ known, &known->rules[i] };
+				avoidances[avoidance_count++] =
+					(struct avoidance){ known, &known->rules[i] };
 	}
 	probed = NULL;
 	return active;

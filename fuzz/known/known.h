@@ -28,14 +28,15 @@ struct condition {
 };
 
 enum action {
-	ACTION_AVOID,	       /* stop before it happens, because a sanitizer would end the process */
-	ACTION_TOLERATE,       /* drop the finding, if the rule held in its call */
+	ACTION_AVOID,	 /* stop before it happens, because a sanitizer would end the process */
+	ACTION_TOLERATE, /* drop the finding, if the rule held in its call */
 	ACTION_TOLERATE_LATER, /* or in an earlier one, because the damage shows later */
 };
 
 struct rule {
 	enum action action;
 	const char *text;
+	char *words;		 /* a copy of it, which the conditions point into */
 	const struct op *ops[8]; /* any of these; or any at all, if there is none */
 	uint64_t with, without;	 /* facts */
 	size_t condition_count;
@@ -57,7 +58,8 @@ struct known {
 
 /* Ends with an empty row. */
 extern struct known known_findings[];
-#define for_each_known(known) for (struct known *(known) = known_findings; (known)->name; (known)++)
+#define for_each_known(known) \
+	for (struct known * (known) = known_findings; (known)->name; (known)++)
 
 /* description.c. Returns NULL, or a message that starts with the line's number. */
 const char *known_parse(struct known *known);
@@ -65,9 +67,11 @@ const char *known_parse(struct known *known);
 /* known.c */
 /* Parses every description. A bad one ends the process, since it is part of the build. */
 void known_load(void);
-/* Runs each reproducer on the execution's backend, and activates those that fire. Returns how many. */
+/* Runs each reproducer on the execution's backend, and activates those that fire. Returns how many.
+ */
 unsigned int known_activate(void);
 const struct known *known_to_avoid(const struct step *step);
-const struct known *known_explaining(const struct finding *finding, const struct step *steps, size_t count);
+const struct known *known_explaining(const struct finding *finding, const struct step *steps,
+				     size_t count);
 
 #endif

@@ -10,8 +10,6 @@ static void alloc_buf(struct step *step)
 	char *address;
 
 	unsure_if(step, !size || seam.settings->given[SETTING_MR_ALLOC_TYPE]);
-	if (align_up(size, HUGE_PAGE_BYTES) < size)
-		step->facts |= FACT(OVERFLOW);
 	invalid_if(step, size > INT64_MAX, "no address space holds a buffer of that size");
 	address = CALL(step, ibv_alloc_buf(pd->pointer, size, &handle));
 	if (!made(step, address))
@@ -22,7 +20,9 @@ static void alloc_buf(struct step *step)
 	step->result->resource->state = pd;
 	region = region_at((uintptr_t)address);
 	verify(handle, "handle");
-	verify(region && !((uintptr_t)address % PAGE_BYTES) && range_fits((uintptr_t)address - region->start, size, region->length), "size or place of the buffer");
+	verify(region && !((uintptr_t)address % PAGE_BYTES) &&
+		       range_fits((uintptr_t)address - region->start, size, region->length),
+	       "size or place of the buffer");
 	/* The caller asked for shared memory, but only the library knows whether it was needed. */
 	if (pd->facts & FACT(DMABUF) && region->kind == REGION_MAPPING)
 		step->result->facts |= FACT(DMABUF);
@@ -30,8 +30,9 @@ static void alloc_buf(struct step *step)
 		step->result->facts |= FACT(HUGE);
 }
 
-OP(ibv_alloc_buf, .number = 51, .summary = "allocate a buffer in the way that the provider chooses", .areas = AREA_BUFFER, .makes = KIND_BUF,
-   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { OBJECT("pd", PD, USE_NEEDS), NUMBER("size", 64, 2 * PAGE_BYTES) },
+OP(ibv_alloc_buf, .number = 51, .summary = "allocate a buffer in the way that the provider chooses",
+   .areas = AREA_BUFFER, .makes = KIND_BUF, .convention = RETURNS_NULL_AND_ERRNO,
+   .arguments = { OBJECT("pd", PD, USE_NEEDS), NUMBER("size", 64, 2 * PAGE_BYTES) },
    .run = IF_HAVE(ibv_alloc_buf, alloc_buf));
 
 static void free_buf(struct step *step)
@@ -39,18 +40,23 @@ static void free_buf(struct step *step)
 	CALL_VOID(step, ibv_free_buf(pointer(step, "buf")));
 }
 
-OP(ibv_free_buf, .number = 52, .summary = "free a provider buffer", .areas = AREA_BUFFER, .arguments = { OBJECT("buf", BUF, USE_ENDS) },
-   .run = IF_HAVE(ibv_alloc_buf, free_buf));
+OP(ibv_free_buf, .number = 52, .summary = "free a provider buffer", .areas = AREA_BUFFER,
+   .arguments = { OBJECT("buf", BUF, USE_ENDS) }, .run = IF_HAVE(ibv_alloc_buf, free_buf));
 
 bool expect_buffer_mr(struct step *step, const struct registration *registration)
 {
 	const struct span *span = &registration->span;
 	const struct object *buffer = span->of;
 
-	invalid_if(step, buffer->resource->state != registration->pd, "the buffer came from another protection domain");
+	invalid_if(step, buffer->resource->state != registration->pd,
+		   "the buffer came from another protection domain");
 	if (!span->fits) {
-		/* The provider rounds a buffer up, to a huge page at most, and may accept the extra. */
-		if (skip_if(step, range_fits(span->offset, span->length, align_up(buffer->resource->length, HUGE_PAGE_BYTES)), "the range ends in what the provider may have added"))
+		/* The provider rounds a buffer up, to a huge page at most, and may accept the
+		 * extra. */
+		if (skip_if(step,
+			    range_fits(span->offset, span->length,
+				       align_up(buffer->resource->length, HUGE_PAGE_BYTES)),
+			    "the range ends in what the provider may have added"))
 			return false;
 		invalid_if(step, true, "the range lies outside the buffer");
 		return true;
@@ -63,15 +69,22 @@ bool expect_buffer_mr(struct step *step, const struct registration *registration
 
 static void reg_buf_mr(struct step *step)
 {
-	struct registration new = { object(step, "pd"), span_of(step, object(step, "buf")), .access = number(step, "access") };
+	struct registration new = { object(step, "pd"), span_of(step, object(step, "buf")),
+				    .access = number(step, "access") };
 
-	new.iova = (uintptr_t)new.span.address;
+	new.iova = (uintptr_t) new.span.address;
 	if (expect_buffer_mr(step, &new))
-		mr_made(step, CALL(step, ibv_reg_buf_mr(new.pd->pointer, new.span.of->pointer, new.span.address, new.span.length, (int)new.access)), &new);
+		mr_made(step,
+			CALL(step,
+			     ibv_reg_buf_mr(new.pd->pointer, new.span.of->pointer, new.span.address,
+					    new.span.length, (int)new.access)),
+			&new);
 }
 
-OP(ibv_reg_buf_mr, .number = 53, .summary = "register part of a provider buffer", .areas = AREA_BUFFER, .makes = KIND_MR, .convention = RETURNS_NULL,
-   .arguments = { MR_PD, OBJECT("buf", BUF, USE_BACKS), LENGTH, MR_ACCESS, OFFSET }, .run = IF_HAVE(ibv_alloc_buf, reg_buf_mr));
+OP(ibv_reg_buf_mr, .number = 53, .summary = "register part of a provider buffer",
+   .areas = AREA_BUFFER, .makes = KIND_MR, .convention = RETURNS_NULL,
+   .arguments = { MR_PD, OBJECT("buf", BUF, USE_BACKS), LENGTH, MR_ACCESS, OFFSET },
+   .run = IF_HAVE(ibv_alloc_buf, reg_buf_mr));
 
 static void export_buf(struct step *step)
 {
@@ -84,5 +97,7 @@ static void export_buf(struct step *step)
 	step->result->resource->length = align_up(buffer->resource->length, PAGE_BYTES);
 }
 
-OP(ibv_export_buf_dmabuf_fd, .number = 54, .summary = "get a descriptor for a buffer that is a dma-buf", .areas = AREA_BUFFER, .makes = KIND_DMABUF,
-   .convention = RETURNS_FD, .arguments = { OBJECT("buf", BUF, 0) }, .run = IF_HAVE(ibv_export_buf_dmabuf_fd, export_buf));
+OP(ibv_export_buf_dmabuf_fd, .number = 54,
+   .summary = "get a descriptor for a buffer that is a dma-buf", .areas = AREA_BUFFER,
+   .makes = KIND_DMABUF, .convention = RETURNS_FD, .arguments = { OBJECT("buf", BUF, 0) },
+   .run = IF_HAVE(ibv_export_buf_dmabuf_fd, export_buf));

@@ -11,8 +11,8 @@
 #include <infiniband/mlx5dv.h>
 #include <infiniband/verbs.h>
 
-#include "library_features.h"
 #include "fuzz/step.h"
+#include "library_features.h"
 
 #define IF_HAVE(call, function) (HAVE_##call ? (function) : NULL)
 #define MISSING(type, ...) ((void)sizeof((const void *[]){ __VA_ARGS__ }), (type)0)

@@ -33,16 +33,17 @@ static void get_device_list(struct step *step)
 	verify(count == found, "num_devices");
 }
 
-OP(ibv_get_device_list, .number = 1, .summary = "list the devices", .areas = AREA_IMPORT, .makes = KIND_DEVICE_LIST,
-   .convention = RETURNS_NULL_AND_ERRNO, .run = get_device_list);
+OP(ibv_get_device_list, .number = 1, .summary = "list the devices", .areas = AREA_IMPORT,
+   .makes = KIND_DEVICE_LIST, .convention = RETURNS_NULL_AND_ERRNO, .run = get_device_list);
 
 static void free_device_list(struct step *step)
 {
 	CALL_VOID(step, ibv_free_device_list(pointer(step, "list")));
 }
 
-OP(ibv_free_device_list, .number = 2, .summary = "free a device list; its open contexts stay valid", .areas = AREA_IMPORT,
-   .arguments = { OBJECT("list", DEVICE_LIST, USE_ENDS) }, .run = free_device_list);
+OP(ibv_free_device_list, .number = 2, .summary = "free a device list; its open contexts stay valid",
+   .areas = AREA_IMPORT, .arguments = { OBJECT("list", DEVICE_LIST, USE_ENDS) },
+   .run = free_device_list);
 
 /* A failure that a provider shrugs off leaves a context that can do less. */
 static void context_made(struct step *step, struct ibv_context *context)
@@ -56,17 +57,20 @@ static void context_made(struct step *step, struct ibv_context *context)
 
 static void doubt_environment(struct step *step)
 {
-	unsure_if(step, seam.settings->given[SETTING_TOTAL_UUARS] || seam.settings->given[SETTING_LOW_LATENCY_UUARS]);
+	unsure_if(step, seam.settings->given[SETTING_TOTAL_UUARS] ||
+				seam.settings->given[SETTING_LOW_LATENCY_UUARS]);
 }
 
 static void open_first_device(struct step *step, struct mlx5dv_context_attr *attributes)
 {
-	struct ibv_device **own_list = given(step, "list") ? NULL : CALL_UNFAULTED(ibv_get_device_list(NULL));
+	struct ibv_device **own_list =
+		given(step, "list") ? NULL : CALL_UNFAULTED(ibv_get_device_list(NULL));
 	struct ibv_device **list = own_list ?: pointer(step, "list");
 
 	doubt_environment(step);
 	if (!skip_if(step, !list || !list[0], "there is no device to open"))
-		context_made(step, CALL(step, attributes ? mlx5dv_open_device(list[0], attributes) : ibv_open_device(list[0])));
+		context_made(step, CALL(step, attributes ? mlx5dv_open_device(list[0], attributes) :
+							   ibv_open_device(list[0])));
 	CALL_UNFAULTED(free_list(own_list));
 }
 
@@ -75,8 +79,9 @@ static void open_device(struct step *step)
 	open_first_device(step, NULL);
 }
 
-OP(ibv_open_device, .number = 3, .summary = "open the first device of a list, or of a fresh one", .areas = AREA_ALL, .makes = KIND_CONTEXT,
-   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { OBJECT("list", DEVICE_LIST, USE_OPTIONAL) }, .run = open_device);
+OP(ibv_open_device, .number = 3, .summary = "open the first device of a list, or of a fresh one",
+   .areas = AREA_ALL, .makes = KIND_CONTEXT, .convention = RETURNS_NULL_AND_ERRNO,
+   .arguments = { OBJECT("list", DEVICE_LIST, USE_OPTIONAL) }, .run = open_device);
 
 static void open_mlx5_device(struct step *step)
 {
@@ -91,9 +96,12 @@ static void open_mlx5_device(struct step *step)
 	open_first_device(step, &attributes);
 }
 
-OP(mlx5dv_open_device, .number = 4, .summary = "open an mlx5 device, insisting on DEVX", .areas = AREA_UMEM | AREA_IMPORT,
-   .providers = ONLY(MLX5), .makes = KIND_CONTEXT, .convention = RETURNS_NULL,
-   .arguments = { OBJECT("list", DEVICE_LIST, USE_OPTIONAL), FLAGS("flags", 32, CONSTANTS({ "DEVX", MLX5DV_CONTEXT_FLAGS_DEVX }), MLX5DV_CONTEXT_FLAGS_DEVX) },
+OP(mlx5dv_open_device, .number = 4, .summary = "open an mlx5 device, insisting on DEVX",
+   .areas = AREA_UMEM | AREA_IMPORT, .providers = ONLY(MLX5), .makes = KIND_CONTEXT,
+   .convention = RETURNS_NULL,
+   .arguments = { OBJECT("list", DEVICE_LIST, USE_OPTIONAL),
+		  FLAGS("flags", 32, CONSTANTS({ "DEVX", MLX5DV_CONTEXT_FLAGS_DEVX }),
+			MLX5DV_CONTEXT_FLAGS_DEVX) },
    .run = open_mlx5_device);
 
 static void close_device(struct step *step)
@@ -101,19 +109,21 @@ static void close_device(struct step *step)
 	returned(step, CALL(step, ibv_close_device(pointer(step, "ctx"))));
 }
 
-OP(ibv_close_device, .number = 5, .summary = "close a context", .areas = AREA_ALL, .convention = RETURNS_STATUS,
-   .arguments = { OBJECT("ctx", CONTEXT, USE_ENDS) }, .run = close_device);
+OP(ibv_close_device, .number = 5, .summary = "close a context", .areas = AREA_ALL,
+   .convention = RETURNS_STATUS, .arguments = { OBJECT("ctx", CONTEXT, USE_ENDS) },
+   .run = close_device);
 
 static void fork_init(struct step *step)
 {
-	/* It is too late once anything has been registered, and a provider registers its own queues. */
+	/* It is too late once anything has been registered, and a provider registers its own
+	 * queues. */
 	unsure_if(step, seam.call.index > 0 && !(step->facts & FACT(FORK_TRACKING)));
 	if (returned(step, CALL(step, ibv_fork_init())))
 		verify(ibv_is_fork_initialized() != IBV_FORK_DISABLED, "fork status");
 }
 
-OP(ibv_fork_init, .number = 6, .summary = "keep registered pages from child processes", .areas = AREA_ALL,
-   .convention = RETURNS_ERRNO, .run = fork_init);
+OP(ibv_fork_init, .number = 6, .summary = "keep registered pages from child processes",
+   .areas = AREA_ALL, .convention = RETURNS_ERRNO, .run = fork_init);
 
 static void import_device(struct step *step)
 {
@@ -133,21 +143,26 @@ static void import_device(struct step *step)
 	} else if (descriptor->open) {
 		seam_close(fd);
 	} else {
-		note(CHECK_DESCRIPTORS, "failure closes the descriptor that was passed", "other failures leave it open, and the man page promises neither");
+		note(CHECK_DESCRIPTORS, "failure closes the descriptor that was passed",
+		     "other failures leave it open, and the man page promises neither");
 	}
 }
 
-OP(ibv_import_device, .number = 7, .summary = "make a second context over a dup() of the first one's descriptor", .areas = AREA_IMPORT | AREA_UMEM,
-   .providers = ONLY(MLX5), .makes = KIND_CONTEXT, .convention = RETURNS_NULL_AND_ERRNO,
-   .arguments = { OBJECT("ctx", CONTEXT, USE_TWIN) }, .run = import_device);
+OP(ibv_import_device, .number = 7,
+   .summary = "make a second context over a dup() of the first one's descriptor",
+   .areas = AREA_IMPORT | AREA_UMEM, .providers = ONLY(MLX5), .makes = KIND_CONTEXT,
+   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { OBJECT("ctx", CONTEXT, USE_TWIN) },
+   .run = import_device);
 
 static void remove_device(struct step *step)
 {
-	if (skip_if(step, seam.backend->remove_device(), "this device cannot be removed under its users"))
+	if (skip_if(step, seam.backend->remove_device(),
+		    "this device cannot be removed under its users"))
 		return;
 	seam.device_removed = true;
 	returned(step, 0);
 }
 
-OP(remove_device, .number = 8, .summary = "unplug the device: its objects are gone, and only destroys are answered", .areas = AREA_ALL,
-   .providers = ONLY(MLX5), .unsettles = true, .run = remove_device);
+OP(remove_device, .number = 8,
+   .summary = "unplug the device: its objects are gone, and only destroys are answered",
+   .areas = AREA_ALL, .providers = ONLY(MLX5), .unsettles = true, .run = remove_device);

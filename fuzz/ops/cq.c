@@ -11,9 +11,16 @@ static void expect_cq(struct step *step)
 {
 	uint64_t size = setting(SETTING_CQE_SIZE);
 
-	invalid_if(step, !number(step, "cqe") || number(step, "cqe") > INT32_MAX, "no device has a CQ of that size");
-	invalid_if(step, number(step, "comp_vector") >= (unsigned int)((struct ibv_context *)pointer(step, "ctx"))->num_comp_vectors, "the context has no such completion vector");
-	unsure_if(step, number(step, "cqe") > SURE_ENTRIES || seam.settings->given[SETTING_CQ_ALLOC_TYPE] || seam.settings->given[SETTING_HUGE_CQ]);
+	invalid_if(step, !number(step, "cqe") || number(step, "cqe") > INT32_MAX,
+		   "no device has a CQ of that size");
+	invalid_if(step,
+		   number(step, "comp_vector") >=
+			   (unsigned int)((struct ibv_context *)pointer(step, "ctx"))
+				   ->num_comp_vectors,
+		   "the context has no such completion vector");
+	unsure_if(step, number(step, "cqe") > SURE_ENTRIES ||
+				seam.settings->given[SETTING_CQ_ALLOC_TYPE] ||
+				seam.settings->given[SETTING_HUGE_CQ]);
 	unsure_if(step, seam.settings->given[SETTING_CQE_SIZE] && size != 64 && size != 128);
 	intend(VERB_CREATE_CQ);
 	intend_field(FIELD_VECTOR, number(step, "comp_vector"));
@@ -32,11 +39,13 @@ static void cq_made(struct step *step, struct ibv_cq *cq)
 static void create_cq(struct step *step)
 {
 	expect_cq(step);
-	cq_made(step, CALL(step, ibv_create_cq(pointer(step, "ctx"), (int)number(step, "cqe"), &cookie, NULL, (int)number(step, "comp_vector"))));
+	cq_made(step, CALL(step, ibv_create_cq(pointer(step, "ctx"), (int)number(step, "cqe"),
+					       &cookie, NULL, (int)number(step, "comp_vector"))));
 }
 
-OP(ibv_create_cq, .number = 17, .summary = "create a completion queue", .areas = AREA_BUFFER | AREA_MW, .makes = KIND_CQ,
-   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { CQ_ARGUMENTS }, .run = create_cq);
+OP(ibv_create_cq, .number = 17, .summary = "create a completion queue",
+   .areas = AREA_BUFFER | AREA_MW, .makes = KIND_CQ, .convention = RETURNS_NULL_AND_ERRNO,
+   .arguments = { CQ_ARGUMENTS }, .run = create_cq);
 
 static void create_cq_ex(struct step *step)
 {
@@ -58,12 +67,14 @@ static void create_cq_ex(struct step *step)
 		attributes.comp_mask |= IBV_CQ_INIT_ATTR_MASK_PD;
 		attributes.parent_domain = domain->pointer;
 	}
-	if (skip_if(step, domain && !(domain->facts & FACT(PARENT_DOMAIN)), "parent_domain is a plain protection domain"))
+	if (skip_if(step, domain && !(domain->facts & FACT(PARENT_DOMAIN)),
+		    "parent_domain is a plain protection domain"))
 		return;
 	expect_cq(step);
 	invalid_if(step, attributes.comp_mask & ~CQ_MASKS, "a mask bit is unknown");
 	unsure_if(step, attributes.wc_flags & ~IBV_WC_STANDARD_FLAGS || number(step, "flags"));
-	cq_made(step, ibv_cq_ex_to_cq(CALL(step, ibv_create_cq_ex(pointer(step, "ctx"), &attributes))));
+	cq_made(step,
+		ibv_cq_ex_to_cq(CALL(step, ibv_create_cq_ex(pointer(step, "ctx"), &attributes))));
 }
 
 static const struct constant completion_fields[] = {
@@ -76,15 +87,16 @@ static const struct constant completion_fields[] = {
 	{},
 };
 
-OP(ibv_create_cq_ex, .number = 18, .summary = "create an extended completion queue; giving an optional member sets its mask bit",
+OP(ibv_create_cq_ex, .number = 18,
+   .summary = "create an extended completion queue; giving an optional member sets its mask bit",
    .areas = AREA_BUFFER | AREA_MW, .makes = KIND_CQ, .convention = RETURNS_NULL_AND_ERRNO,
-   .arguments = {
-	   CQ_ARGUMENTS,
-	   OBJECT("parent_domain", PD, USE_OPTIONAL | USE_LIBRARY_HOLDS),
-	   FLAGS("wc_flags", 64, completion_fields, 0),
-	   FLAGS("flags", 32, CONSTANTS({ "SINGLE_THREADED", IBV_CREATE_CQ_ATTR_SINGLE_THREADED }, { "IGNORE_OVERRUN", IBV_CREATE_CQ_ATTR_IGNORE_OVERRUN }), 0),
-	   FLAGS("extra_mask", 32, NULL, 0),
-   },
+   .arguments = { CQ_ARGUMENTS, OBJECT("parent_domain", PD, USE_OPTIONAL | USE_LIBRARY_HOLDS),
+		  FLAGS("wc_flags", 64, completion_fields, 0),
+		  FLAGS("flags", 32,
+			CONSTANTS({ "SINGLE_THREADED", IBV_CREATE_CQ_ATTR_SINGLE_THREADED },
+				  { "IGNORE_OVERRUN", IBV_CREATE_CQ_ATTR_IGNORE_OVERRUN }),
+			0),
+		  FLAGS("extra_mask", 32, NULL, 0) },
    .run = create_cq_ex);
 
 static void destroy_cq(struct step *step)
@@ -92,5 +104,6 @@ static void destroy_cq(struct step *step)
 	returned(step, CALL(step, ibv_destroy_cq(pointer(step, "cq"))));
 }
 
-OP(ibv_destroy_cq, .number = 19, .summary = "destroy a completion queue", .areas = AREA_BUFFER | AREA_MW,
-   .convention = RETURNS_ERRNO, .arguments = { OBJECT("cq", CQ, USE_ENDS) }, .run = destroy_cq);
+OP(ibv_destroy_cq, .number = 19, .summary = "destroy a completion queue",
+   .areas = AREA_BUFFER | AREA_MW, .convention = RETURNS_ERRNO,
+   .arguments = { OBJECT("cq", CQ, USE_ENDS) }, .run = destroy_cq);

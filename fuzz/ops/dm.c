@@ -16,31 +16,39 @@ static void verify_dm(const struct object *result)
 
 static void alloc_dm(struct step *step)
 {
-	struct ibv_alloc_dm_attr attributes = { number(step, "length"), number(step, "log_align"), number(step, "mask") };
+	struct ibv_alloc_dm_attr attributes = { number(step, "length"), number(step, "log_align"),
+						number(step, "mask") };
 
 	invalid_if(step, attributes.comp_mask, "no mask bit is defined");
-	invalid_if(step, !attributes.length || attributes.length > setting(SETTING_DEVICE_MEMORY), "the length is 0, or more than the device has");
-	unsure_if(step, attributes.log_align_req > 6 || settings_release(seam.settings) < RELEASE(4, 17));
+	invalid_if(step, !attributes.length || attributes.length > setting(SETTING_DEVICE_MEMORY),
+		   "the length is 0, or more than the device has");
+	unsure_if(step,
+		  attributes.log_align_req > 6 || settings_release(seam.settings) < RELEASE(4, 17));
 	intend(VERB_ALLOC_DM);
 	intend_field(FIELD_LENGTH, attributes.length);
 	intend_field(FIELD_ALIGNMENT, attributes.log_align_req);
-	if (!made_in_kernel(step, CALL(step, ibv_alloc_dm(pointer(step, "ctx"), &attributes)), OBJECT_DM))
+	if (!made_in_kernel(step, CALL(step, ibv_alloc_dm(pointer(step, "ctx"), &attributes)),
+			    OBJECT_DM))
 		return;
 	step->result->resource->length = number(step, "length");
 	step->result->facts |= FACT(DEVICE_MEMORY);
 	verify_dm(step->result);
 }
 
-OP(ibv_alloc_dm, .number = 41, .summary = "allocate device memory", .areas = AREA_MR | AREA_BUFFER | AREA_IMPORT, .providers = ONLY(MLX5), .makes = KIND_DM,
+OP(ibv_alloc_dm, .number = 41, .summary = "allocate device memory",
+   .areas = AREA_MR | AREA_BUFFER | AREA_IMPORT, .providers = ONLY(MLX5), .makes = KIND_DM,
    .convention = RETURNS_NULL_AND_ERRNO,
-   .arguments = { OBJECT("ctx", CONTEXT, 0), NUMBER("length", 64, 256), NUMBER("log_align", 32, 0), FLAGS("mask", 32, NULL, 0) }, .run = alloc_dm);
+   .arguments = { OBJECT("ctx", CONTEXT, 0), NUMBER("length", 64, 256), NUMBER("log_align", 32, 0),
+		  FLAGS("mask", 32, NULL, 0) },
+   .run = alloc_dm);
 
 static void free_dm(struct step *step)
 {
 	returned(step, CALL(step, ibv_free_dm(pointer(step, "dm"))));
 }
 
-OP(ibv_free_dm, .number = 42, .summary = "free device memory", .areas = AREA_MR | AREA_BUFFER | AREA_IMPORT, .providers = ONLY(MLX5),
+OP(ibv_free_dm, .number = 42, .summary = "free device memory",
+   .areas = AREA_MR | AREA_BUFFER | AREA_IMPORT, .providers = ONLY(MLX5),
    .convention = RETURNS_ERRNO, .arguments = { OBJECT("dm", DM, USE_ENDS) }, .run = free_dm);
 
 /* The caller's side of a copy, followed by a canary. NULL if the call is to be skipped. */
@@ -68,7 +76,9 @@ static void memcpy_to_dm(struct step *step)
 		return;
 	for (size_t i = 0; i < span.length; i++)
 		host[i] = 1 + (i + seam.call.index) % 251;
-	if (!returned(step, CALL(step, ibv_memcpy_to_dm(span.of->pointer, span.offset, host, span.length))) || !span.fits)
+	if (!returned(step, CALL(step, ibv_memcpy_to_dm(span.of->pointer, span.offset, host,
+							span.length))) ||
+	    !span.fits)
 		return;
 	memory = span.of->resource;
 	if (!memory->state)
@@ -76,8 +86,9 @@ static void memcpy_to_dm(struct step *step)
 	memcpy((uint8_t *)memory->state + span.offset, host, span.length);
 }
 
-OP(ibv_memcpy_to_dm, .number = 43, .summary = "write a pattern to device memory", .areas = AREA_BUFFER | AREA_IMPORT, .providers = ONLY(MLX5),
-   .convention = RETURNS_ERRNO, .arguments = { COPY_ARGUMENTS }, .run = memcpy_to_dm);
+OP(ibv_memcpy_to_dm, .number = 43, .summary = "write a pattern to device memory",
+   .areas = AREA_BUFFER | AREA_IMPORT, .providers = ONLY(MLX5), .convention = RETURNS_ERRNO,
+   .arguments = { COPY_ARGUMENTS }, .run = memcpy_to_dm);
 
 static void memcpy_from_dm(struct step *step)
 {
@@ -85,7 +96,8 @@ static void memcpy_from_dm(struct step *step)
 	uint8_t *host = prepare_copy(step, &span);
 	const uint8_t *written;
 
-	if (!host || !returned(step, CALL(step, ibv_memcpy_from_dm(host, span.of->pointer, span.offset, span.length))))
+	if (!host || !returned(step, CALL(step, ibv_memcpy_from_dm(host, span.of->pointer,
+								   span.offset, span.length))))
 		return;
 	verify(host[span.length] == CANARY, "length of the copy");
 	written = span.of->resource->state;
@@ -94,15 +106,19 @@ static void memcpy_from_dm(struct step *step)
 		verify(!written[span.offset + i] || written[span.offset + i] == host[i], "data");
 }
 
-OP(ibv_memcpy_from_dm, .number = 44, .summary = "read device memory, and compare it with what was written", .areas = AREA_BUFFER | AREA_IMPORT,
-   .providers = ONLY(MLX5), .convention = RETURNS_ERRNO, .arguments = { COPY_ARGUMENTS }, .run = memcpy_from_dm);
+OP(ibv_memcpy_from_dm, .number = 44,
+   .summary = "read device memory, and compare it with what was written",
+   .areas = AREA_BUFFER | AREA_IMPORT, .providers = ONLY(MLX5), .convention = RETURNS_ERRNO,
+   .arguments = { COPY_ARGUMENTS }, .run = memcpy_from_dm);
 
 static void reg_dm_mr(struct step *step)
 {
-	struct registration new = { object(step, "pd"), span_of(step, object(step, "dm")), .access = number(step, "access") };
+	struct registration new = { object(step, "pd"), span_of(step, object(step, "dm")),
+				    .access = number(step, "access") };
 
 	expect_access(step, new.access & ~IBV_ACCESS_ZERO_BASED);
-	invalid_if(step, !(new.access & IBV_ACCESS_ZERO_BASED), "an MR of device memory must be zero-based");
+	invalid_if(step, !(new.access &IBV_ACCESS_ZERO_BASED),
+		   "an MR of device memory must be zero-based");
 	invalid_if(step, !new.span.fits, "the range lies outside the device memory");
 	unsure_if(step, !new.span.length || new.access & ~(BASIC_ACCESS | IBV_ACCESS_ZERO_BASED));
 	intend(VERB_REG_MR);
@@ -111,12 +127,17 @@ static void reg_dm_mr(struct step *step)
 	intend_field(FIELD_OFFSET, new.span.offset);
 	intend_field(FIELD_LENGTH, new.span.length);
 	intend_field(FIELD_ACCESS, new.access);
-	mr_made(step, CALL(step, ibv_reg_dm_mr(new.pd->pointer, new.span.of->pointer, new.span.offset, new.span.length, new.access)), &new);
+	mr_made(step,
+		CALL(step, ibv_reg_dm_mr(new.pd->pointer, new.span.of->pointer, new.span.offset,
+					 new.span.length, new.access)),
+		&new);
 }
 
-OP(ibv_reg_dm_mr, .number = 45, .summary = "register device memory", .areas = AREA_MR | AREA_IMPORT, .providers = ONLY(MLX5), .makes = KIND_MR,
-   .convention = RETURNS_NULL_AND_ERRNO,
-   .arguments = { MR_PD, OBJECT("dm", DM, USE_KERNEL_HOLDS), LENGTH, ACCESS(IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_ZERO_BASED), OFFSET }, .run = reg_dm_mr);
+OP(ibv_reg_dm_mr, .number = 45, .summary = "register device memory", .areas = AREA_MR | AREA_IMPORT,
+   .providers = ONLY(MLX5), .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
+   .arguments = { MR_PD, OBJECT("dm", DM, USE_KERNEL_HOLDS), LENGTH,
+		  ACCESS(IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_ZERO_BASED), OFFSET },
+   .run = reg_dm_mr);
 
 static void export_dm(struct step *step)
 {
@@ -129,8 +150,10 @@ static void export_dm(struct step *step)
 	step->result->resource->length = align_up(dm->resource->length, PAGE_BYTES);
 }
 
-OP(ibv_dm_export_dmabuf_fd, .number = 46, .summary = "export device memory as a dma-buf", .areas = AREA_BUFFER | AREA_IMPORT, .providers = ONLY(MLX5),
-   .makes = KIND_DMABUF, .convention = RETURNS_FD, .arguments = { OBJECT("dm", DM, 0) }, .run = IF_HAVE(ibv_dm_export_dmabuf_fd, export_dm));
+OP(ibv_dm_export_dmabuf_fd, .number = 46, .summary = "export device memory as a dma-buf",
+   .areas = AREA_BUFFER | AREA_IMPORT, .providers = ONLY(MLX5), .makes = KIND_DMABUF,
+   .convention = RETURNS_FD, .arguments = { OBJECT("dm", DM, 0) },
+   .run = IF_HAVE(ibv_dm_export_dmabuf_fd, export_dm));
 
 static void import_dm(struct step *step)
 {
@@ -142,13 +165,15 @@ static void import_dm(struct step *step)
 	verify_dm(step->result);
 }
 
-OP(ibv_import_dm, .number = 47, .summary = "import device memory by its handle", .areas = AREA_IMPORT, .providers = ONLY(MLX5), .makes = KIND_DM,
-   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { OBJECT("ctx", CONTEXT, 0), OBJECT("dm", DM, USE_TWIN) }, .run = import_dm);
+OP(ibv_import_dm, .number = 47, .summary = "import device memory by its handle",
+   .areas = AREA_IMPORT, .providers = ONLY(MLX5), .makes = KIND_DM,
+   .convention = RETURNS_NULL_AND_ERRNO,
+   .arguments = { OBJECT("ctx", CONTEXT, 0), OBJECT("dm", DM, USE_TWIN) }, .run = import_dm);
 
 static void unimport_dm(struct step *step)
 {
 	CALL_VOID(step, ibv_unimport_dm(pointer(step, "dm")));
 }
 
-OP(ibv_unimport_dm, .number = 48, .summary = "drop one twin of device memory", .areas = AREA_IMPORT, .providers = ONLY(MLX5),
-   .arguments = { OBJECT("dm", DM, USE_UNIMPORTS) }, .run = unimport_dm);
+OP(ibv_unimport_dm, .number = 48, .summary = "drop one twin of device memory", .areas = AREA_IMPORT,
+   .providers = ONLY(MLX5), .arguments = { OBJECT("dm", DM, USE_UNIMPORTS) }, .run = unimport_dm);

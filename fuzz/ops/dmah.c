@@ -26,9 +26,11 @@ static void alloc_dmah(struct step *step)
 	if (mask & DMAH_TPH_MEM_TYPE)
 		attributes.tph_mem_type = number(step, "tph_mem_type");
 	invalid_if(step, mask & ~KNOWN_MASKS, "a mask bit is unknown");
-	/* PCIe has two bits for the hint, and which CPUs the process may name is the host's affair. */
+	/* PCIe has two bits for the hint, and which CPUs the process may name is the host's affair.
+	 */
 	invalid_if(step, mask & DMAH_PH && attributes.ph > 3, "there is no such processing hint");
-	unsure_if(step, (mask != DMAH_PH && mask != KNOWN_MASKS) || number(step, "cpu_id") || number(step, "tph_mem_type") > 1);
+	unsure_if(step, (mask != DMAH_PH && mask != KNOWN_MASKS) || number(step, "cpu_id") ||
+				number(step, "tph_mem_type") > 1);
 	intend(VERB_ALLOC_DMAH);
 	intend_if(mask & DMAH_CPU_ID, FIELD_CPU, attributes.cpu_id);
 	intend_if(mask & DMAH_PH, FIELD_HINT, attributes.ph);
@@ -38,15 +40,15 @@ static void alloc_dmah(struct step *step)
 		verify(dmah->context == pointer(step, "ctx"), "dmah->context");
 }
 
-OP(ibv_alloc_dmah, .number = 49, .summary = "allocate a DMA handle", .areas = AREA_MR, .providers = ONLY(MLX5), .makes = KIND_DMAH,
-   .convention = RETURNS_NULL,
-   .arguments = {
-	   OBJECT("ctx", CONTEXT, 0),
-	   FLAGS("mask", 32, CONSTANTS({ "CPU_ID", DMAH_CPU_ID }, { "PH", DMAH_PH }, { "TPH_MEM_TYPE", DMAH_TPH_MEM_TYPE }), DMAH_PH),
-	   NUMBER("ph", 8, 0),
-	   NUMBER("cpu_id", 32, 0),
-	   CHOICE("tph_mem_type", 8, CONSTANTS({ "VM", 0 }, { "PM", 1 }), 0),
-   },
+OP(ibv_alloc_dmah, .number = 49, .summary = "allocate a DMA handle", .areas = AREA_MR,
+   .providers = ONLY(MLX5), .makes = KIND_DMAH, .convention = RETURNS_NULL,
+   .arguments = { OBJECT("ctx", CONTEXT, 0),
+		  FLAGS("mask", 32,
+			CONSTANTS({ "CPU_ID", DMAH_CPU_ID }, { "PH", DMAH_PH },
+				  { "TPH_MEM_TYPE", DMAH_TPH_MEM_TYPE }),
+			DMAH_PH),
+		  NUMBER("ph", 8, 0), NUMBER("cpu_id", 32, 0),
+		  CHOICE("tph_mem_type", 8, CONSTANTS({ "VM", 0 }, { "PM", 1 }), 0) },
    .run = IF_HAVE(ibv_alloc_dmah, alloc_dmah));
 
 static void dealloc_dmah(struct step *step)
@@ -54,5 +56,6 @@ static void dealloc_dmah(struct step *step)
 	returned(step, CALL(step, ibv_dealloc_dmah(pointer(step, "dmah"))));
 }
 
-OP(ibv_dealloc_dmah, .number = 50, .summary = "destroy a DMA handle", .areas = AREA_MR, .providers = ONLY(MLX5), .convention = RETURNS_ERRNO,
+OP(ibv_dealloc_dmah, .number = 50, .summary = "destroy a DMA handle", .areas = AREA_MR,
+   .providers = ONLY(MLX5), .convention = RETURNS_ERRNO,
    .arguments = { OBJECT("dmah", DMAH, USE_ENDS) }, .run = IF_HAVE(ibv_alloc_dmah, dealloc_dmah));

@@ -2,7 +2,9 @@
 #include "fuzz/ops/compat.h"
 #include "seam/libc.h"
 
-#define PARENT_DOMAIN_MASKS (IBV_PARENT_DOMAIN_INIT_ATTR_ALLOCATORS | IBV_PARENT_DOMAIN_INIT_ATTR_PD_CONTEXT | PARENT_DOMAIN_CC_UNPROTECTED)
+#define PARENT_DOMAIN_MASKS                                                                \
+	(IBV_PARENT_DOMAIN_INIT_ATTR_ALLOCATORS | IBV_PARENT_DOMAIN_INIT_ATTR_PD_CONTEXT | \
+	 PARENT_DOMAIN_CC_UNPROTECTED)
 
 enum allocator {
 	ALLOCATOR_OWN,
@@ -26,16 +28,18 @@ static void alloc_td(struct step *step)
 		verify(td->context == pointer(step, "ctx"), "td->context");
 }
 
-OP(ibv_alloc_td, .number = 14, .summary = "allocate a thread domain", .areas = AREA_BUFFER, .providers = ONLY(MLX5), .makes = KIND_TD,
-   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { OBJECT("ctx", CONTEXT, 0), FLAGS("mask", 32, NULL, 0) }, .run = alloc_td);
+OP(ibv_alloc_td, .number = 14, .summary = "allocate a thread domain", .areas = AREA_BUFFER,
+   .providers = ONLY(MLX5), .makes = KIND_TD, .convention = RETURNS_NULL_AND_ERRNO,
+   .arguments = { OBJECT("ctx", CONTEXT, 0), FLAGS("mask", 32, NULL, 0) }, .run = alloc_td);
 
 static void dealloc_td(struct step *step)
 {
 	returned(step, CALL(step, ibv_dealloc_td(pointer(step, "td"))));
 }
 
-OP(ibv_dealloc_td, .number = 15, .summary = "destroy a thread domain", .areas = AREA_BUFFER, .providers = ONLY(MLX5),
-   .convention = RETURNS_ERRNO, .arguments = { OBJECT("td", TD, USE_ENDS) }, .run = dealloc_td);
+OP(ibv_dealloc_td, .number = 15, .summary = "destroy a thread domain", .areas = AREA_BUFFER,
+   .providers = ONLY(MLX5), .convention = RETURNS_ERRNO,
+   .arguments = { OBJECT("td", TD, USE_ENDS) }, .run = dealloc_td);
 
 /* These run inside a library call, so an allocation fault can hit them. */
 static void *allocate(size_t size, size_t alignment)
@@ -53,7 +57,8 @@ static void verify_callback(const struct ibv_pd *pd, const void *context)
 	verify(pd->context && (!context || context == &cookie), "callback argument");
 }
 
-static void *allocate_own(struct ibv_pd *pd, void *context, size_t size, size_t alignment, uint64_t type)
+static void *allocate_own(struct ibv_pd *pd, void *context, size_t size, size_t alignment,
+			  uint64_t type)
 {
 	(void)type;
 	verify_callback(pd, context);
@@ -61,16 +66,19 @@ static void *allocate_own(struct ibv_pd *pd, void *context, size_t size, size_t 
 	return allocate(size, alignment);
 }
 
-static void *allocate_default(struct ibv_pd *pd, void *context, size_t size, size_t alignment, uint64_t type)
+static void *allocate_default(struct ibv_pd *pd, void *context, size_t size, size_t alignment,
+			      uint64_t type)
 {
 	(void)size, (void)alignment, (void)type;
 	verify_callback(pd, context);
 	return IBV_ALLOCATOR_USE_DEFAULT;
 }
 
-static void *allocate_queues_only(struct ibv_pd *pd, void *context, size_t size, size_t alignment, uint64_t type)
+static void *allocate_queues_only(struct ibv_pd *pd, void *context, size_t size, size_t alignment,
+				  uint64_t type)
 {
-	return (type == MLX5DV_RES_TYPE_DBR ? allocate_default : allocate_own)(pd, context, size, alignment, type);
+	return (type == MLX5DV_RES_TYPE_DBR ? allocate_default : allocate_own)(pd, context, size,
+									       alignment, type);
 }
 
 static void free_own(struct ibv_pd *pd, void *context, void *block, uint64_t type)
@@ -87,20 +95,24 @@ static void alloc_parent_domain(struct step *step)
 	uint64_t allocator = number(step, "allocator");
 	struct ibv_pd *domain;
 
-	if (skip_if(step, pd->facts & FACT(PARENT_DOMAIN), "a parent domain extends a protection domain, not another parent domain"))
+	if (skip_if(step, pd->facts & FACT(PARENT_DOMAIN),
+		    "a parent domain extends a protection domain, not another parent domain"))
 		return;
 	DIRTY(attributes);
 	attributes.pd = pd->pointer;
 	attributes.td = pointer(step, "td");
 	attributes.comp_mask = number(step, "mask");
 	if (attributes.comp_mask & IBV_PARENT_DOMAIN_INIT_ATTR_ALLOCATORS) {
-		attributes.alloc = allocator == ALLOCATOR_DEFAULT ? allocate_default : allocator == ALLOCATOR_QUEUES_ONLY ? allocate_queues_only : allocate_own;
+		attributes.alloc = allocator == ALLOCATOR_DEFAULT     ? allocate_default :
+				   allocator == ALLOCATOR_QUEUES_ONLY ? allocate_queues_only :
+									allocate_own;
 		attributes.free = free_own;
 	}
 	if (attributes.comp_mask & IBV_PARENT_DOMAIN_INIT_ATTR_PD_CONTEXT)
 		attributes.pd_context = &cookie;
 	invalid_if(step, attributes.comp_mask & ~PARENT_DOMAIN_MASKS, "a mask bit is unknown");
-	unsure_if(step, attributes.comp_mask & PARENT_DOMAIN_CC_UNPROTECTED && (!HAVE_ibv_alloc_buf || !setting(SETTING_CC_HEAP)));
+	unsure_if(step, attributes.comp_mask & PARENT_DOMAIN_CC_UNPROTECTED &&
+				(!HAVE_ibv_alloc_buf || !setting(SETTING_CC_HEAP)));
 
 	domain = CALL(step, ibv_alloc_parent_domain(pd->context->pointer, &attributes));
 	if (!made(step, domain))
@@ -115,14 +127,21 @@ static void alloc_parent_domain(struct step *step)
 	verify_handle(step->result, domain->handle);
 }
 
-OP(ibv_alloc_parent_domain, .number = 16, .summary = "extend a protection domain with a thread domain, allocators or shared memory",
-   .areas = AREA_BUFFER | AREA_MR, .providers = ONLY(MLX5), .makes = KIND_PD, .convention = RETURNS_NULL_AND_ERRNO,
-   .arguments = {
-	   OBJECT("pd", PD, USE_LIBRARY_HOLDS),
-	   OBJECT("td", TD, USE_OPTIONAL | USE_LIBRARY_HOLDS),
-	   FLAGS("mask", 32, CONSTANTS({ "ALLOCATORS", IBV_PARENT_DOMAIN_INIT_ATTR_ALLOCATORS }, { "PD_CONTEXT", IBV_PARENT_DOMAIN_INIT_ATTR_PD_CONTEXT }, { "ALLOW_CC_UNPROTECTED_ALLOC", PARENT_DOMAIN_CC_UNPROTECTED }), 0),
-	   CHOICE("allocator", 8, CONSTANTS({ "OWN", ALLOCATOR_OWN }, { "DEFAULT", ALLOCATOR_DEFAULT }, { "QUEUES_ONLY", ALLOCATOR_QUEUES_ONLY }), ALLOCATOR_OWN),
-   },
+OP(ibv_alloc_parent_domain, .number = 16,
+   .summary = "extend a protection domain with a thread domain, allocators or shared memory",
+   .areas = AREA_BUFFER | AREA_MR, .providers = ONLY(MLX5), .makes = KIND_PD,
+   .convention = RETURNS_NULL_AND_ERRNO,
+   .arguments = { OBJECT("pd", PD, USE_LIBRARY_HOLDS),
+		  OBJECT("td", TD, USE_OPTIONAL | USE_LIBRARY_HOLDS),
+		  FLAGS("mask", 32,
+			CONSTANTS({ "ALLOCATORS", IBV_PARENT_DOMAIN_INIT_ATTR_ALLOCATORS },
+				  { "PD_CONTEXT", IBV_PARENT_DOMAIN_INIT_ATTR_PD_CONTEXT },
+				  { "ALLOW_CC_UNPROTECTED_ALLOC", PARENT_DOMAIN_CC_UNPROTECTED }),
+			0),
+		  CHOICE("allocator", 8,
+			 CONSTANTS({ "OWN", ALLOCATOR_OWN }, { "DEFAULT", ALLOCATOR_DEFAULT },
+				   { "QUEUES_ONLY", ALLOCATOR_QUEUES_ONLY }),
+			 ALLOCATOR_OWN) },
    .run = alloc_parent_domain);
 
 static void *allocate_external(size_t size, void *context)
@@ -141,9 +160,12 @@ static void set_context_attr(struct step *step)
 {
 	struct mlx5dv_ctx_allocators allocators = { allocate_external, free_external, &cookie };
 
-	if (returned(step, CALL(step, mlx5dv_set_context_attr(pointer(step, "ctx"), MLX5DV_CTX_ATTR_BUF_ALLOCATORS, &allocators))))
+	if (returned(step, CALL(step, mlx5dv_set_context_attr(pointer(step, "ctx"),
+							      MLX5DV_CTX_ATTR_BUF_ALLOCATORS,
+							      &allocators))))
 		object(step, "ctx")->facts |= FACT(ALLOCATORS);
 }
 
-OP(mlx5dv_set_context_attr, .number = 9, .summary = "give a context allocators for its queues", .areas = AREA_BUFFER, .providers = ONLY(MLX5),
-   .convention = RETURNS_ERRNO, .arguments = { OBJECT("ctx", CONTEXT, 0) }, .run = set_context_attr);
+OP(mlx5dv_set_context_attr, .number = 9, .summary = "give a context allocators for its queues",
+   .areas = AREA_BUFFER, .providers = ONLY(MLX5), .convention = RETURNS_ERRNO,
+   .arguments = { OBJECT("ctx", CONTEXT, 0) }, .run = set_context_attr);

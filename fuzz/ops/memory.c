@@ -15,7 +15,8 @@ static int map(void **address, size_t length, uint64_t facts, int flags)
 {
 	int protection = facts & FACT(READ_ONLY) ? PROT_READ : PROT_READ | PROT_WRITE;
 
-	flags |= MAP_PRIVATE | MAP_ANONYMOUS | MAP_UNFILLED | (facts & FACT(HUGE) ? MAP_HUGETLB : 0);
+	flags |=
+		MAP_PRIVATE | MAP_ANONYMOUS | MAP_UNFILLED | (facts & FACT(HUGE) ? MAP_HUGETLB : 0);
 	return seam_mmap(address, length, protection, flags, -1, 0);
 }
 
@@ -26,7 +27,9 @@ static uint64_t page_size(uint64_t facts)
 
 static void make_memory(struct step *step)
 {
-	static const uint64_t facts_of[] = { [MEMORY_HEAP] = FACT(HEAP), [MEMORY_READ_ONLY] = FACT(READ_ONLY), [MEMORY_HUGE] = FACT(HUGE) };
+	static const uint64_t facts_of[] = { [MEMORY_HEAP] = FACT(HEAP),
+					     [MEMORY_READ_ONLY] = FACT(READ_ONLY),
+					     [MEMORY_HUGE] = FACT(HUGE) };
 	uint64_t type = number(step, "type"), size = number(step, "size");
 	uint64_t facts = type < ARRAY_SIZE(facts_of) ? facts_of[type] : 0;
 	void *address = NULL;
@@ -48,12 +51,14 @@ static void make_memory(struct step *step)
 	step->result->resource->length = size;
 }
 
-OP(memory, .number = 23, .summary = "get page-aligned memory; a mapping is rounded up to whole pages", .areas = AREA_ALL,
+OP(memory, .number = 23,
+   .summary = "get page-aligned memory; a mapping is rounded up to whole pages", .areas = AREA_ALL,
    .makes = KIND_MEMORY, .convention = RETURNS_FROM_KERNEL,
-   .arguments = {
-	   NUMBER("size", 64, 4 * PAGE_BYTES),
-	   CHOICE("type", 8, CONSTANTS({ "MAPPED", MEMORY_MAPPED }, { "HEAP", MEMORY_HEAP }, { "READ_ONLY", MEMORY_READ_ONLY }, { "HUGE", MEMORY_HUGE }), MEMORY_MAPPED),
-   },
+   .arguments = { NUMBER("size", 64, 4 * PAGE_BYTES),
+		  CHOICE("type", 8,
+			 CONSTANTS({ "MAPPED", MEMORY_MAPPED }, { "HEAP", MEMORY_HEAP },
+				   { "READ_ONLY", MEMORY_READ_ONLY }, { "HUGE", MEMORY_HUGE }),
+			 MEMORY_MAPPED) },
    .run = make_memory);
 
 static void free_memory(struct step *step)
@@ -67,8 +72,9 @@ static void free_memory(struct step *step)
 	returned(step, 0);
 }
 
-OP(free, .number = 24, .summary = "give back memory that nothing is registered on", .areas = AREA_MR | AREA_UMEM,
-   .arguments = { OBJECT("mem", MEMORY, USE_ENDS) }, .run = free_memory);
+OP(free, .number = 24, .summary = "give back memory that nothing is registered on",
+   .areas = AREA_MR | AREA_UMEM, .arguments = { OBJECT("mem", MEMORY, USE_ENDS) },
+   .run = free_memory);
 
 /* Widens the range to whole pages. */
 static bool whole_pages(struct step *step, struct span *span)
@@ -77,7 +83,8 @@ static bool whole_pages(struct step *step, struct span *span)
 
 	*span = span_of(step, object(step, "mem"));
 	if (skip_if(step, span->of->facts & FACT(HEAP), "heap memory is not the caller's to map") ||
-	    skip_if(step, !span->fits || !span->length, "the range is empty, or lies outside the memory"))
+	    skip_if(step, !span->fits || !span->length,
+		    "the range is empty, or lies outside the memory"))
 		return false;
 	unit = page_size(span->of->facts);
 	end = align_up(span->offset + span->length, unit);
@@ -95,8 +102,9 @@ static void unmap_pages(struct step *step)
 		returned(step, -seam_munmap(span.address, span.length));
 }
 
-OP(munmap, .number = 25, .summary = "unmap the pages of a range, even under a registration", .areas = AREA_MR | AREA_UMEM,
-   .convention = RETURNS_FROM_KERNEL, .arguments = { OBJECT("mem", MEMORY, 0), LENGTH, OFFSET }, .run = unmap_pages);
+OP(munmap, .number = 25, .summary = "unmap the pages of a range, even under a registration",
+   .areas = AREA_MR | AREA_UMEM, .convention = RETURNS_FROM_KERNEL,
+   .arguments = { OBJECT("mem", MEMORY, 0), LENGTH, OFFSET }, .run = unmap_pages);
 
 static void map_pages(struct step *step)
 {
@@ -112,4 +120,5 @@ static void map_pages(struct step *step)
 }
 
 OP(mmap, .number = 26, .summary = "map fresh pages over a range", .areas = AREA_MR | AREA_UMEM,
-   .convention = RETURNS_FROM_KERNEL, .arguments = { OBJECT("mem", MEMORY, 0), LENGTH, OFFSET }, .run = map_pages);
+   .convention = RETURNS_FROM_KERNEL, .arguments = { OBJECT("mem", MEMORY, 0), LENGTH, OFFSET },
+   .run = map_pages);

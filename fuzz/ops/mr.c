@@ -3,8 +3,11 @@
 
 #include "seam/pool.h"
 
-#define MEMORY_ARGUMENTS MR_PD, OBJECT("mem", MEMORY, USE_NULLABLE | USE_BACKS), LENGTH, MR_ACCESS, OFFSET
-#define DMABUF_ARGUMENTS MR_PD, OBJECT("fd", DMABUF, USE_NULLABLE), LENGTH, MR_ACCESS, OFFSET, IMPLIED("iova", 64, "the offset")
+#define MEMORY_ARGUMENTS \
+	MR_PD, OBJECT("mem", MEMORY, USE_NULLABLE | USE_BACKS), LENGTH, MR_ACCESS, OFFSET
+#define DMABUF_ARGUMENTS                                                      \
+	MR_PD, OBJECT("fd", DMABUF, USE_NULLABLE), LENGTH, MR_ACCESS, OFFSET, \
+		IMPLIED("iova", 64, "the offset")
 #define KIND_OF_MEMORY (FACT(ON_DEMAND) | FACT(DMABUF) | FACT(DEVICE_MEMORY) | FACT(HUGE))
 
 static void expect_mr(struct step *step, const struct registration *registration, uint64_t start)
@@ -12,7 +15,8 @@ static void expect_mr(struct step *step, const struct registration *registration
 	uint64_t length = registration->span.length;
 
 	expect_access(step, registration->access);
-	invalid_if(step, start % PAGE_BYTES != registration->iova % PAGE_BYTES, "the IOVA and the start differ within their page");
+	invalid_if(step, start % PAGE_BYTES != registration->iova % PAGE_BYTES,
+		   "the IOVA and the start differ within their page");
 	unsure_if(step, registration->iova + length < registration->iova);
 	intend(VERB_REG_MR);
 	intend_handle(FIELD_PD, registration->pd);
@@ -25,7 +29,9 @@ bool expect_memory_mr(struct step *step, const struct registration *registration
 {
 	const struct span *span = &registration->span;
 
-	if (!(registration->access & IBV_ACCESS_ON_DEMAND ? expect_on_demand(step, span) : expect_pinning(step, span, registration->access)))
+	if (!(registration->access & IBV_ACCESS_ON_DEMAND ?
+		      expect_on_demand(step, span) :
+		      expect_pinning(step, span, registration->access)))
 		return false;
 	expect_mr(step, registration, (uintptr_t)span->address);
 	intend_field(FIELD_ADDRESS, (uintptr_t)span->address);
@@ -38,7 +44,8 @@ void expect_dmabuf_mr(struct step *step, const struct registration *registration
 	expect_dmabuf(step, &registration->span);
 	expect_mr(step, registration, registration->span.offset);
 	unsure_if(step, registration->access & ~(BASIC_ACCESS | IBV_ACCESS_RELAXED_ORDERING));
-	unsure_if(step, setting(SETTING_PROVIDER) != PROVIDER_MLX5 || settings_release(seam.settings) < RELEASE(5, 12));
+	unsure_if(step, setting(SETTING_PROVIDER) != PROVIDER_MLX5 ||
+				settings_release(seam.settings) < RELEASE(5, 12));
 	intend_field(FIELD_OFFSET, registration->span.offset);
 	intend_no_field(FIELD_ADDRESS);
 }
@@ -56,13 +63,17 @@ void mr_made(struct step *step, struct ibv_mr *mr, const struct registration *re
 	verify(mr->context == registration->pd->context->pointer, "mr->context");
 	verify(mr->pd == registration->pd->pointer, "mr->pd");
 	verify(mr->length == registration->span.length, "mr->length");
-	verify(step->facts & (FACT(DMABUF) | FACT(DEVICE_MEMORY)) || mr->addr == registration->span.address, "mr->addr");
+	verify(step->facts & (FACT(DMABUF) | FACT(DEVICE_MEMORY)) ||
+		       mr->addr == registration->span.address,
+	       "mr->addr");
 	verify_handle(step->result, mr->handle);
 }
 
 static struct registration registration_of(struct step *step, const char *memory, bool has_iova)
 {
-	struct registration registration = { object(step, "pd"), span_of(step, object(step, memory)), .access = number(step, "access") };
+	struct registration registration = { object(step, "pd"),
+					     span_of(step, object(step, memory)),
+					     .access = number(step, "access") };
 
 	registration.iova = (uintptr_t)registration.span.address;
 	if (has_iova)
@@ -70,39 +81,52 @@ static struct registration registration_of(struct step *step, const char *memory
 	return registration;
 }
 
-/* verbs.h has macros of these names, which call ibv_reg_mr_iova2() unless the access is constant. */
+/* verbs.h has macros of these names, which call ibv_reg_mr_iova2() unless the access is constant.
+ */
 static void reg_mr(struct step *step)
 {
 	struct registration new = registration_of(step, "mem", false);
 
 	if (expect_memory_mr(step, &new))
-		mr_made(step, CALL(step, (ibv_reg_mr)(new.pd->pointer, new.span.address, new.span.length, (int)new.access)), &new);
+		mr_made(step,
+			CALL(step, (ibv_reg_mr)(new.pd->pointer, new.span.address, new.span.length,
+						(int)new.access)),
+			&new);
 }
 
-OP(ibv_reg_mr, .number = 27, .summary = "register memory; NULL with ON_DEMAND is an implicit MR", .areas = AREA_ALL, .makes = KIND_MR,
-   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { MEMORY_ARGUMENTS }, .run = reg_mr);
+OP(ibv_reg_mr, .number = 27, .summary = "register memory; NULL with ON_DEMAND is an implicit MR",
+   .areas = AREA_ALL, .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
+   .arguments = { MEMORY_ARGUMENTS }, .run = reg_mr);
 
 static void reg_mr_iova(struct step *step)
 {
 	struct registration new = registration_of(step, "mem", true);
 
 	if (expect_memory_mr(step, &new))
-		mr_made(step, CALL(step, (ibv_reg_mr_iova)(new.pd->pointer, new.span.address, new.span.length, new.iova, (int)new.access)), &new);
+		mr_made(step,
+			CALL(step, (ibv_reg_mr_iova)(new.pd->pointer, new.span.address,
+						     new.span.length, new.iova, (int)new.access)),
+			&new);
 }
 
-OP(ibv_reg_mr_iova, .number = 28, .summary = "register memory at an IOVA", .areas = AREA_MR | AREA_MW, .makes = KIND_MR,
-   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { MEMORY_ARGUMENTS, IMPLIED("iova", 64, "the address") }, .run = reg_mr_iova);
+OP(ibv_reg_mr_iova, .number = 28, .summary = "register memory at an IOVA",
+   .areas = AREA_MR | AREA_MW, .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
+   .arguments = { MEMORY_ARGUMENTS, IMPLIED("iova", 64, "the address") }, .run = reg_mr_iova);
 
 static void reg_mr_iova2(struct step *step)
 {
 	struct registration new = registration_of(step, "mem", true);
 
 	if (expect_memory_mr(step, &new))
-		mr_made(step, CALL(step, ibv_reg_mr_iova2(new.pd->pointer, new.span.address, new.span.length, new.iova, new.access)), &new);
+		mr_made(step,
+			CALL(step, ibv_reg_mr_iova2(new.pd->pointer, new.span.address,
+						    new.span.length, new.iova, new.access)),
+			&new);
 }
 
-OP(ibv_reg_mr_iova2, .number = 29, .summary = "the same, with optional access flags", .areas = AREA_MR, .makes = KIND_MR,
-   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { MEMORY_ARGUMENTS, IMPLIED("iova", 64, "the address") }, .run = reg_mr_iova2);
+OP(ibv_reg_mr_iova2, .number = 29, .summary = "the same, with optional access flags",
+   .areas = AREA_MR, .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
+   .arguments = { MEMORY_ARGUMENTS, IMPLIED("iova", 64, "the address") }, .run = reg_mr_iova2);
 
 static struct registration expect_dmabuf_call(struct step *step)
 {
@@ -117,11 +141,15 @@ static void reg_dmabuf_mr(struct step *step)
 {
 	struct registration new = expect_dmabuf_call(step);
 
-	mr_made(step, CALL(step, ibv_reg_dmabuf_mr(new.pd->pointer, new.span.offset, new.span.length, new.iova, span_fd(&new.span), (int)new.access)), &new);
+	mr_made(step,
+		CALL(step, ibv_reg_dmabuf_mr(new.pd->pointer, new.span.offset, new.span.length,
+					     new.iova, span_fd(&new.span), (int)new.access)),
+		&new);
 }
 
-OP(ibv_reg_dmabuf_mr, .number = 31, .summary = "register part of a dma-buf; NULL is descriptor -1", .areas = AREA_MR | AREA_BUFFER, .providers = ONLY(MLX5),
-   .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO, .arguments = { DMABUF_ARGUMENTS }, .run = reg_dmabuf_mr);
+OP(ibv_reg_dmabuf_mr, .number = 31, .summary = "register part of a dma-buf; NULL is descriptor -1",
+   .areas = AREA_MR | AREA_BUFFER, .providers = ONLY(MLX5), .makes = KIND_MR,
+   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { DMABUF_ARGUMENTS }, .run = reg_dmabuf_mr);
 
 static void reg_mlx5_dmabuf_mr(struct step *step)
 {
@@ -131,11 +159,16 @@ static void reg_mlx5_dmabuf_mr(struct step *step)
 	invalid_if(step, flags > 1, "an mlx5 access flag is unknown");
 	unsure_if(step, flags && (new.iova % PAGE_BYTES || !setting(SETTING_DATA_DIRECT)));
 	intend_field(FIELD_DRIVER_FLAGS, flags);
-	mr_made(step, CALL(step, mlx5dv_reg_dmabuf_mr(new.pd->pointer, new.span.offset, new.span.length, new.iova, span_fd(&new.span), (int)new.access, (int)flags)), &new);
+	mr_made(step,
+		CALL(step, mlx5dv_reg_dmabuf_mr(new.pd->pointer, new.span.offset, new.span.length,
+						new.iova, span_fd(&new.span), (int)new.access,
+						(int)flags)),
+		&new);
 }
 
-OP(mlx5dv_reg_dmabuf_mr, .number = 32, .summary = "the same, with mlx5's own flags", .areas = AREA_MR | AREA_BUFFER, .providers = ONLY(MLX5),
-   .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
+OP(mlx5dv_reg_dmabuf_mr, .number = 32, .summary = "the same, with mlx5's own flags",
+   .areas = AREA_MR | AREA_BUFFER, .providers = ONLY(MLX5), .makes = KIND_MR,
+   .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { DMABUF_ARGUMENTS, FLAGS("mlx5_access", 32, CONSTANTS({ "DATA_DIRECT", 1 }), 0) },
    .run = IF_HAVE(mlx5dv_reg_dmabuf_mr, reg_mlx5_dmabuf_mr));
 
@@ -143,7 +176,8 @@ static void alloc_null_mr(struct step *step)
 {
 	struct ibv_mr *mr;
 
-	unsure_if(step, !setting(SETTING_NULL_MR) || settings_release(seam.settings) < RELEASE(4, 19));
+	unsure_if(step,
+		  !setting(SETTING_NULL_MR) || settings_release(seam.settings) < RELEASE(4, 19));
 	mr = CALL(step, ibv_alloc_null_mr(pointer(step, "pd")));
 	if (!made(step, mr))
 		return;
@@ -151,8 +185,9 @@ static void alloc_null_mr(struct step *step)
 	verify(mr->pd == pointer(step, "pd"), "mr->pd");
 }
 
-OP(ibv_alloc_null_mr, .number = 33, .summary = "make an MR that discards writes", .areas = AREA_MR, .providers = ONLY(MLX5), .makes = KIND_MR,
-   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { OBJECT("pd", PD, USE_NEEDS) }, .run = alloc_null_mr);
+OP(ibv_alloc_null_mr, .number = 33, .summary = "make an MR that discards writes", .areas = AREA_MR,
+   .providers = ONLY(MLX5), .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
+   .arguments = { OBJECT("pd", PD, USE_NEEDS) }, .run = alloc_null_mr);
 
 static void dereg_mr(struct step *step)
 {
@@ -160,11 +195,13 @@ static void dereg_mr(struct step *step)
 
 	memcpy(&before, mr, sizeof(before));
 	if (!returned(step, CALL(step, ibv_dereg_mr(mr))))
-		verify(mr->handle == before.handle && mr->lkey == before.lkey && mr->addr == before.addr && mr->length == before.length, "MR after a failure");
+		verify(mr->handle == before.handle && mr->lkey == before.lkey &&
+			       mr->addr == before.addr && mr->length == before.length,
+		       "MR after a failure");
 }
 
-OP(ibv_dereg_mr, .number = 36, .summary = "deregister an MR of any kind", .areas = AREA_ALL, .convention = RETURNS_ERRNO,
-   .arguments = { OBJECT("mr", MR, USE_ENDS) }, .run = dereg_mr);
+OP(ibv_dereg_mr, .number = 36, .summary = "deregister an MR of any kind", .areas = AREA_ALL,
+   .convention = RETURNS_ERRNO, .arguments = { OBJECT("mr", MR, USE_ENDS) }, .run = dereg_mr);
 
 static void import_mr(struct step *step)
 {
@@ -174,7 +211,8 @@ static void import_mr(struct step *step)
 	struct ibv_mr *mr;
 
 	if (skip_if(step, !registration, "a null MR has no handle") ||
-	    skip_if(step, registration->pd->in_kernel != pd->in_kernel, "the MR belongs to another protection domain"))
+	    skip_if(step, registration->pd->in_kernel != pd->in_kernel,
+		    "the MR belongs to another protection domain"))
 		return;
 	mr = CALL(step, ibv_import_mr(pd->pointer, original->handle));
 	if (!made(step, mr))
@@ -186,13 +224,14 @@ static void import_mr(struct step *step)
 	verify_handle(step->result, mr->handle);
 }
 
-OP(ibv_import_mr, .number = 37, .summary = "import an MR by its handle", .areas = AREA_IMPORT, .providers = ONLY(MLX5), .makes = KIND_MR,
-   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { MR_PD, OBJECT("mr", MR, USE_TWIN) }, .run = import_mr);
+OP(ibv_import_mr, .number = 37, .summary = "import an MR by its handle", .areas = AREA_IMPORT,
+   .providers = ONLY(MLX5), .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
+   .arguments = { MR_PD, OBJECT("mr", MR, USE_TWIN) }, .run = import_mr);
 
 static void unimport_mr(struct step *step)
 {
 	CALL_VOID(step, ibv_unimport_mr(pointer(step, "mr")));
 }
 
-OP(ibv_unimport_mr, .number = 38, .summary = "drop one twin of an MR", .areas = AREA_IMPORT, .providers = ONLY(MLX5),
-   .arguments = { OBJECT("mr", MR, USE_UNIMPORTS) }, .run = unimport_mr);
+OP(ibv_unimport_mr, .number = 38, .summary = "drop one twin of an MR", .areas = AREA_IMPORT,
+   .providers = ONLY(MLX5), .arguments = { OBJECT("mr", MR, USE_UNIMPORTS) }, .run = unimport_mr);

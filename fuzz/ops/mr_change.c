@@ -1,22 +1,27 @@
 /* Calls on an MR that exists: ibv_rereg_mr() and ibv_advise_mr(). */
 #include "fuzz/ops/mr.h"
 
-#define CHANGES (IBV_REREG_MR_CHANGE_TRANSLATION | IBV_REREG_MR_CHANGE_PD | IBV_REREG_MR_CHANGE_ACCESS)
+#define CHANGES \
+	(IBV_REREG_MR_CHANGE_TRANSLATION | IBV_REREG_MR_CHANGE_PD | IBV_REREG_MR_CHANGE_ACCESS)
 
 static unsigned int rereg_flags(const struct step *step)
 {
-	unsigned int natural = (given(step, "mem") ? IBV_REREG_MR_CHANGE_TRANSLATION : 0) | (given(step, "pd") ? IBV_REREG_MR_CHANGE_PD : 0) | (given(step, "access") ? IBV_REREG_MR_CHANGE_ACCESS : 0);
+	unsigned int natural = (given(step, "mem") ? IBV_REREG_MR_CHANGE_TRANSLATION : 0) |
+			       (given(step, "pd") ? IBV_REREG_MR_CHANGE_PD : 0) |
+			       (given(step, "access") ? IBV_REREG_MR_CHANGE_ACCESS : 0);
 
 	return number_or(step, "flags", natural);
 }
 
-static bool expect_rereg(struct step *step, unsigned int flags, const struct registration *old, const struct registration *new)
+static bool expect_rereg(struct step *step, unsigned int flags, const struct registration *old,
+			 const struct registration *new)
 {
 	const struct object *mr = object(step, "mr");
 
 	invalid_if(step, !flags || flags & ~CHANGES, "the flags are empty or unknown");
 	/* A device may refuse to change any but a plain MR, or to widen one in place. */
-	unsure_if(step, mr->facts & ~FACT(SHARED) || old->has_dmah || (new->access ^ old->access) & ~IBV_ACCESS_REMOTE_READ);
+	unsure_if(step, mr->facts & ~FACT(SHARED) || old->has_dmah ||
+				(new->access ^ old->access) & ~IBV_ACCESS_REMOTE_READ);
 	unsure_if(step, number(step, "access") && !(flags & IBV_REREG_MR_CHANGE_ACCESS));
 	intend(VERB_REREG_MR);
 	intend_handle(FIELD_HANDLE, mr);
@@ -25,17 +30,17 @@ static bool expect_rereg(struct step *step, unsigned int flags, const struct reg
 		intend_handle(FIELD_PD, new->pd);
 	if (flags & IBV_REREG_MR_CHANGE_ACCESS) {
 		expect_access(step, new->access);
-		unsure_if(step, new->access & IBV_ACCESS_OPTIONAL_RANGE);
+		unsure_if(step, new->access &IBV_ACCESS_OPTIONAL_RANGE);
 		intend_field(FIELD_ACCESS, new->access);
 	}
 	if (new->access & IBV_ACCESS_ON_DEMAND)
 		step->facts |= FACT(ON_DEMAND);
 	if (!(flags & IBV_REREG_MR_CHANGE_TRANSLATION))
 		return true;
-	intend_field(FIELD_ADDRESS, (uintptr_t)new->span.address);
+	intend_field(FIELD_ADDRESS, (uintptr_t) new->span.address);
 	intend_field(FIELD_LENGTH, new->span.length);
 	intend_field(FIELD_IOVA, new->iova);
-	if (!(new->access & IBV_ACCESS_ON_DEMAND))
+	if (!(new->access &IBV_ACCESS_ON_DEMAND))
 		return expect_pinning(step, &new->span, new->access);
 	unsure_if(step, true);
 	return !skip_if(step, !new->span.fits, "the range lies outside the memory");
@@ -51,9 +56,11 @@ static void apply_rereg(struct object *mr, unsigned int flags, const struct regi
 		model_unlink(mr, KIND_MEMORY);
 		model_unlink(mr, KIND_BUF);
 		model_link(mr, new->span.of, USE_BACKS);
-		mr->facts = (mr->facts & ~(FACT(DMABUF) | FACT(HUGE))) | (new->span.of->facts & FACT(HUGE));
+		mr->facts = (mr->facts & ~(FACT(DMABUF) | FACT(HUGE))) |
+			    (new->span.of->facts &FACT(HUGE));
 	}
-	mr->facts = (mr->facts & ~FACT(ON_DEMAND)) | (new->access & IBV_ACCESS_ON_DEMAND ? FACT(ON_DEMAND) : 0);
+	mr->facts = (mr->facts & ~FACT(ON_DEMAND)) |
+		    (new->access &IBV_ACCESS_ON_DEMAND ? FACT(ON_DEMAND) : 0);
 	*(struct registration *)mr->resource->state = *new;
 }
 
@@ -68,8 +75,10 @@ static void rereg_mr(struct step *step)
 	int status;
 
 	if (skip_if(step, !old, "a null MR cannot be changed") ||
-	    skip_if(step, flags & IBV_REREG_MR_CHANGE_PD && !given(step, "pd"), "CHANGE_PD needs a protection domain") ||
-	    skip_if(step, target->resource->wrappers > 1 && !(target->facts & FACT(IMPORTED)), "its twins would keep the old keys"))
+	    skip_if(step, flags & IBV_REREG_MR_CHANGE_PD && !given(step, "pd"),
+		    "CHANGE_PD needs a protection domain") ||
+	    skip_if(step, target->resource->wrappers > 1 && !(target->facts & FACT(IMPORTED)),
+		    "its twins would keep the old keys"))
 		return;
 	new = *old;
 	if (flags & IBV_REREG_MR_CHANGE_PD)
@@ -83,9 +92,11 @@ static void rereg_mr(struct step *step)
 	if (!expect_rereg(step, flags, old, &new))
 		return;
 
-	status = CALL(step, ibv_rereg_mr(mr, (int)flags, pointer(step, "pd"), span.address, span.length, (int)number(step, "access")));
+	status = CALL(step, ibv_rereg_mr(mr, (int)flags, pointer(step, "pd"), span.address,
+					 span.length, (int)number(step, "access")));
 	/* With these two the library itself says that it has lost track of the pages. */
-	if (status == IBV_REREG_MR_ERR_DO_FORK_OLD || status == IBV_REREG_MR_ERR_CMD_AND_DO_FORK_NEW)
+	if (status == IBV_REREG_MR_ERR_DO_FORK_OLD ||
+	    status == IBV_REREG_MR_ERR_CMD_AND_DO_FORK_NEW)
 		pages_excuse_fork();
 	if (status && status != IBV_REREG_MR_ERR_DO_FORK_OLD) {
 		step->status = STATUS_FAILED;
@@ -106,16 +117,19 @@ static const struct constant changes[] = {
 	{},
 };
 
-OP(ibv_rereg_mr, .number = 34, .summary = "change an MR", .areas = AREA_MR | AREA_MW, .providers = ONLY(MLX5), .convention = RETURNS_STATUS,
-   .arguments = {
-	   OBJECT("mr", MR, USE_REWIRES),
-	   OBJECT("pd", PD, USE_OPTIONAL | USE_REWIRES),
-	   OBJECT("mem", MEMORY, USE_OPTIONAL | USE_REWIRES),
-	   LENGTH,
-	   ACCESS(0),
-	   OFFSET,
-	   { .name = "flags", .type = ARGUMENT_FLAGS, .bits = 32, .constants = changes, .implied = "those of pd, mem and access that are given" },
-   },
+OP(ibv_rereg_mr, .number = 34, .summary = "change an MR", .areas = AREA_MR | AREA_MW,
+   .providers = ONLY(MLX5), .convention = RETURNS_STATUS,
+   .arguments = { OBJECT("mr", MR, USE_REWIRES),
+		  OBJECT("pd", PD, USE_OPTIONAL | USE_REWIRES),
+		  OBJECT("mem", MEMORY, USE_OPTIONAL | USE_REWIRES),
+		  LENGTH,
+		  ACCESS(0),
+		  OFFSET,
+		  { .name = "flags",
+		    .type = ARGUMENT_FLAGS,
+		    .bits = 32,
+		    .constants = changes,
+		    .implied = "those of pd, mem and access that are given" } },
    .run = rereg_mr);
 
 static void advise_mr(struct step *step)
@@ -127,17 +141,25 @@ static void advise_mr(struct step *step)
 
 	if (skip_if(step, !registration, "a null MR has no pages"))
 		return;
-	entry = (struct ibv_sge){ registration->iova + offset, number(step, "length"), ((struct ibv_mr *)mr->pointer)->lkey };
-	invalid_if(step, !(mr->facts & (FACT(ON_DEMAND) | FACT(DMABUF))), "the MR's pages are pinned");
-	invalid_if(step, registration->pd->in_kernel != pd->in_kernel, "the MR belongs to another protection domain");
-	invalid_if(step, advice > IBV_ADVISE_MR_ADVICE_PREFETCH_NO_FAULT || number(step, "flags") & ~IBV_ADVISE_MR_FLAG_FLUSH, "the advice or a flag is unknown");
+	entry = (struct ibv_sge){ registration->iova + offset, number(step, "length"),
+				  ((struct ibv_mr *)mr->pointer)->lkey };
+	invalid_if(step, !(mr->facts & (FACT(ON_DEMAND) | FACT(DMABUF))),
+		   "the MR's pages are pinned");
+	invalid_if(step, registration->pd->in_kernel != pd->in_kernel,
+		   "the MR belongs to another protection domain");
+	invalid_if(step,
+		   advice > IBV_ADVISE_MR_ADVICE_PREFETCH_NO_FAULT ||
+			   number(step, "flags") & ~IBV_ADVISE_MR_FLAG_FLUSH,
+		   "the advice or a flag is unknown");
 	/* A prefetch that the caller waits for fails if the pages are not there. */
-	unsure_if(step, number(step, "flags") || advice == IBV_ADVISE_MR_ADVICE_PREFETCH_WRITE || mr->facts & FACT(DMABUF));
+	unsure_if(step, number(step, "flags") || advice == IBV_ADVISE_MR_ADVICE_PREFETCH_WRITE ||
+				mr->facts & FACT(DMABUF));
 	intend(VERB_ADVISE_MR);
 	intend_handle(FIELD_PD, pd);
 	intend_field(FIELD_ADVICE, advice);
 	intend_field(FIELD_FLAGS, number(step, "flags"));
-	returned(step, CALL(step, ibv_advise_mr(pd->pointer, advice, number(step, "flags"), &entry, 1)));
+	returned(step,
+		 CALL(step, ibv_advise_mr(pd->pointer, advice, number(step, "flags"), &entry, 1)));
 }
 
 static const struct constant advice_names[] = {
@@ -147,13 +169,10 @@ static const struct constant advice_names[] = {
 	{},
 };
 
-OP(ibv_advise_mr, .number = 35, .summary = "prefetch part of an on-demand MR", .areas = AREA_MR, .providers = ONLY(MLX5), .convention = RETURNS_ERRNO,
-   .arguments = {
-	   OBJECT("pd", PD, 0),
-	   OBJECT("mr", MR, 0),
-	   CHOICE("advice", 16, advice_names, IBV_ADVISE_MR_ADVICE_PREFETCH),
-	   FLAGS("flags", 32, CONSTANTS({ "FLUSH", IBV_ADVISE_MR_FLAG_FLUSH }), 0),
-	   NUMBER("length", 32, PAGE_BYTES),
-	   OFFSET,
-   },
+OP(ibv_advise_mr, .number = 35, .summary = "prefetch part of an on-demand MR", .areas = AREA_MR,
+   .providers = ONLY(MLX5), .convention = RETURNS_ERRNO,
+   .arguments = { OBJECT("pd", PD, 0), OBJECT("mr", MR, 0),
+		  CHOICE("advice", 16, advice_names, IBV_ADVISE_MR_ADVICE_PREFETCH),
+		  FLAGS("flags", 32, CONSTANTS({ "FLUSH", IBV_ADVISE_MR_FLAG_FLUSH }), 0),
+		  NUMBER("length", 32, PAGE_BYTES), OFFSET },
    .run = advise_mr);

@@ -11,7 +11,8 @@ static uint64_t natural_mask(const struct step *step)
 		mask |= REG_MR_DMAH;
 	if (given(step, "buf"))
 		return mask | REG_MR_BUF | REG_MR_ADDR;
-	return mask | (given(step, "fd") ? REG_MR_FD | REG_MR_FD_OFFSET | REG_MR_IOVA : REG_MR_ADDR);
+	return mask |
+	       (given(step, "fd") ? REG_MR_FD | REG_MR_FD_OFFSET | REG_MR_IOVA : REG_MR_ADDR);
 }
 
 /* The combinations that ibv_reg_mr(3) and ibv_alloc_buf(3) allow. */
@@ -21,7 +22,8 @@ static bool mask_is_valid(uint64_t mask, bool dmabuf_backed)
 
 	if (mask & REG_MR_BUF)
 		return source == REG_MR_ADDR && !(dmabuf_backed && mask & REG_MR_IOVA);
-	return source == REG_MR_ADDR || (source == (REG_MR_FD | REG_MR_FD_OFFSET) && mask & REG_MR_IOVA);
+	return source == REG_MR_ADDR ||
+	       (source == (REG_MR_FD | REG_MR_FD_OFFSET) && mask & REG_MR_IOVA);
 }
 
 static bool expect_source(struct step *step, const struct registration *new, uint64_t mask)
@@ -31,7 +33,8 @@ static bool expect_source(struct step *step, const struct registration *new, uin
 	if (!mask_is_valid(mask, source && source->facts & FACT(DMABUF))) {
 		invalid_if(step, true, "the mask's bits do not go together");
 		/* The library may still protect the range before it looks at the mask. */
-		return !(mask & REG_MR_ADDR) || mask & (REG_MR_FD | REG_MR_BUF) || expect_pinning(step, &new->span, 0);
+		return !(mask & REG_MR_ADDR) || mask & (REG_MR_FD | REG_MR_BUF) ||
+		       expect_pinning(step, &new->span, 0);
 	}
 	if (mask & REG_MR_BUF)
 		return expect_buffer_mr(step, new);
@@ -45,20 +48,26 @@ static bool expect_source(struct step *step, const struct registration *new, uin
 static void reg_mr_ex(struct step *step)
 {
 	uint64_t mask = natural_mask(step) ^ number(step, "flip_mask");
-	struct object *source = object(step, mask & REG_MR_BUF ? "buf" : mask & REG_MR_FD ? "fd" : "mem");
-	struct registration new = { object(step, "pd"), span_of(step, source), .access = number(step, "access") };
+	struct object *source = object(step, mask & REG_MR_BUF ? "buf" :
+					     mask & REG_MR_FD  ? "fd" :
+								 "mem");
+	struct registration new = { object(step, "pd"), span_of(step, source),
+				    .access = number(step, "access") };
 	struct object *dmah = mask & REG_MR_DMAH ? object(step, "dmah") : NULL;
 	struct ibv_mr_init_attr attributes;
 
-	if (skip_if(step, (mask & REG_MR_BUF && !source) || (mask & REG_MR_DMAH && !dmah), "the mask names a member that has no object"))
+	if (skip_if(step, (mask & REG_MR_BUF && !source) || (mask & REG_MR_DMAH && !dmah),
+		    "the mask names a member that has no object"))
 		return;
-	step->facts &= ~(FACT(DMABUF) | FACT(DEVICE_MEMORY) | FACT(HUGE)) | (source ? source->facts : 0);
-	new.iova = mask & REG_MR_IOVA ? number_or(step, "iova", (uintptr_t)new.span.address) : (uintptr_t)new.span.address;
+	step->facts &=
+		~(FACT(DMABUF) | FACT(DEVICE_MEMORY) | FACT(HUGE)) | (source ? source->facts : 0);
+	new.iova = mask &REG_MR_IOVA ? number_or(step, "iova", (uintptr_t) new.span.address) :
+				       (uintptr_t) new.span.address;
 	if (!expect_source(step, &new, mask))
 		return;
 	new.has_dmah = dmah;
 	intend_handle(FIELD_DMAH, dmah);
-	unsure_if(step, mask & ~KNOWN_MASKS || (dmah && new.access & IBV_ACCESS_ON_DEMAND));
+	unsure_if(step, mask & ~KNOWN_MASKS || (dmah && new.access &IBV_ACCESS_ON_DEMAND));
 
 	DIRTY(attributes);
 	attributes.length = new.span.length;
@@ -87,22 +96,21 @@ static void reg_mr_ex(struct step *step)
 }
 
 static const struct constant masks[] = {
-	{ "IOVA", REG_MR_IOVA }, { "ADDR", REG_MR_ADDR }, { "FD", REG_MR_FD },
-	{ "FD_OFFSET", REG_MR_FD_OFFSET }, { "DMAH", REG_MR_DMAH }, { "BUF", REG_MR_BUF }, {},
+	{ "IOVA", REG_MR_IOVA },
+	{ "ADDR", REG_MR_ADDR },
+	{ "FD", REG_MR_FD },
+	{ "FD_OFFSET", REG_MR_FD_OFFSET },
+	{ "DMAH", REG_MR_DMAH },
+	{ "BUF", REG_MR_BUF },
+	{},
 };
 
-OP(ibv_reg_mr_ex, .number = 30, .summary = "register memory, a dma-buf or a buffer; the mask follows from what is given, and flip_mask changes it",
+OP(ibv_reg_mr_ex, .number = 30,
+   .summary = "register memory, a dma-buf or a buffer; what is given sets the mask",
    .areas = AREA_MR | AREA_BUFFER, .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
-   .arguments = {
-	   MR_PD,
-	   OBJECT("mem", MEMORY, USE_OPTIONAL | USE_REWIRES),
-	   LENGTH,
-	   MR_ACCESS,
-	   OFFSET,
-	   IMPLIED("iova", 64, "the address"),
-	   OBJECT("fd", DMABUF, USE_OPTIONAL),
-	   OBJECT("buf", BUF, USE_OPTIONAL | USE_REWIRES),
-	   OBJECT("dmah", DMAH, USE_OPTIONAL | USE_REWIRES),
-	   FLAGS("flip_mask", 64, masks, 0),
-   },
+   .arguments = { MR_PD, OBJECT("mem", MEMORY, USE_OPTIONAL | USE_REWIRES), LENGTH, MR_ACCESS,
+		  OFFSET, IMPLIED("iova", 64, "the address"), OBJECT("fd", DMABUF, USE_OPTIONAL),
+		  OBJECT("buf", BUF, USE_OPTIONAL | USE_REWIRES),
+		  OBJECT("dmah", DMAH, USE_OPTIONAL | USE_REWIRES),
+		  FLAGS("flip_mask", 64, masks, 0) },
    .run = IF_HAVE(ibv_reg_mr_ex, reg_mr_ex));

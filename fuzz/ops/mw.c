@@ -6,7 +6,8 @@ static void alloc_mw(struct step *step)
 	uint64_t type = number(step, "type");
 	struct ibv_mw *mw;
 
-	invalid_if(step, type != IBV_MW_TYPE_1 && type != IBV_MW_TYPE_2, "there is no such type of window");
+	invalid_if(step, type != IBV_MW_TYPE_1 && type != IBV_MW_TYPE_2,
+		   "there is no such type of window");
 	intend(VERB_ALLOC_MW);
 	intend_handle(FIELD_PD, object(step, "pd"));
 	intend_field(FIELD_TYPE, type);
@@ -19,8 +20,12 @@ static void alloc_mw(struct step *step)
 	verify_handle(step->result, mw->handle);
 }
 
-OP(ibv_alloc_mw, .number = 39, .summary = "allocate a memory window", .areas = AREA_MW, .makes = KIND_MW, .convention = RETURNS_NULL,
-   .arguments = { OBJECT("pd", PD, USE_KERNEL_HOLDS), CHOICE("type", 8, CONSTANTS({ "TYPE_1", IBV_MW_TYPE_1 }, { "TYPE_2", IBV_MW_TYPE_2 }), IBV_MW_TYPE_1) },
+OP(ibv_alloc_mw, .number = 39, .summary = "allocate a memory window", .areas = AREA_MW,
+   .makes = KIND_MW, .convention = RETURNS_NULL,
+   .arguments = { OBJECT("pd", PD, USE_KERNEL_HOLDS),
+		  CHOICE("type", 8,
+			 CONSTANTS({ "TYPE_1", IBV_MW_TYPE_1 }, { "TYPE_2", IBV_MW_TYPE_2 }),
+			 IBV_MW_TYPE_1) },
    .run = alloc_mw);
 
 static void dealloc_mw(struct step *step)
@@ -28,5 +33,5 @@ static void dealloc_mw(struct step *step)
 	returned(step, CALL(step, ibv_dealloc_mw(pointer(step, "mw"))));
 }
 
-OP(ibv_dealloc_mw, .number = 40, .summary = "destroy a memory window", .areas = AREA_MW, .convention = RETURNS_ERRNO,
-   .arguments = { OBJECT("mw", MW, USE_ENDS) }, .run = dealloc_mw);
+OP(ibv_dealloc_mw, .number = 40, .summary = "destroy a memory window", .areas = AREA_MW,
+   .convention = RETURNS_ERRNO, .arguments = { OBJECT("mw", MW, USE_ENDS) }, .run = dealloc_mw);

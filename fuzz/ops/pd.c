@@ -16,29 +16,33 @@ static void alloc_pd(struct step *step)
 		verify_pd(step->result);
 }
 
-OP(ibv_alloc_pd, .number = 10, .summary = "allocate a protection domain", .areas = AREA_ALL, .makes = KIND_PD,
-   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { OBJECT("ctx", CONTEXT, 0) }, .run = alloc_pd);
+OP(ibv_alloc_pd, .number = 10, .summary = "allocate a protection domain", .areas = AREA_ALL,
+   .makes = KIND_PD, .convention = RETURNS_NULL_AND_ERRNO,
+   .arguments = { OBJECT("ctx", CONTEXT, 0) }, .run = alloc_pd);
 
 static void dealloc_pd(struct step *step)
 {
 	returned(step, CALL(step, ibv_dealloc_pd(pointer(step, "pd"))));
 }
 
-OP(ibv_dealloc_pd, .number = 11, .summary = "destroy a protection domain or a parent domain", .areas = AREA_ALL,
-   .convention = RETURNS_ERRNO, .arguments = { OBJECT("pd", PD, USE_ENDS) }, .run = dealloc_pd);
+OP(ibv_dealloc_pd, .number = 11, .summary = "destroy a protection domain or a parent domain",
+   .areas = AREA_ALL, .convention = RETURNS_ERRNO, .arguments = { OBJECT("pd", PD, USE_ENDS) },
+   .run = dealloc_pd);
 
 static void import_pd(struct step *step)
 {
 	const struct ibv_pd *original = pointer(step, "pd");
 
-	if (skip_if(step, step->facts & FACT(PARENT_DOMAIN), "a parent domain has no handle of its own"))
+	if (skip_if(step, step->facts & FACT(PARENT_DOMAIN),
+		    "a parent domain has no handle of its own"))
 		return;
 	if (made(step, CALL(step, ibv_import_pd(pointer(step, "ctx"), original->handle))))
 		verify_pd(step->result);
 }
 
-OP(ibv_import_pd, .number = 12, .summary = "import a protection domain by its handle", .areas = AREA_IMPORT, .providers = ONLY(MLX5),
-   .makes = KIND_PD, .convention = RETURNS_NULL_AND_ERRNO,
+OP(ibv_import_pd, .number = 12, .summary = "import a protection domain by its handle",
+   .areas = AREA_IMPORT, .providers = ONLY(MLX5), .makes = KIND_PD,
+   .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { OBJECT("ctx", CONTEXT, 0), OBJECT("pd", PD, USE_TWIN) }, .run = import_pd);
 
 static void unimport_pd(struct step *step)
@@ -46,5 +50,6 @@ static void unimport_pd(struct step *step)
 	CALL_VOID(step, ibv_unimport_pd(pointer(step, "pd")));
 }
 
-OP(ibv_unimport_pd, .number = 13, .summary = "drop one twin of a protection domain", .areas = AREA_IMPORT, .providers = ONLY(MLX5),
-   .arguments = { OBJECT("pd", PD, USE_UNIMPORTS) }, .run = unimport_pd);
+OP(ibv_unimport_pd, .number = 13, .summary = "drop one twin of a protection domain",
+   .areas = AREA_IMPORT, .providers = ONLY(MLX5), .arguments = { OBJECT("pd", PD, USE_UNIMPORTS) },
+   .run = unimport_pd);

@@ -2,19 +2,27 @@
 #include "fuzz/ops/compat.h"
 
 #define KNOWN_MASKS ((IBV_QP_INIT_ATTR_SEND_OPS_FLAGS << 1) - 1)
-#define RC_SEND_OPS (IBV_QP_EX_WITH_RDMA_WRITE | IBV_QP_EX_WITH_SEND | IBV_QP_EX_WITH_RDMA_READ | IBV_QP_EX_WITH_LOCAL_INV | IBV_QP_EX_WITH_BIND_MW | IBV_QP_EX_WITH_SEND_WITH_INV)
+#define RC_SEND_OPS                                                                   \
+	(IBV_QP_EX_WITH_RDMA_WRITE | IBV_QP_EX_WITH_SEND | IBV_QP_EX_WITH_RDMA_READ | \
+	 IBV_QP_EX_WITH_LOCAL_INV | IBV_QP_EX_WITH_BIND_MW | IBV_QP_EX_WITH_SEND_WITH_INV)
 
 static char cookie;
 
 static const struct constant types[] = {
-	{ "RC", IBV_QPT_RC }, { "UC", IBV_QPT_UC }, { "UD", IBV_QPT_UD }, { "RAW_PACKET", IBV_QPT_RAW_PACKET }, {},
+	{ "RC", IBV_QPT_RC },
+	{ "UC", IBV_QPT_UC },
+	{ "UD", IBV_QPT_UD },
+	{ "RAW_PACKET", IBV_QPT_RAW_PACKET },
+	{},
 };
 
-#define QP_ARGUMENTS \
+#define QP_ARGUMENTS                                                                 \
 	OBJECT("pd", PD, USE_KERNEL_HOLDS), OBJECT("send_cq", CQ, USE_KERNEL_HOLDS), \
-	OBJECT("recv_cq", CQ, USE_OPTIONAL | USE_KERNEL_HOLDS), CHOICE("type", 8, types, IBV_QPT_RC), \
-	NUMBER("max_send_wr", 32, 8), NUMBER("max_recv_wr", 32, 8), NUMBER("max_send_sge", 32, 1), \
-	NUMBER("max_recv_sge", 32, 1), NUMBER("max_inline_data", 32, 0), NUMBER("sq_sig_all", 1, 0)
+		OBJECT("recv_cq", CQ, USE_OPTIONAL | USE_KERNEL_HOLDS),              \
+		CHOICE("type", 8, types, IBV_QPT_RC), NUMBER("max_send_wr", 32, 8),  \
+		NUMBER("max_recv_wr", 32, 8), NUMBER("max_send_sge", 32, 1),         \
+		NUMBER("max_recv_sge", 32, 1), NUMBER("max_inline_data", 32, 0),     \
+		NUMBER("sq_sig_all", 1, 0)
 
 static struct object *receive_cq(const struct step *step)
 {
@@ -33,15 +41,15 @@ static struct ibv_qp_cap wanted_capacity(const struct step *step)
 }
 
 /* Member by member, so that the padding stays dirty. Both forms of the struct start alike. */
-#define FILL_COMMON(attributes, step) \
-	do { \
-		DIRTY(attributes); \
-		(attributes).qp_context = &cookie; \
-		(attributes).send_cq = pointer(step, "send_cq"); \
-		(attributes).recv_cq = receive_cq(step)->pointer; \
-		(attributes).srq = NULL; \
-		(attributes).cap = wanted_capacity(step); \
-		(attributes).qp_type = number(step, "type"); \
+#define FILL_COMMON(attributes, step)                                      \
+	do {                                                               \
+		DIRTY(attributes);                                         \
+		(attributes).qp_context = &cookie;                         \
+		(attributes).send_cq = pointer(step, "send_cq");           \
+		(attributes).recv_cq = receive_cq(step)->pointer;          \
+		(attributes).srq = NULL;                                   \
+		(attributes).cap = wanted_capacity(step);                  \
+		(attributes).qp_type = number(step, "type");               \
 		(attributes).sq_sig_all = (int)number(step, "sq_sig_all"); \
 	} while (0)
 
@@ -50,11 +58,19 @@ static bool expect_qp(struct step *step)
 	struct ibv_qp_cap wanted = wanted_capacity(step);
 	uint64_t type = number(step, "type");
 
-	if (skip_if(step, type == IBV_QPT_XRC_SEND || type == IBV_QPT_XRC_RECV || type == IBV_QPT_DRIVER, "this type of QP needs objects that no op makes"))
+	if (skip_if(step,
+		    type == IBV_QPT_XRC_SEND || type == IBV_QPT_XRC_RECV || type == IBV_QPT_DRIVER,
+		    "this type of QP needs objects that no op makes"))
 		return false;
-	invalid_if(step, type != IBV_QPT_RC && type != IBV_QPT_UC && type != IBV_QPT_UD && type != IBV_QPT_RAW_PACKET, "there is no such type of QP");
-	unsure_if(step, type == IBV_QPT_RAW_PACKET || seam.settings->given[SETTING_QP_ALLOC_TYPE] || seam.settings->given[SETTING_HUGE_RC]);
-	unsure_if(step, MAX(wanted.max_send_wr, wanted.max_recv_wr) > 1024 || MAX(wanted.max_send_sge, wanted.max_recv_sge) > 16 || wanted.max_inline_data > 256);
+	invalid_if(step,
+		   type != IBV_QPT_RC && type != IBV_QPT_UC && type != IBV_QPT_UD &&
+			   type != IBV_QPT_RAW_PACKET,
+		   "there is no such type of QP");
+	unsure_if(step, type == IBV_QPT_RAW_PACKET || seam.settings->given[SETTING_QP_ALLOC_TYPE] ||
+				seam.settings->given[SETTING_HUGE_RC]);
+	unsure_if(step, MAX(wanted.max_send_wr, wanted.max_recv_wr) > 1024 ||
+				MAX(wanted.max_send_sge, wanted.max_recv_sge) > 16 ||
+				wanted.max_inline_data > 256);
 	intend(VERB_CREATE_QP);
 	intend_handle(FIELD_PD, object(step, "pd"));
 	intend_handle(FIELD_SEND_CQ, object(step, "send_cq"));
@@ -74,8 +90,11 @@ static void qp_made(struct step *step, struct ibv_qp *qp, const struct ibv_qp_ca
 	verify(qp->context == pd->context->pointer, "qp->context");
 	verify(qp->qp_context == &cookie, "qp->qp_context");
 	verify(qp->pd == pd->pointer, "qp->pd");
-	verify(qp->send_cq == pointer(step, "send_cq") && qp->recv_cq == receive_cq(step)->pointer, "CQ of the QP");
-	verify(granted->max_send_wr >= number(step, "max_send_wr") && granted->max_recv_wr >= number(step, "max_recv_wr"), "capacity");
+	verify(qp->send_cq == pointer(step, "send_cq") && qp->recv_cq == receive_cq(step)->pointer,
+	       "CQ of the QP");
+	verify(granted->max_send_wr >= number(step, "max_send_wr") &&
+		       granted->max_recv_wr >= number(step, "max_recv_wr"),
+	       "capacity");
 	verify_handle(step->result, qp->handle);
 }
 
@@ -85,11 +104,13 @@ static void create_qp(struct step *step)
 
 	FILL_COMMON(attributes, step);
 	if (expect_qp(step))
-		qp_made(step, CALL(step, ibv_create_qp(pointer(step, "pd"), &attributes)), &attributes.cap);
+		qp_made(step, CALL(step, ibv_create_qp(pointer(step, "pd"), &attributes)),
+			&attributes.cap);
 }
 
-OP(ibv_create_qp, .number = 20, .summary = "create a queue pair; recv_cq is send_cq unless given", .areas = AREA_BUFFER | AREA_MW, .makes = KIND_QP,
-   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { QP_ARGUMENTS }, .run = create_qp);
+OP(ibv_create_qp, .number = 20, .summary = "create a queue pair; recv_cq is send_cq unless given",
+   .areas = AREA_BUFFER | AREA_MW, .makes = KIND_QP, .convention = RETURNS_NULL_AND_ERRNO,
+   .arguments = { QP_ARGUMENTS }, .run = create_qp);
 
 static void create_qp_ex(struct step *step)
 {
@@ -107,12 +128,15 @@ static void create_qp_ex(struct step *step)
 		attributes.comp_mask |= IBV_QP_INIT_ATTR_SEND_OPS_FLAGS;
 		attributes.send_ops_flags = number(step, "send_ops");
 	}
-	if (skip_if(step, number(step, "create_flags") & IBV_QP_CREATE_SOURCE_QPN, "no op makes the QP that SOURCE_QPN names") || !expect_qp(step))
+	if (skip_if(step, number(step, "create_flags") & IBV_QP_CREATE_SOURCE_QPN,
+		    "no op makes the QP that SOURCE_QPN names") ||
+	    !expect_qp(step))
 		return;
 	invalid_if(step, attributes.comp_mask & ~KNOWN_MASKS, "a mask bit is unknown");
 	unsure_if(step, number(step, "create_flags") || number(step, "send_ops") & ~RC_SEND_OPS);
 	unsure_if(step, given(step, "send_ops") && attributes.qp_type != IBV_QPT_RC);
-	qp_made(step, CALL(step, ibv_create_qp_ex(pd->context->pointer, &attributes)), &attributes.cap);
+	qp_made(step, CALL(step, ibv_create_qp_ex(pd->context->pointer, &attributes)),
+		&attributes.cap);
 }
 
 static const struct constant send_ops[] = {
@@ -125,14 +149,15 @@ static const struct constant send_ops[] = {
 	{},
 };
 
-OP(ibv_create_qp_ex, .number = 21, .summary = "create an extended queue pair; giving an optional member sets its mask bit",
+OP(ibv_create_qp_ex, .number = 21,
+   .summary = "create an extended queue pair; giving an optional member sets its mask bit",
    .areas = AREA_BUFFER | AREA_MW, .makes = KIND_QP, .convention = RETURNS_NULL_AND_ERRNO,
-   .arguments = {
-	   QP_ARGUMENTS,
-	   FLAGS("send_ops", 64, send_ops, 0),
-	   FLAGS("create_flags", 32, CONSTANTS({ "BLOCK_SELF_MCAST_LB", IBV_QP_CREATE_BLOCK_SELF_MCAST_LB }, { "SCATTER_FCS", IBV_QP_CREATE_SCATTER_FCS }), 0),
-	   FLAGS("extra_mask", 32, NULL, 0),
-   },
+   .arguments = { QP_ARGUMENTS, FLAGS("send_ops", 64, send_ops, 0),
+		  FLAGS("create_flags", 32,
+			CONSTANTS({ "BLOCK_SELF_MCAST_LB", IBV_QP_CREATE_BLOCK_SELF_MCAST_LB },
+				  { "SCATTER_FCS", IBV_QP_CREATE_SCATTER_FCS }),
+			0),
+		  FLAGS("extra_mask", 32, NULL, 0) },
    .run = create_qp_ex);
 
 static void destroy_qp(struct step *step)

@@ -1,7 +1,9 @@
 /* What must come of a registration, whichever call makes it. */
 #include "fuzz/ops/memory.h"
 
-#define WRITING_ACCESS (IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE | IBV_ACCESS_REMOTE_ATOMIC | IBV_ACCESS_MW_BIND)
+#define WRITING_ACCESS                                                                 \
+	(IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE | IBV_ACCESS_REMOTE_ATOMIC | \
+	 IBV_ACCESS_MW_BIND)
 #define DEFINED_ACCESS (0x3ff | IBV_ACCESS_OPTIONAL_RANGE)
 
 const struct constant access_flags[] = {
@@ -35,9 +37,13 @@ struct span span_of(struct step *step, struct object *of)
 
 void expect_access(struct step *step, unsigned int access)
 {
-	invalid_if(step, access & (IBV_ACCESS_REMOTE_WRITE | IBV_ACCESS_REMOTE_ATOMIC) && !(access & IBV_ACCESS_LOCAL_WRITE), "remote writing needs LOCAL_WRITE");
+	invalid_if(step,
+		   access & (IBV_ACCESS_REMOTE_WRITE | IBV_ACCESS_REMOTE_ATOMIC) &&
+			   !(access & IBV_ACCESS_LOCAL_WRITE),
+		   "remote writing needs LOCAL_WRITE");
 	invalid_if(step, access & ~DEFINED_ACCESS, "an access flag is unknown");
-	unsure_if(step, access & ~(BASIC_ACCESS | IBV_ACCESS_MW_BIND | IBV_ACCESS_ON_DEMAND | IBV_ACCESS_OPTIONAL_RANGE));
+	unsure_if(step, access & ~(BASIC_ACCESS | IBV_ACCESS_MW_BIND | IBV_ACCESS_ON_DEMAND |
+				   IBV_ACCESS_OPTIONAL_RANGE));
 }
 
 static bool has_hole(const struct span *span)
@@ -60,9 +66,11 @@ static bool skip_if_foreign(struct step *step, const struct span *span, bool tou
 		return true;
 	if (span->fits || step->facts & FACT(OVERFLOW))
 		return false;
-	if (skip_if(step, span->of->kind != KIND_MEMORY || span->of->facts & FACT(HEAP), "the range runs into the heap's other blocks"))
+	if (skip_if(step, span->of->kind != KIND_MEMORY || span->of->facts & FACT(HEAP),
+		    "the range runs into the heap's other blocks"))
 		return true;
-	return skip_if(step, touches && !range_fits(span->offset, span->length, size + PAGE_BYTES), "the range runs into other mappings, which fork tracking would touch");
+	return skip_if(step, touches && !range_fits(span->offset, span->length, size + PAGE_BYTES),
+		       "the range runs into other mappings, which fork tracking would touch");
 }
 
 bool expect_pinning(struct step *step, const struct span *span, unsigned int access)
@@ -72,10 +80,11 @@ bool expect_pinning(struct step *step, const struct span *span, unsigned int acc
 	unsure_if(step, !span->length);
 	if (!span->length)
 		return true;
-	if (!span->fits || has_hole(span))
+	if (!span->of || !span->fits || has_hole(span))
 		step->facts |= FACT(HOLE);
 	invalid_if(step, step->facts & FACT(HOLE), "part of the range is not mapped");
-	invalid_if(step, span->of && span->of->facts & FACT(READ_ONLY) && access & WRITING_ACCESS, "the memory is read-only");
+	invalid_if(step, span->of && span->of->facts & FACT(READ_ONLY) && access & WRITING_ACCESS,
+		   "the memory is read-only");
 	return true;
 }
 
@@ -85,7 +94,8 @@ bool expect_on_demand(struct step *step, const struct span *span)
 
 	step->facts |= FACT(ON_DEMAND);
 	if (implicit)
-		unsure_if(step, setting(SETTING_PROVIDER) != PROVIDER_MLX5 || setting(SETTING_ODP) != ODP_IMPLICIT);
+		unsure_if(step, setting(SETTING_PROVIDER) != PROVIDER_MLX5 ||
+					setting(SETTING_ODP) != ODP_IMPLICIT);
 	else
 		unsure_if(step, !span->fits || !span->length);
 	return !span->of || !skip_if_foreign(step, span, false);
@@ -94,7 +104,8 @@ bool expect_on_demand(struct step *step, const struct span *span)
 void expect_dmabuf(struct step *step, const struct span *span)
 {
 	step->facts |= FACT(DMABUF);
-	invalid_if(step, !span->fits, span->of ? "the range lies outside the dma-buf" : "the descriptor is -1");
+	invalid_if(step, !span->fits,
+		   span->of ? "the range lies outside the dma-buf" : "the descriptor is -1");
 	/* Device memory is revoked when it is freed, and cannot be pinned. */
 	unsure_if(step, !span->length || step->facts & FACT(DEVICE_MEMORY));
 }

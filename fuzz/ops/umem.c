@@ -10,7 +10,8 @@ static void expect_umem(struct step *step, const struct span *span)
 	unsigned int access = number(step, "access");
 
 	expect_access(step, access);
-	unsure_if(step, access & ~UMEM_ACCESS || !setting(SETTING_DEVX) || settings_release(seam.settings) < RELEASE(4, 19));
+	unsure_if(step, access & ~UMEM_ACCESS || !setting(SETTING_DEVX) ||
+				settings_release(seam.settings) < RELEASE(4, 19));
 	intend(VERB_REG_UMEM);
 	intend_field(FIELD_ADDRESS, (uintptr_t)span->address);
 	intend_field(FIELD_LENGTH, span->length);
@@ -25,17 +26,23 @@ static void umem_reg(struct step *step)
 		return;
 	expect_umem(step, &span);
 	intend_no_field(FIELD_FD);
-	made_in_kernel(step, CALL(step, mlx5dv_devx_umem_reg(pointer(step, "ctx"), span.address, span.length, number(step, "access"))), OBJECT_UMEM);
+	made_in_kernel(step,
+		       CALL(step, mlx5dv_devx_umem_reg(pointer(step, "ctx"), span.address,
+						       span.length, number(step, "access"))),
+		       OBJECT_UMEM);
 }
 
-OP(mlx5dv_devx_umem_reg, .number = 57, .summary = "register memory as a UMEM", .areas = AREA_UMEM | AREA_IMPORT, .providers = ONLY(MLX5), .makes = KIND_UMEM,
+OP(mlx5dv_devx_umem_reg, .number = 57, .summary = "register memory as a UMEM",
+   .areas = AREA_UMEM | AREA_IMPORT, .providers = ONLY(MLX5), .makes = KIND_UMEM,
    .convention = RETURNS_NULL_AND_ERRNO,
-   .arguments = { OBJECT("ctx", CONTEXT, 0), OBJECT("mem", MEMORY, USE_NULLABLE | USE_BACKS), LENGTH, ACCESS(IBV_ACCESS_LOCAL_WRITE), OFFSET },
+   .arguments = { OBJECT("ctx", CONTEXT, 0), OBJECT("mem", MEMORY, USE_NULLABLE | USE_BACKS),
+		  LENGTH, ACCESS(IBV_ACCESS_LOCAL_WRITE), OFFSET },
    .run = umem_reg);
 
 static void umem_reg_ex(struct step *step)
 {
-	uint64_t mask = (given(step, "fd") ? MLX5DV_UMEM_MASK_DMABUF : 0) ^ number(step, "flip_mask");
+	uint64_t mask =
+		(given(step, "fd") ? MLX5DV_UMEM_MASK_DMABUF : 0) ^ number(step, "flip_mask");
 	bool of_dmabuf = mask & MLX5DV_UMEM_MASK_DMABUF;
 	struct span span = span_of(step, object(step, of_dmabuf ? "fd" : "mem"));
 	struct mlx5dv_devx_umem_in input;
@@ -60,25 +67,22 @@ static void umem_reg_ex(struct step *step)
 	intend_field(FIELD_PAGE_SIZES, input.pgsz_bitmap);
 	invalid_if(step, mask & ~MLX5DV_UMEM_MASK_DMABUF, "a mask bit is unknown");
 	unsure_if(step, !(input.pgsz_bitmap & PAGE_BYTES));
-	if (!made_in_kernel(step, CALL(step, mlx5dv_devx_umem_reg_ex(pointer(step, "ctx"), &input)), OBJECT_UMEM))
+	if (!made_in_kernel(step, CALL(step, mlx5dv_devx_umem_reg_ex(pointer(step, "ctx"), &input)),
+			    OBJECT_UMEM))
 		return;
 	step->result->facts |= step->facts & FACT(DMABUF);
 	if (!of_dmabuf && span.of)
 		model_link(step->result, span.of, USE_BACKS);
 }
 
-OP(mlx5dv_devx_umem_reg_ex, .number = 58, .summary = "register memory or a dma-buf as a UMEM; giving fd sets its mask bit", .areas = AREA_UMEM,
-   .providers = ONLY(MLX5), .makes = KIND_UMEM, .convention = RETURNS_NULL_AND_ERRNO,
-   .arguments = {
-	   OBJECT("ctx", CONTEXT, 0),
-	   OBJECT("mem", MEMORY, USE_OPTIONAL | USE_REWIRES),
-	   LENGTH,
-	   ACCESS(IBV_ACCESS_LOCAL_WRITE),
-	   OFFSET,
-	   OBJECT("fd", DMABUF, USE_OPTIONAL),
-	   NUMBER("page_sizes", 64, ALL_PAGE_SIZES),
-	   FLAGS("flip_mask", 64, CONSTANTS({ "DMABUF", MLX5DV_UMEM_MASK_DMABUF }), 0),
-   },
+OP(mlx5dv_devx_umem_reg_ex, .number = 58,
+   .summary = "register memory or a dma-buf as a UMEM; giving fd sets its mask bit",
+   .areas = AREA_UMEM, .providers = ONLY(MLX5), .makes = KIND_UMEM,
+   .convention = RETURNS_NULL_AND_ERRNO,
+   .arguments = { OBJECT("ctx", CONTEXT, 0), OBJECT("mem", MEMORY, USE_OPTIONAL | USE_REWIRES),
+		  LENGTH, ACCESS(IBV_ACCESS_LOCAL_WRITE), OFFSET,
+		  OBJECT("fd", DMABUF, USE_OPTIONAL), NUMBER("page_sizes", 64, ALL_PAGE_SIZES),
+		  FLAGS("flip_mask", 64, CONSTANTS({ "DMABUF", MLX5DV_UMEM_MASK_DMABUF }), 0) },
    .run = umem_reg_ex);
 
 static void umem_dereg(struct step *step)
@@ -86,8 +90,9 @@ static void umem_dereg(struct step *step)
 	returned(step, CALL(step, mlx5dv_devx_umem_dereg(pointer(step, "umem"))));
 }
 
-OP(mlx5dv_devx_umem_dereg, .number = 59, .summary = "deregister a UMEM", .areas = AREA_UMEM | AREA_IMPORT, .providers = ONLY(MLX5),
-   .convention = RETURNS_ERRNO, .arguments = { OBJECT("umem", UMEM, USE_ENDS) }, .run = umem_dereg);
+OP(mlx5dv_devx_umem_dereg, .number = 59, .summary = "deregister a UMEM",
+   .areas = AREA_UMEM | AREA_IMPORT, .providers = ONLY(MLX5), .convention = RETURNS_ERRNO,
+   .arguments = { OBJECT("umem", UMEM, USE_ENDS) }, .run = umem_dereg);
 
 static void umem_import(struct step *step)
 {
@@ -97,24 +102,33 @@ static void umem_import(struct step *step)
 
 	mlx5dv_get_export_sizes(&sizes);
 	data = pool_allocate(sizes.devx_umem_attrs_size + 1);
-	verify(!CALL_UNFAULTED(mlx5dv_devx_umem_export(original, data)) && !data[sizes.devx_umem_attrs_size], "export");
+	verify(!CALL_UNFAULTED(mlx5dv_devx_umem_export(original, data)) &&
+		       !data[sizes.devx_umem_attrs_size],
+	       "export");
 	umem = CALL(step, mlx5dv_devx_umem_import(pointer(step, "ctx"), data));
 	if (made(step, umem))
 		verify(umem->umem_id == original->umem_id, "umem_id");
 }
 
-OP(mlx5dv_devx_umem_import, .number = 60, .summary = "export a UMEM with mlx5dv_devx_umem_export(), and import the result", .areas = AREA_UMEM | AREA_IMPORT,
-   .providers = ONLY(MLX5), .makes = KIND_UMEM, .convention = RETURNS_NULL_AND_ERRNO,
-   .arguments = { OBJECT("ctx", CONTEXT, 0), OBJECT("umem", UMEM, USE_TWIN) }, .run = IF_HAVE(mlx5dv_devx_umem_import, umem_import));
+OP(mlx5dv_devx_umem_import, .number = 60,
+   .summary = "export a UMEM with mlx5dv_devx_umem_export(), and import the result",
+   .areas = AREA_UMEM | AREA_IMPORT, .providers = ONLY(MLX5), .makes = KIND_UMEM,
+   .convention = RETURNS_NULL_AND_ERRNO,
+   .arguments = { OBJECT("ctx", CONTEXT, 0), OBJECT("umem", UMEM, USE_TWIN) },
+   .run = IF_HAVE(mlx5dv_devx_umem_import, umem_import));
 
 static void umem_unimport(struct step *step)
 {
 	CALL_VOID(step, mlx5dv_devx_umem_unimport(pointer(step, "umem")));
-	if ((step->facts & (FACT(ORPHANED) | FACT(FORK_TRACKING) | FACT(IMPORTED))) != (FACT(ORPHANED) | FACT(FORK_TRACKING)))
+	if ((step->facts & (FACT(ORPHANED) | FACT(FORK_TRACKING) | FACT(IMPORTED))) !=
+	    (FACT(ORPHANED) | FACT(FORK_TRACKING)))
 		return;
-	note(CHECK_FORK, "pages stay protected", "no request tells the library whether a twin has deregistered the UMEM");
+	note(CHECK_FORK, "pages stay protected",
+	     "no request tells the library whether a twin has deregistered the UMEM");
 	pages_excuse_fork();
 }
 
-OP(mlx5dv_devx_umem_unimport, .number = 61, .summary = "drop one twin of a UMEM", .areas = AREA_UMEM | AREA_IMPORT, .providers = ONLY(MLX5),
-   .arguments = { OBJECT("umem", UMEM, USE_UNIMPORTS) }, .run = IF_HAVE(mlx5dv_devx_umem_import, umem_unimport));
+OP(mlx5dv_devx_umem_unimport, .number = 61, .summary = "drop one twin of a UMEM",
+   .areas = AREA_UMEM | AREA_IMPORT, .providers = ONLY(MLX5),
+   .arguments = { OBJECT("umem", UMEM, USE_UNIMPORTS) },
+   .run = IF_HAVE(mlx5dv_devx_umem_import, umem_unimport));

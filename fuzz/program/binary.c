@@ -8,8 +8,8 @@
 #include "fuzz/program/contract.h"
 
 enum {
-	RECORD_OP = 0x80,      /* + its number */
-	RECORD_FAR_OP = 0xe0,  /* + the top bits of its number past the near ones; the rest follow */
+	RECORD_OP = 0x80,     /* + its number */
+	RECORD_FAR_OP = 0xe0, /* + the top bits of its number past the near ones; the rest follow */
 	RECORD_SETTING = 0xe8, /* eight equal codes, so that mutation finds one */
 	RECORD_FAULT = 0xf0,   /* + its kind */
 	RECORD_RESERVED = 0xf8,
@@ -24,10 +24,16 @@ enum {
 #define SHORT_NULL DIGIT_MASK
 
 const uint64_t boundary_values[BOUNDARY_COUNT] = {
-	0, 0, 1, 2, 3, 4, 7, 8, 15, 16, 31, 32, 33, 63, 64, 65,
-	100, 127, 128, 255, 256, 512, 1000, 1024, 2048, 4092, 4095, 4096, 4097, 4100, 6144, 8191,
-	8192, 8193, 12288, 16383, 16384, 16385, 20480, 32767, 32768, 32769, 65535, 65536, 131072, 131073, 1 << 20, 2 << 20,
-	(2 << 20) + 4096, 4 << 20, 1 << 24, INT32_MAX, BIT(31), UINT32_MAX, BIT(32), BIT(40), BIT(47), INT64_MAX, BIT(63), -8192ULL, -4096ULL, -4095ULL, -4ULL, -1ULL,
+	0,	 0,	    1,	       2,	 3,	     4,	       7,
+	8,	 15,	    16,	       31,	 32,	     33,       63,
+	64,	 65,	    100,       127,	 128,	     255,      256,
+	512,	 1000,	    1024,      2048,	 4092,	     4095,     4096,
+	4097,	 4100,	    6144,      8191,	 8192,	     8193,     12288,
+	16383,	 16384,	    16385,     20480,	 32767,	     32768,    32769,
+	65535,	 65536,	    131072,    131073,	 1 << 20,    2 << 20,  (2 << 20) + 4096,
+	4 << 20, 1 << 24,   INT32_MAX, BIT(31),	 UINT32_MAX, BIT(32),  BIT(40),
+	BIT(47), INT64_MAX, BIT(63),   -8192ULL, -4096ULL,   -4095ULL, -4ULL,
+	-1ULL,
 };
 
 /* A token of one byte is a shorthand, whose 0 is the default. A longer one is a literal. */
@@ -59,7 +65,7 @@ static void note_maker(enum kind kind, size_t index)
 
 static bool has_token(const struct reader *reader)
 {
-	return reader->at < reader->end && *reader->at < RECORD_OP;
+	return reader->at != reader->end && *reader->at < RECORD_OP;
 }
 
 static struct token read_token(struct reader *reader)
@@ -93,7 +99,7 @@ static uint64_t decode_value(const struct argument *argument, struct token token
 }
 
 /* Reads no token from an empty reader, so that one gives a call with all its defaults. */
-static bool decode_call(struct program *program, const struct op *op, struct reader *reader) // NOLINT(misc-no-recursion)
+static bool decode_call(struct program *program, const struct op *op, struct reader *reader)
 {
 	struct call call;
 
@@ -106,7 +112,8 @@ static bool decode_call(struct program *program, const struct op *op, struct rea
 
 		if (argument->type != ARGUMENT_OBJECT) {
 			if (!is_default)
-				call_set(&call, i, decode_value(argument, token) & argument_mask(argument));
+				call_set(&call, i,
+					 decode_value(argument, token) & argument_mask(argument));
 			continue;
 		}
 		if (argument->use & USE_OPTIONAL && is_default)
@@ -117,7 +124,8 @@ static bool decode_call(struct program *program, const struct op *op, struct rea
 		}
 		if (argument->use & USE_OPTIONAL && !token.literal)
 			token.value--;
-		if (!*count && !decode_call(program, kind_maker(argument->kind), &(struct reader){}))
+		if (!*count &&
+		    !decode_call(program, kind_maker(argument->kind), &(struct reader){}))
 			return false;
 		/* Counted back from the newest, so that what comes before matters little. */
 		call_set(&call, i, makers[argument->kind].calls[*count - 1 - token.value % *count]);
@@ -159,7 +167,8 @@ static const struct op *decode_op(unsigned int record, struct reader *reader)
 {
 	if (record < RECORD_FAR_OP)
 		return op_by_number(record - RECORD_OP);
-	return op_by_number(NEAR_OPS + ((record - RECORD_FAR_OP) << 7 | (has_token(reader) ? *reader->at++ : 0)));
+	return op_by_number(NEAR_OPS + ((record - RECORD_FAR_OP) << 7 |
+					(has_token(reader) ? *reader->at++ : 0)));
 }
 
 void program_decode(struct program *program, const uint8_t *data, size_t size)
@@ -177,7 +186,9 @@ void program_decode(struct program *program, const uint8_t *data, size_t size)
 		if (record < RECORD_SETTING) {
 			const struct op *op = decode_op(record, &reader);
 
-			last = op && decode_call(program, op, &reader) ? &program->calls[program->count - 1] : NULL;
+			last = op && decode_call(program, op, &reader) ?
+				       &program->calls[program->count - 1] :
+				       NULL;
 		} else if (record < RECORD_FAULT) {
 			decode_setting(&program->settings, &reader);
 		} else if (record < RECORD_RESERVED && last) {
@@ -221,7 +232,8 @@ static void put_plain(struct writer *writer, uint64_t value)
 static void put_value(struct writer *writer, const struct argument *argument, uint64_t value)
 {
 	for (uint64_t shorthand = 1; shorthand <= DIGIT_MASK; shorthand++) {
-		if ((decode_value(argument, (struct token){ .value = shorthand }) & argument_mask(argument)) == value) {
+		if ((decode_value(argument, (struct token){ .value = shorthand }) &
+		     argument_mask(argument)) == value) {
 			put(writer, shorthand);
 			return;
 		}
@@ -229,7 +241,8 @@ static void put_value(struct writer *writer, const struct argument *argument, ui
 	put_literal(writer, value);
 }
 
-static void put_reference(struct writer *writer, const struct argument *argument, uint64_t reference)
+static void put_reference(struct writer *writer, const struct argument *argument,
+			  uint64_t reference)
 {
 	size_t back = 0, count = makers[argument->kind].count;
 
@@ -306,7 +319,8 @@ size_t program_encode(const struct program *program, uint8_t *data, size_t size)
 			continue;
 		put(&writer, RECORD_SETTING);
 		put_plain(&writer, id);
-		(setting_table[id].words ? put_plain : put_literal)(&writer, program->settings.value[id]);
+		(setting_table[id].words ? put_plain : put_literal)(&writer,
+								    program->settings.value[id]);
 		if (!flush(&writer, data, size, &used))
 			return used;
 	}

@@ -6,7 +6,8 @@ void tracker_start(struct tracker *tracker, const struct program *program)
 	tracker->unsettled = false;
 }
 
-static const char *check_use(const struct tracker *tracker, const struct tracked *object, unsigned int use)
+static const char *check_use(const struct tracker *tracker, const struct tracked *object,
+			     unsigned int use)
 {
 	if (object->never_made)
 		return "the call that makes it is expected to fail";
@@ -52,9 +53,16 @@ struct breach tracker_check(const struct tracker *tracker, const struct call *ca
 		if (object->context < 0 || object->context == context)
 			continue;
 		if (!(use & USE_TWIN))
-			return (struct breach){ "it belongs to another context, where its handle means something else", i };
-		if (tracker->objects[object->context].original != tracker->objects[context].original)
-			return (struct breach){ "its context does not share an open file with this one: see ibv_import_device", i };
+			return (struct breach){
+				"it belongs to another context, where its handle means something else",
+				i
+			};
+		if (tracker->objects[object->context].original !=
+		    tracker->objects[context].original)
+			return (struct breach){
+				"its context does not share an open file with this one: see ibv_import_device",
+				i
+			};
 	}
 	return (struct breach){};
 }
@@ -106,15 +114,19 @@ static bool in_doubt(const struct tracker *tracker, const struct call *call)
 	if (!op_suits(call->op, settings_get(&tracker->program->settings, SETTING_PROVIDER)))
 		return true;
 	for_each_argument(i, call->op)
-		if (call_reference(call, i) >= 0 && tracker->objects[call->values[i]].life != LIFE_ALIVE)
+		if (call_reference(call, i) >= 0 &&
+		    tracker->objects[call->values[i]].life != LIFE_ALIVE)
 			return true;
 	return false;
 }
 
-static void release(struct tracker *tracker, const struct call *call, size_t index, unsigned int use)
+static void release(struct tracker *tracker, const struct call *call, size_t index,
+		    unsigned int use)
 {
-	struct tracked *object = &tracker->objects[index], *original = &tracker->objects[object->original];
-	bool may_be_refused = (original->dependants || original->entangled) && call->expectation != EXPECT_OK;
+	struct tracked *object = &tracker->objects[index],
+		       *original = &tracker->objects[object->original];
+	bool may_be_refused =
+		(original->dependants || original->entangled) && call->expectation != EXPECT_OK;
 
 	if (expects_failure(call))
 		return;
@@ -136,7 +148,9 @@ static void make(struct tracker *tracker, size_t index)
 	const struct call *call = &tracker->program->calls[index];
 	struct tracked *object = &tracker->objects[index];
 
-	*object = (struct tracked){ .original = index, .context = -1, .never_made = expects_failure(call) };
+	*object = (struct tracked){ .original = index,
+				    .context = -1,
+				    .never_made = expects_failure(call) };
 	if (call->op->makes == KIND_CONTEXT)
 		object->context = (int16_t)index;
 	else if (kinds[call->op->makes].in_context)
@@ -185,7 +199,8 @@ void program_repair(struct program *program)
 		broken[index] = tracker_check(&tracker, &program->calls[index]).rule;
 		any |= broken[index];
 		if (broken[index])
-			tracker.objects[index] = (struct tracked){ .never_made = true, .context = -1 };
+			tracker.objects[index] =
+				(struct tracked){ .never_made = true, .context = -1 };
 		else
 			tracker_apply(&tracker, index);
 	}

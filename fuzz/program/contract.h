@@ -24,9 +24,9 @@ enum life {
 struct tracked {
 	uint8_t life;
 	bool never_made;
-	bool firm;	 /* it is counted in the `needers` of what it depends on */
-	bool destroyed;	 /* of an original: a twin has destroyed the kernel object */
-	bool entangled;	 /* of an original: something that text cannot see may hold it */
+	bool firm;	   /* it is counted in the `needers` of what it depends on */
+	bool destroyed;	   /* of an original: a twin has destroyed the kernel object */
+	bool entangled;	   /* of an original: something that text cannot see may hold it */
 	uint16_t original; /* the first of its twins, which may be itself */
 	int16_t context;
 	uint16_t needers;    /* dependants that surely exist and that nobody would refuse for */

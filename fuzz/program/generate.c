@@ -14,8 +14,10 @@ static enum provider_id provider_of(const struct program *program)
 	return settings_get(&program->settings, SETTING_PROVIDER);
 }
 
-/* Any op of the generator's areas, or one that makes @kind. Now and then one that the provider lacks. */
-static const struct op *pick_op(struct generator *generator, const struct program *program, enum kind kind)
+/* Any op of the generator's areas, or one that makes @kind. Now and then one that the provider
+ * lacks. */
+static const struct op *pick_op(struct generator *generator, const struct program *program,
+				enum kind kind)
 {
 	bool any_provider = one_in(generator, 50);
 	const struct op *chosen = NULL;
@@ -24,14 +26,16 @@ static const struct op *pick_op(struct generator *generator, const struct progra
 	for_each_op(op) {
 		if (!op->run || !(op->areas & generator->areas) || (kind && op->makes != kind))
 			continue;
-		if ((any_provider || op_suits(op, provider_of(program))) && one_in(generator, ++seen))
+		if ((any_provider || op_suits(op, provider_of(program))) &&
+		    one_in(generator, ++seen))
 			chosen = op;
 	}
 	return chosen ?: kind_maker(kind);
 }
 
 /* Sets @argument to an earlier object that the contract allows there. False if there is none. */
-static bool pick_object(struct generator *generator, const struct program *program, size_t position, struct call *call, unsigned int argument)
+static bool pick_object(struct generator *generator, const struct program *program, size_t position,
+			struct call *call, unsigned int argument)
 {
 	uint16_t given = call->given;
 	int chosen = -1;
@@ -70,7 +74,8 @@ static uint64_t pick_number(struct generator *generator, uint64_t old)
 	}
 }
 
-static uint64_t pick_value(struct generator *generator, const struct argument *argument, uint64_t old)
+static uint64_t pick_value(struct generator *generator, const struct argument *argument,
+			   uint64_t old)
 {
 	size_t count = 0;
 
@@ -93,10 +98,13 @@ static void change_value(struct generator *generator, struct call *call, unsigne
 {
 	const struct argument *argument = &call->op->arguments[index];
 
-	call_set(call, index, pick_value(generator, argument, call_value(call, index)) & argument_mask(argument));
+	call_set(call, index,
+		 pick_value(generator, argument, call_value(call, index)) &
+			 argument_mask(argument));
 }
 
-void generate_argument(struct generator *generator, struct program *program, size_t index, unsigned int argument)
+void generate_argument(struct generator *generator, struct program *program, size_t index,
+		       unsigned int argument)
 {
 	struct call *call = &program->calls[index], changed = *call;
 	unsigned int use = call->op->arguments[argument].use;
@@ -120,8 +128,9 @@ void generate_argument(struct generator *generator, struct program *program, siz
 void generate_fault(struct generator *generator, struct call *call)
 {
 	static const uint8_t likely[] = {
-		FAULT_ALLOC, FAULT_ALLOC, FAULT_ALLOC, FAULT_ALLOC, FAULT_IOCTL, FAULT_IOCTL, FAULT_IOCTL, FAULT_IOCTL,
-		FAULT_MMAP, FAULT_MMAP, FAULT_MADVISE, FAULT_MADVISE, FAULT_WRITE, FAULT_OPEN, FAULT_DUP, FAULT_SHM,
+		FAULT_ALLOC, FAULT_ALLOC, FAULT_ALLOC, FAULT_ALLOC, FAULT_IOCTL,   FAULT_IOCTL,
+		FAULT_IOCTL, FAULT_IOCTL, FAULT_MMAP,  FAULT_MMAP,  FAULT_MADVISE, FAULT_MADVISE,
+		FAULT_WRITE, FAULT_OPEN,  FAULT_DUP,   FAULT_SHM,
 	};
 	struct fault fault = { .kind = likely[random_below(generator, ARRAY_SIZE(likely))] };
 	const int *errors = fault_errors(fault.kind);
@@ -140,17 +149,23 @@ void generate_setting(struct generator *generator, struct settings *settings)
 {
 	/* These change the most about what the libraries do. */
 	static const uint8_t likely[] = { SETTING_PROVIDER, SETTING_KERNEL, SETTING_FORK_SAFE };
-	enum setting_id id = one_in(generator, 3) ? likely[random_below(generator, ARRAY_SIZE(likely))] : random_below(generator, SETTING_COUNT);
-	uint64_t maximum = setting_maximum(id), value = pick_number(generator, settings_get(settings, id));
+	enum setting_id id = one_in(generator, 3) ?
+				     likely[random_below(generator, ARRAY_SIZE(likely))] :
+				     random_below(generator, SETTING_COUNT);
+	uint64_t maximum = setting_maximum(id),
+		 value = pick_number(generator, settings_get(settings, id));
 
 	if (settings->given[id] && one_in(generator, 2))
 		settings->given[id] = false;
 	else
-		settings_set(settings, id, value <= maximum ? value : random_below(generator, MIN(maximum, 16) + 1));
+		settings_set(settings, id,
+			     value <= maximum ? value :
+						random_below(generator, MIN(maximum, 16) + 1));
 }
 
 /* Inserts a call of @op, and before it whatever that needs. The tracker stands at @position. */
-static bool insert(struct generator *generator, struct program *program, size_t *position, const struct op *op, unsigned int depth) // NOLINT(misc-no-recursion)
+static bool insert(struct generator *generator, struct program *program, size_t *position,
+		   const struct op *op, unsigned int depth)
 {
 	struct call call;
 
@@ -164,16 +179,21 @@ static bool insert(struct generator *generator, struct program *program, size_t 
 				change_value(generator, &call, i);
 			continue;
 		}
-		if ((argument->use & USE_OPTIONAL && !one_in(generator, 3)) || pick_object(generator, program, *position, &call, i))
+		if ((argument->use & USE_OPTIONAL && !one_in(generator, 3)) ||
+		    pick_object(generator, program, *position, &call, i))
 			continue;
-		if (depth > 4 || !insert(generator, program, position, depth > 1 ? kind_maker(kind) : pick_op(generator, program, kind), depth + 1))
+		if (depth > 4 ||
+		    !insert(generator, program, position,
+			    depth > 1 ? kind_maker(kind) : pick_op(generator, program, kind),
+			    depth + 1))
 			return false;
 		if (!pick_object(generator, program, *position, &call, i))
 			return false;
 	}
 	if (!depth && one_in(generator, 8))
 		generate_fault(generator, &call);
-	if (tracker_check(&tracker, &call).rule || program->count >= MAX_GENERATED_CALLS || !program_insert(program, *position, &call))
+	if (tracker_check(&tracker, &call).rule || program->count >= MAX_GENERATED_CALLS ||
+	    !program_insert(program, *position, &call))
 		return false;
 	tracker_apply(&tracker, (*position)++);
 	return true;
@@ -183,7 +203,8 @@ size_t generate_call(struct generator *generator, struct program *program, size_
 {
 	track_until(program, position);
 	for (int tries = 0; tries < 4; tries++)
-		if (insert(generator, program, &position, pick_op(generator, program, KIND_NONE), 0))
+		if (insert(generator, program, &position, pick_op(generator, program, KIND_NONE),
+			   0))
 			break;
 	return position;
 }

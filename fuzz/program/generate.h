@@ -34,13 +34,15 @@ void program_generate(struct generator *generator, struct program *program, size
 /* Adds a call at @position, after making whatever it lacks. Returns the position after it. */
 size_t generate_call(struct generator *generator, struct program *program, size_t position);
 /* Gives one argument of the call at @index another value, or another object. */
-void generate_argument(struct generator *generator, struct program *program, size_t index, unsigned int argument);
+void generate_argument(struct generator *generator, struct program *program, size_t index,
+		       unsigned int argument);
 void generate_fault(struct generator *generator, struct call *call);
 void generate_setting(struct generator *generator, struct settings *settings);
 
 /* mutate.c */
 void program_mutate(struct generator *generator, struct program *program);
 /* Adds a run of @other's calls, joined to @program's own objects where they fit. */
-void program_splice(struct generator *generator, struct program *program, const struct program *other);
+void program_splice(struct generator *generator, struct program *program,
+		    const struct program *other);
 
 #endif

@@ -11,7 +11,8 @@ bool is_setting_keyword(const struct word *word)
 	return false;
 }
 
-static bool parse_value(struct scanner *scanner, const struct word *word, enum setting_id id, uint64_t *value)
+static bool parse_value(struct scanner *scanner, const struct word *word, enum setting_id id,
+			uint64_t *value)
 {
 	const struct setting *setting = &setting_table[id];
 	struct nearest nearest = { .typed = word->text };
@@ -20,18 +21,22 @@ static bool parse_value(struct scanner *scanner, const struct word *word, enum s
 	if (!setting->words) {
 		if (!scanner_number(scanner, word, 64, value))
 			return false;
-		return *value <= setting->maximum || scanner_fail(scanner, word->place, "%s may be from 0 to %" PRIu64, setting->name, setting->maximum);
+		return *value <= setting->maximum ||
+		       scanner_fail(scanner, word->place, "%s may be from 0 to %" PRIu64,
+				    setting->name, setting->maximum);
 	}
 	for (*value = 0; setting->words[*value]; ++*value) {
 		if (word_is(word, setting->words[*value]))
 			return true;
 		nearest_offer(&nearest, setting->words[*value]);
 	}
-	snprintf(what, sizeof(what), "%s%s", setting->name ? "value of " : "", setting->name ?: setting->keyword);
+	snprintf(what, sizeof(what), "%s%s", setting->name ? "value of " : "",
+		 setting->name ?: setting->keyword);
 	return scanner_unknown(scanner, word, what, &nearest);
 }
 
-static bool find_setting(struct scanner *scanner, const struct word *keyword, enum setting_id *result)
+static bool find_setting(struct scanner *scanner, const struct word *keyword,
+			 enum setting_id *result)
 {
 	struct nearest nearest;
 	struct word name;
@@ -63,10 +68,14 @@ bool parse_settings(struct scanner *scanner, const struct word *keyword, struct 
 		struct word word;
 		uint64_t value;
 
-		if (!find_setting(scanner, keyword, &id) || !scanner_word(scanner, &word, "a value") || !parse_value(scanner, &word, id, &value))
+		if (!find_setting(scanner, keyword, &id) ||
+		    !scanner_word(scanner, &word, "a value") ||
+		    !parse_value(scanner, &word, id, &value))
 			return false;
 		if (settings->given[id] && settings->value[id] != value)
-			return scanner_fail(scanner, word.place, "%s was given another value before", setting_table[id].name ?: setting_table[id].keyword);
+			return scanner_fail(scanner, word.place,
+					    "%s was given another value before",
+					    setting_table[id].name ?: setting_table[id].keyword);
 		settings_set(settings, id, value);
 		scanner_accept(scanner, ",");
 	} while (setting_table[id].name && !scanner_line_done(scanner));

@@ -13,7 +13,8 @@ static size_t pick_call(struct generator *generator, const struct program *progr
 /* Late calls have more to work with. */
 static size_t pick_position(struct generator *generator, const struct program *program)
 {
-	size_t first = random_below(generator, program->count + 1), second = random_below(generator, program->count + 1);
+	size_t first = random_below(generator, program->count + 1),
+	       second = random_below(generator, program->count + 1);
 
 	return MAX(first, second);
 }
@@ -39,7 +40,8 @@ static void repeat_call(struct generator *generator, struct program *program)
 	if (one_in(generator, 2))
 		call.fault_count = 0;
 	if (program->count < MAX_GENERATED_CALLS)
-		program_insert(program, index + 1 + random_below(generator, program->count - index), &call);
+		program_insert(program, index + 1 + random_below(generator, program->count - index),
+			       &call);
 }
 
 static void swap_calls(struct generator *generator, struct program *program)
@@ -54,9 +56,11 @@ static void swap_calls(struct generator *generator, struct program *program)
 			return;
 	program->calls[first] = program->calls[second];
 	program->calls[second] = moved;
-	for (struct call *later = &program->calls[second + 1]; later < &program->calls[program->count]; later++)
+	for (struct call *later = &program->calls[second + 1];
+	     later < &program->calls[program->count]; later++)
 		for_each_argument(i, later->op)
-			if (call_reference(later, i) == (int)first || call_reference(later, i) == (int)second)
+			if (call_reference(later, i) == (int)first ||
+			    call_reference(later, i) == (int)second)
 				later->values[i] = first + second - later->values[i];
 }
 
@@ -109,8 +113,10 @@ static void finish(const struct generator *generator, struct program *program)
 void program_mutate(struct generator *generator, struct program *program)
 {
 	static void (*const mutations[])(struct generator *, struct program *) = {
-		add_call, add_call, add_call, add_call, change_argument, change_argument, change_argument, change_argument,
-		add_fault, add_fault, change_fault, drop_call, drop_call, repeat_call, swap_calls, change_setting,
+		add_call,	 add_call,	  add_call,	   add_call,
+		change_argument, change_argument, change_argument, change_argument,
+		add_fault,	 add_fault,	  change_fault,	   drop_call,
+		drop_call,	 repeat_call,	  swap_calls,	   change_setting,
 	};
 
 	/* The longer a program, the likelier it is to lose calls first: short ones run faster. */
@@ -118,7 +124,8 @@ void program_mutate(struct generator *generator, struct program *program)
 		drop_call(generator, program);
 	do {
 		if (program->count)
-			mutations[random_below(generator, ARRAY_SIZE(mutations))](generator, program);
+			mutations[random_below(generator, ARRAY_SIZE(mutations))](generator,
+										  program);
 		else
 			program_generate(generator, program, 8);
 		finish(generator, program);
@@ -134,7 +141,8 @@ static int newest_of(const struct program *program, size_t position, enum kind k
 	return -1;
 }
 
-void program_splice(struct generator *generator, struct program *program, const struct program *other)
+void program_splice(struct generator *generator, struct program *program,
+		    const struct program *other)
 {
 	static int new_index[MAX_STEPS];
 	size_t position = pick_position(generator, program), start = position;
@@ -150,11 +158,14 @@ void program_splice(struct generator *generator, struct program *program, const 
 
 			if (reference < 0)
 				continue;
-			reference = reference >= (int)first ? new_index[reference] : newest_of(program, start, call.op->arguments[i].kind);
+			reference = reference >= (int)first ?
+					    new_index[reference] :
+					    newest_of(program, start, call.op->arguments[i].kind);
 			joined &= reference >= 0;
 			call.values[i] = reference;
 		}
-		new_index[index] = joined && program_insert(program, position, &call) ? (int)position++ : -1;
+		new_index[index] =
+			joined && program_insert(program, position, &call) ? (int)position++ : -1;
 	}
 	for (enum setting_id id = 0; id < SETTING_COUNT; id++)
 		if (other->settings.given[id] && one_in(generator, 4))

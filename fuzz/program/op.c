@@ -7,7 +7,8 @@ extern const struct op *const first_op[] __asm__("__start_verbsfuzz_ops");
 extern const struct op *const end_op[] __asm__("__stop_verbsfuzz_ops");
 
 const struct kind_description kinds[KIND_COUNT] = {
-	[KIND_DEVICE_LIST] = { "device list", "list", "ibv_get_device_list", "ibv_free_device_list", NULL, false },
+	[KIND_DEVICE_LIST] = { "device list", "list", "ibv_get_device_list", "ibv_free_device_list",
+			       NULL, false },
 	[KIND_CONTEXT] = { "context", "ctx", "ibv_open_device", "ibv_close_device", NULL, false },
 	[KIND_PD] = { "PD", "pd", "ibv_alloc_pd", "ibv_dealloc_pd", "ibv_unimport_pd", true },
 	[KIND_TD] = { "thread domain", "td", "ibv_alloc_td", "ibv_dealloc_td", NULL, true },
@@ -16,11 +17,13 @@ const struct kind_description kinds[KIND_COUNT] = {
 	[KIND_MEMORY] = { "memory", "mem", "memory", NULL, NULL, false },
 	[KIND_MR] = { "MR", "mr", "ibv_reg_mr", "ibv_dereg_mr", "ibv_unimport_mr", true },
 	[KIND_MW] = { "window", "mw", "ibv_alloc_mw", "ibv_dealloc_mw", NULL, true },
-	[KIND_DM] = { "device memory", "dm", "ibv_alloc_dm", "ibv_free_dm", "ibv_unimport_dm", true },
+	[KIND_DM] = { "device memory", "dm", "ibv_alloc_dm", "ibv_free_dm", "ibv_unimport_dm",
+		      true },
 	[KIND_DMAH] = { "DMA handle", "dmah", "ibv_alloc_dmah", "ibv_dealloc_dmah", NULL, true },
 	[KIND_BUF] = { "provider buffer", "buf", "ibv_alloc_buf", "ibv_free_buf", NULL, true },
 	[KIND_DMABUF] = { "dma-buf", "fd", "dma_heap_alloc", "close", NULL, false },
-	[KIND_UMEM] = { "UMEM", "umem", "mlx5dv_devx_umem_reg", "mlx5dv_devx_umem_dereg", "mlx5dv_devx_umem_unimport", true },
+	[KIND_UMEM] = { "UMEM", "umem", "mlx5dv_devx_umem_reg", "mlx5dv_devx_umem_dereg",
+			"mlx5dv_devx_umem_unimport", true },
 };
 
 static const struct op *by_number[OP_NUMBERS];
@@ -69,7 +72,8 @@ int op_argument_index(const struct op *op, const char *name)
 		if (op->arguments[i].name == name)
 			return (int)i;
 	for_each_argument(i, op)
-		if ((op->arguments[i].name[0] | ' ') == (name[0] | ' ') && !strcasecmp(op->arguments[i].name, name))
+		if ((op->arguments[i].name[0] | ' ') == (name[0] | ' ') &&
+		    !strcasecmp(op->arguments[i].name, name))
 			return (int)i;
 	return -1;
 }

@@ -56,7 +56,8 @@ enum use {
 	USE_NEEDS = 1 << 6,	    /* nobody does, so the caller must not try */
 	USE_BACKS = 1 << 7,	    /* likewise, for as long as the result's kernel object lives */
 	USE_TWIN = 1 << 8,	    /* the result stands for the same kernel object or open file */
-	/* The call may add to the object's dependencies or dependants, so text cannot be sure of them. */
+	/* The call may add to the object's dependencies or dependants, so text cannot be sure of
+	 * them. */
 	USE_REWIRES = 1 << 9,
 };
 
@@ -82,7 +83,7 @@ struct argument {
 	unsigned int use;
 	unsigned int bits;
 	uint64_t fallback;
-	const char *implied;		  /* the default in words, where it depends on other arguments */
+	const char *implied; /* the default in words, where it depends on other arguments */
 	const struct constant *constants; /* ending in an empty row */
 };
 
@@ -121,15 +122,33 @@ struct op {
 	void (*run)(struct step *step); /* NULL if the library that was built lacks the call */
 };
 
-#define OP(function, ...) \
+#define OP(function, ...)                                                          \
 	static const struct op op_##function = { .name = #function, __VA_ARGS__ }; \
-	static const struct op *const op_entry_##function __attribute__((used, section("verbsfuzz_ops"))) = &op_##function
+	static const struct op *const op_entry_##function                          \
+		__attribute__((used, section("verbsfuzz_ops"))) = &op_##function
 
-#define OBJECT(text, what, how) { .name = (text), .type = ARGUMENT_OBJECT, .kind = KIND_##what, .use = (how) }
-#define NUMBER(text, width, usual) { .name = (text), .type = ARGUMENT_NUMBER, .bits = (width), .fallback = (usual) }
-#define IMPLIED(text, width, words) { .name = (text), .type = ARGUMENT_NUMBER, .bits = (width), .implied = (words) }
-#define FLAGS(text, width, names, usual) { .name = (text), .type = ARGUMENT_FLAGS, .bits = (width), .constants = (names), .fallback = (usual) }
-#define CHOICE(text, width, names, usual) { .name = (text), .type = ARGUMENT_CHOICE, .bits = (width), .constants = (names), .fallback = (usual) }
+#define OBJECT(text, what, how)                                                            \
+	{                                                                                  \
+		.name = (text), .type = ARGUMENT_OBJECT, .kind = KIND_##what, .use = (how) \
+	}
+#define NUMBER(text, width, usual)                                                            \
+	{                                                                                     \
+		.name = (text), .type = ARGUMENT_NUMBER, .bits = (width), .fallback = (usual) \
+	}
+#define IMPLIED(text, width, words)                                                          \
+	{                                                                                    \
+		.name = (text), .type = ARGUMENT_NUMBER, .bits = (width), .implied = (words) \
+	}
+#define FLAGS(text, width, names, usual)                                                       \
+	{                                                                                      \
+		.name = (text), .type = ARGUMENT_FLAGS, .bits = (width), .constants = (names), \
+		.fallback = (usual)                                                            \
+	}
+#define CHOICE(text, width, names, usual)                                                       \
+	{                                                                                       \
+		.name = (text), .type = ARGUMENT_CHOICE, .bits = (width), .constants = (names), \
+		.fallback = (usual)                                                             \
+	}
 #define CONSTANTS(...) ((const struct constant[]){ __VA_ARGS__, {} })
 #define ONLY(provider) BIT(PROVIDER_##provider)
 

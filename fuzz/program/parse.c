@@ -13,25 +13,32 @@ struct parser {
 };
 
 /* The newest variable of that name wins, as after an assignment in C. */
-static bool parse_object(struct parser *parser, const struct word *word, const struct argument *argument, uint64_t *value)
+static bool parse_object(struct parser *parser, const struct word *word,
+			 const struct argument *argument, uint64_t *value)
 {
 	const struct program *program = parser->program;
 	struct nearest nearest = { .typed = word->text };
 
 	if (word_is(word, "NULL")) {
 		*value = NULL_OBJECT;
-		return argument->use & (USE_NULLABLE | USE_OPTIONAL) || scanner_fail(&parser->scanner, word->place, "%s may not be NULL", argument->name);
+		return argument->use & (USE_NULLABLE | USE_OPTIONAL) ||
+		       scanner_fail(&parser->scanner, word->place, "%s may not be NULL",
+				    argument->name);
 	}
 	for (*value = program->count; (*value)--;) {
 		const struct call *maker = &program->calls[*value];
 
 		if ((maker->name[0] | ' ') != (word->text[0] | ' ') || !word_is(word, maker->name))
 			continue;
-		return maker->op->makes == argument->kind || scanner_fail(&parser->scanner, word->place, "'%s' is the %s of line %u, but this argument takes a %s",
-			word->text, kinds[maker->op->makes].noun, maker->line, kinds[argument->kind].noun);
+		return maker->op->makes == argument->kind ||
+		       scanner_fail(&parser->scanner, word->place,
+				    "'%s' is the %s of line %u, but this argument takes a %s",
+				    word->text, kinds[maker->op->makes].noun, maker->line,
+				    kinds[argument->kind].noun);
 	}
 	for (size_t index = 0; index < program->count; index++)
-		if (program->calls[index].op->makes == argument->kind && program->calls[index].name[0])
+		if (program->calls[index].op->makes == argument->kind &&
+		    program->calls[index].name[0])
 			nearest_offer(&nearest, program->calls[index].name);
 	return scanner_unknown(&parser->scanner, word, "variable", &nearest);
 }
@@ -41,12 +48,15 @@ static bool names_constant(const struct word *word, const char *name)
 {
 	size_t length = strlen(word->text), tail = strlen(name);
 
-	if (length > tail && (!strncasecmp(word->text, "IBV_", 4) || !strncasecmp(word->text, "MLX5DV_", 7)))
-		return word->text[length - tail - 1] == '_' && !strcasecmp(word->text + length - tail, name);
+	if (length > tail &&
+	    (!strncasecmp(word->text, "IBV_", 4) || !strncasecmp(word->text, "MLX5DV_", 7)))
+		return word->text[length - tail - 1] == '_' &&
+		       !strcasecmp(word->text + length - tail, name);
 	return word_is(word, name);
 }
 
-static bool parse_term(struct scanner *scanner, const struct word *word, const struct argument *argument, uint64_t *value)
+static bool parse_term(struct scanner *scanner, const struct word *word,
+		       const struct argument *argument, uint64_t *value)
 {
 	struct nearest nearest = { .typed = word->text };
 	const struct constant *found = NULL;
@@ -54,12 +64,15 @@ static bool parse_term(struct scanner *scanner, const struct word *word, const s
 	if (word_is_number(word) || !argument->constants)
 		return scanner_number(scanner, word, argument->bits, value);
 	for (const struct constant *constant = argument->constants; constant->name; constant++) {
-		if (names_constant(word, constant->name) && (!found || strlen(constant->name) > strlen(found->name)))
+		if (names_constant(word, constant->name) &&
+		    (!found || strlen(constant->name) > strlen(found->name)))
 			found = constant;
 		nearest_offer(&nearest, constant->name);
 	}
 	if (!found)
-		return scanner_unknown(scanner, word, argument->type == ARGUMENT_FLAGS ? "flag" : "value", &nearest);
+		return scanner_unknown(scanner, word,
+				       argument->type == ARGUMENT_FLAGS ? "flag" : "value",
+				       &nearest);
 	*value = found->value;
 	return true;
 }
@@ -68,7 +81,7 @@ static bool parse_value(struct parser *parser, unsigned int index)
 {
 	const struct argument *argument = &parser->call.op->arguments[index];
 	struct word word = parser->arguments[index];
-	uint64_t value = 0, term;
+	uint64_t value = 0, term = 0;
 
 	if (argument->type == ARGUMENT_OBJECT) {
 		if (!parse_object(parser, &word, argument, &value))
@@ -116,7 +129,8 @@ static bool parse_argument(struct parser *parser, unsigned int *position)
 		return scanner_fail(scanner, word.place, "too many arguments for %s", op->name);
 	}
 	if (call_has(&parser->call, index))
-		return scanner_fail(scanner, name.place, "%s is given twice", op->arguments[index].name);
+		return scanner_fail(scanner, name.place, "%s is given twice",
+				    op->arguments[index].name);
 	*position = index + 1;
 	parser->arguments[index] = word;
 	return parse_value(parser, index);
@@ -139,8 +153,11 @@ static bool parse_arguments(struct parser *parser)
 	for_each_argument(i, op) {
 		const struct argument *argument = &op->arguments[i];
 
-		if (argument->type == ARGUMENT_OBJECT && !(argument->use & USE_OPTIONAL) && !call_has(&parser->call, i))
-			return scanner_fail(scanner, scanner->at - 1, "%s needs its argument '%s', a %s", op->name, argument->name, kinds[argument->kind].noun);
+		if (argument->type == ARGUMENT_OBJECT && !(argument->use & USE_OPTIONAL) &&
+		    !call_has(&parser->call, i))
+			return scanner_fail(scanner, scanner->at - 1,
+					    "%s needs its argument '%s', a %s", op->name,
+					    argument->name, kinds[argument->kind].noun);
 	}
 	return true;
 }
@@ -174,8 +191,10 @@ static bool parse_fault_error(struct scanner *scanner, struct fault *fault)
 	if (errors_include(errors, fault->error))
 		return true;
 	for (size_t used = 0; *errors; errors++)
-		used += snprintf(choices + used, sizeof(choices) - used, "%s%s", used ? ", " : "", error_name(*errors));
-	return scanner_fail(scanner, word.place, "%s cannot be made to fail with %s, only with %s", fault_kind_name(fault->kind), error_name(fault->error), choices);
+		used += snprintf(choices + used, sizeof(choices) - used, "%s%s", used ? ", " : "",
+				 error_name(*errors));
+	return scanner_fail(scanner, word.place, "%s cannot be made to fail with %s, only with %s",
+			    fault_kind_name(fault->kind), error_name(fault->error), choices);
 }
 
 static bool parse_fault(struct scanner *scanner, struct fault *fault)
@@ -193,10 +212,12 @@ static bool parse_fault(struct scanner *scanner, struct fault *fault)
 		if (++fault->kind == FAULT_KIND_COUNT)
 			return scanner_unknown(scanner, &word, "kind of fault", &nearest);
 	}
-	if (scanner_accept(scanner, ":") && (!scanner_word(scanner, &word, "a number") || !scanner_number(scanner, &word, 64, &nth)))
+	if (scanner_accept(scanner, ":") && (!scanner_word(scanner, &word, "a number") ||
+					     !scanner_number(scanner, &word, 64, &nth)))
 		return false;
 	if (nth < 1 || nth > MAX_FAULT_NTH)
-		return scanner_fail(scanner, word.place, "fault points are numbered from 1 to %d", MAX_FAULT_NTH);
+		return scanner_fail(scanner, word.place, "fault points are numbered from 1 to %d",
+				    MAX_FAULT_NTH);
 	fault->nth = nth;
 	fault->persistent = scanner_accept(scanner, "+");
 	return !scanner_accept(scanner, "=") || parse_fault_error(scanner, fault);
@@ -215,7 +236,8 @@ static bool parse_faults(struct scanner *scanner, struct call *call)
 {
 	do {
 		if (call->fault_count == MAX_FAULTS)
-			return scanner_fail(scanner, scanner->at, "a call may have at most %d faults", MAX_FAULTS);
+			return scanner_fail(scanner, scanner->at,
+					    "a call may have at most %d faults", MAX_FAULTS);
 		if (!parse_fault(scanner, &call->faults[call->fault_count++]))
 			return false;
 	} while (scanner_accept(scanner, ","));
@@ -230,7 +252,8 @@ static bool parse_expectation(struct scanner *scanner, struct call *call)
 	if (!scanner_word(scanner, &word, "a result: ok, fails, any or an errno"))
 		return false;
 	nearest = (struct nearest){ .typed = word.text };
-	for (call->expectation = EXPECT_ANY; call->expectation < EXPECT_ERROR; call->expectation++) {
+	for (call->expectation = EXPECT_ANY; call->expectation < EXPECT_ERROR;
+	     call->expectation++) {
 		if (word_is(&word, expectation_word(call->expectation)))
 			return true;
 		nearest_offer(&nearest, expectation_word(call->expectation));
@@ -250,7 +273,8 @@ static bool parse_suffixes(struct scanner *scanner, struct call *call)
 		if (!scanner_word(scanner, &word, "'fail', '->' or the end of the line"))
 			return false;
 		if (!word_is(&word, "fail"))
-			return scanner_unknown(scanner, &word, "word", &(struct nearest){ .best = "fail" });
+			return scanner_unknown(scanner, &word, "word",
+					       &(struct nearest){ .best = "fail" });
 		if (!parse_faults(scanner, call))
 			return false;
 		if (scanner_accept(scanner, ";"))
@@ -264,11 +288,14 @@ static bool name_call(struct parser *parser, const struct word *variable)
 	const char *name = variable->text;
 
 	if (!parser->call.op->makes)
-		return scanner_fail(&parser->scanner, variable->place, "%s makes no object to assign", parser->call.op->name);
+		return scanner_fail(&parser->scanner, variable->place,
+				    "%s makes no object to assign", parser->call.op->name);
 	if (word_is_number(variable) || name[strcspn(name, "./-")] || word_is(variable, "NULL"))
-		return scanner_fail(&parser->scanner, variable->place, "'%s' cannot be a variable's name", name);
+		return scanner_fail(&parser->scanner, variable->place,
+				    "'%s' cannot be a variable's name", name);
 	if (strlen(name) > MAX_NAME)
-		return scanner_fail(&parser->scanner, variable->place, "a variable's name may have at most %d characters", MAX_NAME);
+		return scanner_fail(&parser->scanner, variable->place,
+				    "a variable's name may have at most %d characters", MAX_NAME);
 	memcpy(parser->call.name, name, strlen(name) + 1);
 	return true;
 }
@@ -298,13 +325,18 @@ static bool parse_call(struct parser *parser, struct tracker *tracker, const str
 	parser->call.line = scanner->line;
 	if (!parser->call.op)
 		return unknown_op(scanner, &name, !assigns);
-	if ((assigns && !name_call(parser, first)) || !parse_arguments(parser) || !parse_suffixes(scanner, &parser->call))
+	if ((assigns && !name_call(parser, first)) || !parse_arguments(parser) ||
+	    !parse_suffixes(scanner, &parser->call))
 		return false;
 	breach = tracker_check(tracker, &parser->call);
 	if (breach.rule)
-		return scanner_fail(scanner, parser->arguments[breach.argument].place, "'%s' cannot be passed to %s: %s", parser->arguments[breach.argument].text, parser->call.op->name, breach.rule);
+		return scanner_fail(scanner, parser->arguments[breach.argument].place,
+				    "'%s' cannot be passed to %s: %s",
+				    parser->arguments[breach.argument].text, parser->call.op->name,
+				    breach.rule);
 	if (!program_insert(parser->program, parser->program->count, &parser->call))
-		return scanner_fail(scanner, first->place, "a program may have at most %d calls", MAX_CALLS);
+		return scanner_fail(scanner, first->place, "a program may have at most %d calls",
+				    MAX_CALLS);
 	tracker_apply(tracker, parser->program->count - 1);
 	return true;
 }
@@ -317,7 +349,8 @@ static bool starts_settings(const struct scanner *scanner, const struct word *fi
 
 	if (!is_setting_keyword(first))
 		return false;
-	return !scanner_accept(&ahead, "=") || !scanner_word(&ahead, &word, "") || !scanner_accept(&ahead, "(");
+	return !scanner_accept(&ahead, "=") || !scanner_word(&ahead, &word, "") ||
+	       !scanner_accept(&ahead, "(");
 }
 
 static bool parse_line(struct parser *parser, struct tracker *tracker)
@@ -339,18 +372,21 @@ static bool parse_line(struct parser *parser, struct tracker *tracker)
 	return scanner_line_done(scanner) || scanner_unexpected(scanner, "the end of the line");
 }
 
-bool program_parse(struct program *program, const char *text, size_t size, struct parse_error *error)
+bool program_parse(struct program *program, const char *text, size_t size,
+		   struct parse_error *error)
 {
 	static struct tracker tracker;
 	struct parser parser = { .program = program };
 
 	program_clear(program);
 	if (size > MAX_TEXT_BYTES) {
-		*error = (struct parse_error){ .message = "a program's text may have at most 1 MiB" };
+		*error = (struct parse_error){ .message =
+						       "a program's text may have at most 1 MiB" };
 		return false;
 	}
 	tracker_start(&tracker, program);
-	for (scanner_start(&parser.scanner, text, size, error); parser.scanner.at < parser.scanner.end; scanner_next_line(&parser.scanner))
+	for (scanner_start(&parser.scanner, text, size, error);
+	     parser.scanner.at < parser.scanner.end; scanner_next_line(&parser.scanner))
 		if (!scanner_line_done(&parser.scanner) && !parse_line(&parser, &tracker))
 			return false;
 	return true;

@@ -17,7 +17,8 @@ void value_print(FILE *out, const struct argument *argument, uint64_t value)
 {
 	const char *separator = "";
 
-	for (const struct constant *constant = argument->constants; constant && constant->name; constant++) {
+	for (const struct constant *constant = argument->constants; constant && constant->name;
+	     constant++) {
 		if (argument->type == ARGUMENT_CHOICE && constant->value == value) {
 			fputs(constant->name, out);
 			return;
@@ -41,7 +42,8 @@ static void name_print(FILE *out, const struct program *program, size_t index)
 	unsigned int ordinal = 1;
 
 	if (call->name[0]) {
-		/* A name that is given again would hide this object from later calls, such as teardown's. */
+		/* A name that is given again would hide this object from later calls, such as
+		 * teardown's. */
 		for (size_t later = index + 1; later < program->count; later++) {
 			if (!strcasecmp(program->calls[later].name, call->name)) {
 				fprintf(out, "%.24s__%zu", call->name, index + 1);
@@ -61,7 +63,8 @@ static void name_print(FILE *out, const struct program *program, size_t index)
 
 void fault_print(FILE *out, const struct fault *fault)
 {
-	fprintf(out, "%s:%u%s", fault_kind_name(fault->kind), fault->nth, fault->persistent ? "+" : "");
+	fprintf(out, "%s:%u%s", fault_kind_name(fault->kind), fault->nth,
+		fault->persistent ? "+" : "");
 	if (fault->error)
 		fprintf(out, "=%s", error_name(fault->error));
 }
@@ -92,7 +95,9 @@ static void arguments_print(FILE *out, const struct program *program, const stru
 
 const char *expectation_word(enum expectation expectation)
 {
-	static const char *const words[] = { [EXPECT_ANY] = "any", [EXPECT_OK] = "ok", [EXPECT_FAILURE] = "fails" };
+	static const char *const words[] = {
+		[EXPECT_ANY] = "any", [EXPECT_OK] = "ok", [EXPECT_FAILURE] = "fails"
+	};
 
 	return words[expectation];
 }
@@ -113,7 +118,9 @@ void call_print(FILE *out, const struct program *program, size_t index)
 		fault_print(out, &call->faults[i]);
 	}
 	if (call->expectation)
-		fprintf(out, " -> %s", call->expectation == EXPECT_ERROR ? error_name(call->expected_error) : expectation_word(call->expectation));
+		fprintf(out, " -> %s",
+			call->expectation == EXPECT_ERROR ? error_name(call->expected_error) :
+							    expectation_word(call->expectation));
 }
 
 void settings_print(FILE *out, const struct settings *settings, const char *indent)
@@ -124,7 +131,9 @@ void settings_print(FILE *out, const struct settings *settings, const char *inde
 
 		if (!settings->given[id] && id != SETTING_PROVIDER)
 			continue;
-		fprintf(out, "%s%s %s%s%s\n", indent, setting->keyword, setting->name ?: "", setting->name ? "=" : "", setting_text(id, settings_get(settings, id), buffer));
+		fprintf(out, "%s%s %s%s%s\n", indent, setting->keyword, setting->name ?: "",
+			setting->name ? "=" : "",
+			setting_text(id, settings_get(settings, id), buffer));
 	}
 }
 

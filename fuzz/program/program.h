@@ -58,7 +58,8 @@ static inline void call_set(struct call *call, unsigned int argument, uint64_t v
 
 static inline uint64_t call_value(const struct call *call, unsigned int argument)
 {
-	return call_has(call, argument) ? call->values[argument] : call->op->arguments[argument].fallback;
+	return call_has(call, argument) ? call->values[argument] :
+					  call->op->arguments[argument].fallback;
 }
 
 /* The call that an argument refers to; -1 if it is not an object, is left out, or is NULL. */
@@ -84,7 +85,8 @@ struct parse_error {
 	char source[120]; /* the line, or as much as fits */
 };
 
-bool program_parse(struct program *program, const char *text, size_t size, struct parse_error *error);
+bool program_parse(struct program *program, const char *text, size_t size,
+		   struct parse_error *error);
 /* A fault as it stands after "fail". */
 bool fault_parse(struct fault *fault, const char *text);
 

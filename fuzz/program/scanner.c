@@ -26,7 +26,8 @@ static void narrow(struct scanner *scanner, bool big_endian)
 	scanner->end = text + size;
 }
 
-void scanner_start(struct scanner *scanner, const char *text, size_t size, struct parse_error *error)
+void scanner_start(struct scanner *scanner, const char *text, size_t size,
+		   struct parse_error *error)
 {
 	*scanner = (struct scanner){ .at = text, .end = text + size, .line = 1, .error = error };
 	if (looking_at(scanner, "\xef\xbb\xbf"))
@@ -87,8 +88,11 @@ bool scanner_fail(struct scanner *scanner, const char *place, const char *format
 	error->line = scanner->line;
 	error->column = place - scanner->line_start + 1;
 	/* The line goes to a terminal, so it keeps no control characters. */
-	for (const char *at = scanner->line_start; !ends_line(scanner, at) && length < sizeof(error->source) - 1; at++)
-		error->source[length++] = (char)(*at == '\t' ? ' ' : isprint((unsigned char)*at) ? *at : '?');
+	for (const char *at = scanner->line_start;
+	     !ends_line(scanner, at) && length < sizeof(error->source) - 1; at++)
+		error->source[length++] = (char)(*at == '\t'		     ? ' ' :
+						 isprint((unsigned char)*at) ? *at :
+									       '?');
 	error->source[length] = '\0';
 	va_start(arguments, format);
 	vsnprintf(error->message, sizeof(error->message), format, arguments);
@@ -99,10 +103,13 @@ bool scanner_fail(struct scanner *scanner, const char *place, const char *format
 bool scanner_unexpected(struct scanner *scanner, const char *wanted)
 {
 	if (scanner_line_done(scanner))
-		return scanner_fail(scanner, scanner->at, "expected %s before the end of the line", wanted);
+		return scanner_fail(scanner, scanner->at, "expected %s before the end of the line",
+				    wanted);
 	if (isprint((unsigned char)*scanner->at))
-		return scanner_fail(scanner, scanner->at, "expected %s, not '%c'", wanted, *scanner->at);
-	return scanner_fail(scanner, scanner->at, "expected %s, not the byte 0x%02x", wanted, (uint8_t)*scanner->at);
+		return scanner_fail(scanner, scanner->at, "expected %s, not '%c'", wanted,
+				    *scanner->at);
+	return scanner_fail(scanner, scanner->at, "expected %s, not the byte 0x%02x", wanted,
+			    (uint8_t)*scanner->at);
 }
 
 bool scanner_expect(struct scanner *scanner, const char *symbol, const char *wanted)
@@ -117,7 +124,8 @@ static bool in_word(const struct scanner *scanner, bool first)
 	if (scanner->at == scanner->end || looking_at(scanner, "//") || looking_at(scanner, "->"))
 		return false;
 	next = *scanner->at;
-	return isalnum((unsigned char)next) || next == '_' || next == '.' || next == '/' || (first && next == '-');
+	return isalnum((unsigned char)next) || next == '_' || next == '.' || next == '/' ||
+	       (first && next == '-');
 }
 
 bool scanner_word(struct scanner *scanner, struct word *word, const char *wanted)
@@ -128,18 +136,21 @@ bool scanner_word(struct scanner *scanner, struct word *word, const char *wanted
 	word->place = scanner->at;
 	while (in_word(scanner, !length)) {
 		if (length == MAX_WORD)
-			return scanner_fail(scanner, word->place, "a word may have at most %d characters", MAX_WORD);
+			return scanner_fail(scanner, word->place,
+					    "a word may have at most %d characters", MAX_WORD);
 		word->text[length++] = *scanner->at++;
 	}
 	word->text[length] = '\0';
 	return length || scanner_unexpected(scanner, wanted);
 }
 
-bool scanner_unknown(struct scanner *scanner, const struct word *word, const char *what, const struct nearest *nearest)
+bool scanner_unknown(struct scanner *scanner, const struct word *word, const char *what,
+		     const struct nearest *nearest)
 {
 	if (!nearest->best)
 		return scanner_fail(scanner, word->place, "unknown %s '%s'", what, word->text);
-	return scanner_fail(scanner, word->place, "unknown %s '%s'; did you mean '%s'?", what, word->text, nearest->best);
+	return scanner_fail(scanner, word->place, "unknown %s '%s'; did you mean '%s'?", what,
+			    word->text, nearest->best);
 }
 
 bool word_is(const struct word *word, const char *text)
@@ -152,7 +163,8 @@ bool word_is_number(const struct word *word)
 	return isdigit((unsigned char)word->text[word->text[0] == '-']);
 }
 
-bool scanner_number(struct scanner *scanner, const struct word *word, unsigned int bits, uint64_t *value)
+bool scanner_number(struct scanner *scanner, const struct word *word, unsigned int bits,
+		    uint64_t *value)
 {
 	static const char units[] = "kmg";
 	bool negative = word->text[0] == '-';
@@ -170,9 +182,12 @@ bool scanner_number(struct scanner *scanner, const struct word *word, unsigned i
 		end++;
 	}
 	if (!word_is_number(word) || *end)
-		return scanner_fail(scanner, word->place, "'%s' is not a number: write 4096, 0x1000, 4K or -1", word->text);
+		return scanner_fail(scanner, word->place,
+				    "'%s' is not a number: write 4096, 0x1000, 4K or -1",
+				    word->text);
 	if (too_large || *value > (negative ? mask / 2 + 1 : mask))
-		return scanner_fail(scanner, word->place, "%s does not fit in %u bits", word->text, bits);
+		return scanner_fail(scanner, word->place, "%s does not fit in %u bits", word->text,
+				    bits);
 	*value = (negative ? -*value : *value) & mask;
 	return true;
 }

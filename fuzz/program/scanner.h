@@ -20,7 +20,8 @@ struct word {
 };
 
 /* Takes off a byte order mark. UTF-16 is narrowed into a buffer that the next call reuses. */
-void scanner_start(struct scanner *scanner, const char *text, size_t size, struct parse_error *error);
+void scanner_start(struct scanner *scanner, const char *text, size_t size,
+		   struct parse_error *error);
 /* Whether only blanks and a comment are left on the line. */
 bool scanner_line_done(struct scanner *scanner);
 void scanner_next_line(struct scanner *scanner);
@@ -31,10 +32,13 @@ bool scanner_accept(struct scanner *scanner, const char *symbol);
 bool scanner_expect(struct scanner *scanner, const char *symbol, const char *wanted);
 bool scanner_word(struct scanner *scanner, struct word *word, const char *wanted);
 bool scanner_unexpected(struct scanner *scanner, const char *wanted);
-bool scanner_number(struct scanner *scanner, const struct word *word, unsigned int bits, uint64_t *value);
-PRINTF_LIKE(3, 4) bool scanner_fail(struct scanner *scanner, const char *place, const char *format, ...);
+bool scanner_number(struct scanner *scanner, const struct word *word, unsigned int bits,
+		    uint64_t *value);
+PRINTF_LIKE(3, 4)
+bool scanner_fail(struct scanner *scanner, const char *place, const char *format, ...);
 /* "unknown @what 'word'; did you mean ...?" */
-bool scanner_unknown(struct scanner *scanner, const struct word *word, const char *what, const struct nearest *nearest);
+bool scanner_unknown(struct scanner *scanner, const struct word *word, const char *what,
+		     const struct nearest *nearest);
 
 bool word_is(const struct word *word, const char *text);
 bool word_is_number(const struct word *word);

@@ -15,15 +15,21 @@ static json_object *describe_default(const struct argument *argument)
 
 static void describe_argument(json_object *entry, const struct argument *argument)
 {
-	static const char *const types[] = { [ARGUMENT_NUMBER] = "number", [ARGUMENT_FLAGS] = "flags", [ARGUMENT_CHOICE] = "choice" };
+	static const char *const types[] = { [ARGUMENT_NUMBER] = "number",
+					     [ARGUMENT_FLAGS] = "flags",
+					     [ARGUMENT_CHOICE] = "choice" };
 	json_object *values;
 
 	json_put_text(entry, "name", argument->name);
-	json_put_text(entry, "type", argument->type == ARGUMENT_OBJECT ? kinds[argument->kind].noun : types[argument->type]);
-	json_put_flag(entry, "required", argument->type == ARGUMENT_OBJECT && !(argument->use & USE_OPTIONAL));
+	json_put_text(entry, "type",
+		      argument->type == ARGUMENT_OBJECT ? kinds[argument->kind].noun :
+							  types[argument->type]);
+	json_put_flag(entry, "required",
+		      argument->type == ARGUMENT_OBJECT && !(argument->use & USE_OPTIONAL));
 	json_put(entry, "default", describe_default(argument));
 	values = json_put_array(entry, "values");
-	for (const struct constant *constant = argument->constants; constant && constant->name; constant++)
+	for (const struct constant *constant = argument->constants; constant && constant->name;
+	     constant++)
 		json_append_text(values, constant->name);
 	if (argument->use & USE_NULLABLE)
 		json_append_text(values, "NULL");
@@ -32,8 +38,12 @@ static void describe_argument(json_object *entry, const struct argument *argumen
 static void describe_op(json_object *entry, const struct op *op)
 {
 	static const char *const conventions[] = {
-		[RETURNS_NULL_AND_ERRNO] = "NULL and errno", [RETURNS_NULL] = "NULL", [RETURNS_ERRNO] = "an errno",
-		[RETURNS_FD] = "-1 and errno", [RETURNS_STATUS] = "a status", [RETURNS_FROM_KERNEL] = "the kernel's errno",
+		[RETURNS_NULL_AND_ERRNO] = "NULL and errno",
+		[RETURNS_NULL] = "NULL",
+		[RETURNS_ERRNO] = "an errno",
+		[RETURNS_FD] = "-1 and errno",
+		[RETURNS_STATUS] = "a status",
+		[RETURNS_FROM_KERNEL] = "the kernel's errno",
 	};
 	json_object *providers, *arguments;
 
@@ -61,7 +71,9 @@ static void describe_setting(json_object *entry, enum setting_id id)
 	json_put_text(entry, "keyword", setting->keyword);
 	json_put_text(entry, "name", setting->name);
 	json_put_text(entry, "summary", setting->summary);
-	json_put_text(entry, "default", setting_is_environment(id) ? NULL : setting_text(id, setting->fallback, buffer));
+	json_put_text(entry, "default",
+		      setting_is_environment(id) ? NULL :
+						   setting_text(id, setting->fallback, buffer));
 	values = json_put_array(entry, "values");
 	for (const char *const *word = setting->words; word && *word; word++)
 		json_append_text(values, *word);

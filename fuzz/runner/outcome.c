@@ -51,7 +51,8 @@ static void describe_verdict(json_object *entry, const struct verdict *verdict)
 
 static void describe_steps(json_object *reply)
 {
-	json_object *skipped = json_put_array(reply, "skipped"), *idle = json_put_array(reply, "idle_faults");
+	json_object *skipped = json_put_array(reply, "skipped"),
+		    *idle = json_put_array(reply, "idle_faults");
 
 	for (size_t index = 0; index < execution.step_count; index++) {
 		const struct step *step = &execution.steps[index];
@@ -63,7 +64,8 @@ static void describe_steps(json_object *reply)
 			json_put_text(entry, "reason", step->reason);
 			continue;
 		}
-		for (unsigned int i = 0; i < step->call->fault_count && step->status != STATUS_UNFINISHED; i++) {
+		for (unsigned int i = 0;
+		     i < step->call->fault_count && step->status != STATUS_UNFINISHED; i++) {
 			if (step->faults_fired & BIT(i))
 				continue;
 			entry = json_append_object(idle);
@@ -86,12 +88,16 @@ json_object *describe_program(void)
 
 void describe_outcome(json_object *reply)
 {
-	json_object *findings = json_put_array(reply, "findings"), *notes = json_put_array(reply, "notes");
+	json_object *findings = json_put_array(reply, "findings"),
+		    *notes = json_put_array(reply, "notes");
 
 	for (size_t i = 0; i < execution.verdict_count; i++) {
 		const struct verdict *verdict = &execution.verdicts[i];
 
-		describe_verdict(json_append_object(verdict->finding.severity == SEVERITY_NOTE ? notes : findings), verdict);
+		describe_verdict(json_append_object(verdict->finding.severity == SEVERITY_NOTE ?
+							    notes :
+							    findings),
+				 verdict);
 	}
 	if (json_count(findings))
 		json_put(reply, "program", describe_program());
@@ -101,5 +107,6 @@ void describe_outcome(json_object *reply)
 	json_put_flag(reply, "checked_for_leaks", execution.checked_for_leaks);
 	json_put_text(reply, "steered", execution.steered ? execution.steered->name : NULL);
 	json_put_number(reply, "unmodelled", execution.unmodelled);
-	json_put_text(reply, "first_unmodelled", execution.unmodelled ? execution.first_unmodelled : NULL);
+	json_put_text(reply, "first_unmodelled",
+		      execution.unmodelled ? execution.first_unmodelled : NULL);
 }

@@ -36,11 +36,13 @@ static bool load(json_object *request, json_object *reply)
 static void add_fault(json_object *request)
 {
 	struct program *program = execution.program;
-	struct call *call = &program->calls[MIN((size_t)json_number(request, "fault_call"), program->count)];
+	struct call *call =
+		&program->calls[MIN((size_t)json_number(request, "fault_call"), program->count)];
 
 	for (size_t index = 0; index < program->count; index++)
 		program->calls[index].line = 0;
-	if (call->fault_count < MAX_FAULTS && fault_parse(&call->faults[call->fault_count], json_text(request, "fault")))
+	if (call->fault_count < MAX_FAULTS &&
+	    fault_parse(&call->faults[call->fault_count], json_text(request, "fault")))
 		call->fault_count++;
 }
 
@@ -104,7 +106,8 @@ static json_object *sweepable_program(void)
 
 	program->count = MIN(program->count, MAX_CALLS);
 	for (size_t index = 0; index < program->count; index++) {
-		bool succeeded = index < execution.step_count && execution.steps[index].status == STATUS_OK;
+		bool succeeded =
+			index < execution.step_count && execution.steps[index].status == STATUS_OK;
 
 		program->calls[index].expectation = succeeded ? EXPECT_NOTHING : EXPECT_ANY;
 	}
@@ -154,7 +157,8 @@ static void describe_forms(json_object *reply)
 
 	program_print(capture_begin(), execution.program);
 	json_put(reply, "program", capture_end());
-	json_put(reply, "binary", json_from_bytes(bytes, program_encode(execution.program, bytes, sizeof(bytes))));
+	json_put(reply, "binary",
+		 json_from_bytes(bytes, program_encode(execution.program, bytes, sizeof(bytes))));
 	json_put_number(reply, "calls", (long long)execution.program->count);
 }
 
@@ -169,6 +173,7 @@ void serve_minimize(json_object *request, json_object *reply)
 	runner_steer(json_flag(request, "steer"));
 	if (!load(request, reply))
 		return;
-	json_put_flag(reply, "fires", minimize(json_text(request, "title"), json_text(request, "known")));
+	json_put_flag(reply, "fires",
+		      minimize(json_text(request, "title"), json_text(request, "known")));
 	describe_forms(reply);
 }

@@ -19,7 +19,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		assert(error.message[0] && (size > MAX_TEXT_BYTES || (error.line && error.column)));
 		return 0;
 	}
-	settings_set(&program.settings, SETTING_PROVIDER, settings_get(&program.settings, SETTING_PROVIDER));
+	settings_set(&program.settings, SETTING_PROVIDER,
+		     settings_get(&program.settings, SETTING_PROVIDER));
 	first_size = program_encode(&program, first, sizeof(first));
 	stream = open_memstream(&text, &length);
 	program_print(stream, &program);
@@ -28,7 +29,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		fprintf(stderr, "%s%u:%u: %s\n", text, error.line, error.column, error.message);
 		abort();
 	}
-	assert(program_encode(&program, second, sizeof(second)) == first_size && !memcmp(first, second, first_size));
+	assert(program_encode(&program, second, sizeof(second)) == first_size &&
+	       !memcmp(first, second, first_size));
 	free(text);
 	return 0;
 }

@@ -27,9 +27,11 @@ static void count_situations(void)
 {
 	for (size_t index = 0; index < execution.step_count; index++) {
 		const struct step *step = &execution.steps[index];
-		size_t row = (step->call->op->number * 2 + (step->status == STATUS_OK)) * FACT_COUNT;
+		size_t row =
+			(step->call->op->number * 2 + (step->status == STATUS_OK)) * FACT_COUNT;
 
-		for (uint64_t facts = step->status == STATUS_SKIPPED ? 0 : step->facts; facts; facts &= facts - 1)
+		for (uint64_t facts = step->status == STATUS_SKIPPED ? 0 : step->facts; facts;
+		     facts &= facts - 1)
 			situations[(row + __builtin_ctzll(facts)) % ARRAY_SIZE(situations)] = 1;
 	}
 }
@@ -68,7 +70,8 @@ static void spool_finding(const struct verdict *verdict)
 
 static void bar_and_exit(void)
 {
-	board->barred[board->barred_count % MAX_BARRED] = hash_bytes(to_pointer(input.start), input.length);
+	board->barred[board->barred_count % MAX_BARRED] =
+		hash_bytes(to_pointer(input.start), input.length);
 	board->barred_count++;
 	_exit(1);
 }
@@ -110,7 +113,8 @@ static void choose_provider(const char *name)
 
 static void join_campaign(const char *descriptor)
 {
-	void *shared = mmap(NULL, sizeof(*board), PROT_READ | PROT_WRITE, MAP_SHARED, (int)strtol(descriptor, NULL, 10), 0);
+	void *shared = mmap(NULL, sizeof(*board), PROT_READ | PROT_WRITE, MAP_SHARED,
+			    (int)strtol(descriptor, NULL, 10), 0);
 
 	if (shared != MAP_FAILED)
 		board = shared;
@@ -118,12 +122,14 @@ static void join_campaign(const char *descriptor)
 
 int LLVMFuzzerInitialize(int *count, char ***arguments)
 {
+	const char *provider = getenv(CAMPAIGN_PROVIDER), *descriptor = getenv(CAMPAIGN_BOARD);
+
 	(void)count, (void)arguments;
 	spool = getenv(CAMPAIGN_SPOOL);
-	if (getenv(CAMPAIGN_PROVIDER))
-		choose_provider(getenv(CAMPAIGN_PROVIDER));
-	if (getenv(CAMPAIGN_BOARD))
-		join_campaign(getenv(CAMPAIGN_BOARD));
+	if (provider)
+		choose_provider(provider);
+	if (descriptor)
+		join_campaign(descriptor);
 	execution.backend = &mock_backend;
 	execution.program = &program;
 	execution.on_finding = spool ? spool_finding : assert_and_abort;
@@ -131,7 +137,8 @@ int LLVMFuzzerInitialize(int *count, char ***arguments)
 	execution.steer = !getenv(CAMPAIGN_NO_KNOWN);
 	known_load();
 	if (execution.steer)
-		fprintf(stderr, "verbsfuzz: steering past %u known findings; %s=1 turns that off\n", known_activate(), CAMPAIGN_NO_KNOWN);
+		fprintf(stderr, "verbsfuzz: steering past %u known findings; %s=1 turns that off\n",
+			known_activate(), CAMPAIGN_NO_KNOWN);
 	return 0;
 }
 
@@ -147,7 +154,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (is_barred())
 		return 0;
 	program_decode(&program, data, size);
-	if (target_provider >= 0 && settings_get(&program.settings, SETTING_PROVIDER) != (uint64_t)target_provider)
+	if (target_provider >= 0 &&
+	    settings_get(&program.settings, SETTING_PROVIDER) != (uint64_t)target_provider)
 		return 0;
 	execute();
 	count_situations();

@@ -1,4 +1,5 @@
-/* A fuzz target is the shared code of this folder, and one file that says which ops it generates. */
+/* A fuzz target is the shared code of this folder, and one file that says which ops it generates.
+ */
 #ifndef FUZZ_TARGETS_TARGET_H
 #define FUZZ_TARGETS_TARGET_H
 
@@ -11,6 +12,7 @@ extern int target_provider;
 int LLVMFuzzerInitialize(int *count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t limit, unsigned int seed);
-size_t LLVMFuzzerCustomCrossOver(const uint8_t *first, size_t first_size, const uint8_t *second, size_t second_size, uint8_t *out, size_t limit, unsigned int seed);
+size_t LLVMFuzzerCustomCrossOver(const uint8_t *first, size_t first_size, const uint8_t *second,
+				 size_t second_size, uint8_t *out, size_t limit, unsigned int seed);
 
 #endif

@@ -19,7 +19,8 @@ struct provider {
 	/* These only add to what the core does, and may be left out. */
 	void (*begin)(void);
 	verb_handler *get_context;
-	void (*query_device)(struct ib_uverbs_ex_query_device_resp *reply, struct uverbs_request *request);
+	void (*query_device)(struct ib_uverbs_ex_query_device_resp *reply,
+			     struct uverbs_request *request);
 	void (*query_port)(struct ib_uverbs_query_port_resp *reply);
 	void (*alloc_pd)(struct pd *pd, struct uverbs_request *request);
 	/* For offsets that no map entry has. */
@@ -38,7 +39,8 @@ struct provider {
 	int (*reg_dm_mr)(struct mr *mr, const struct registration *registration);
 	/* @registration holds the MR's old values for whatever @flags leaves alone. */
 	int (*rereg_mr)(struct mr *mr, unsigned int flags, const struct registration *registration);
-	int (*advise_mr)(const struct pd *pd, unsigned int advice, unsigned int flags, const struct ib_uverbs_sge *entry);
+	int (*advise_mr)(const struct pd *pd, unsigned int advice, unsigned int flags,
+			 const struct ib_uverbs_sge *entry);
 	int (*create_cq)(struct cq *cq, struct uverbs_request *request);
 	int (*create_qp)(struct qp *qp, struct uverbs_request *request);
 	int (*alloc_dm)(struct dm *dm, struct uverbs_request *request);

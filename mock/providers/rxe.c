@@ -12,10 +12,11 @@
 #define CACHE_LINE 64
 #define LINK_LAYER_ETHERNET 2
 #define MTU_1024 3
-#define MR_ACCESS \
-	(IB_UVERBS_ACCESS_LOCAL_WRITE | IB_UVERBS_ACCESS_REMOTE_WRITE | IB_UVERBS_ACCESS_REMOTE_READ | \
-	 IB_UVERBS_ACCESS_REMOTE_ATOMIC | IB_UVERBS_ACCESS_MW_BIND | IB_UVERBS_ACCESS_ON_DEMAND | \
-	 RECENT_ACCESS_FLUSH_GLOBAL | RECENT_ACCESS_FLUSH_PERSISTENT | IB_UVERBS_ACCESS_OPTIONAL_RANGE)
+#define MR_ACCESS                                                                             \
+	(IB_UVERBS_ACCESS_LOCAL_WRITE | IB_UVERBS_ACCESS_REMOTE_WRITE |                       \
+	 IB_UVERBS_ACCESS_REMOTE_READ | IB_UVERBS_ACCESS_REMOTE_ATOMIC |                      \
+	 IB_UVERBS_ACCESS_MW_BIND | IB_UVERBS_ACCESS_ON_DEMAND | RECENT_ACCESS_FLUSH_GLOBAL | \
+	 RECENT_ACCESS_FLUSH_PERSISTENT | IB_UVERBS_ACCESS_OPTIONAL_RANGE)
 
 static uint64_t next_offset;
 
@@ -28,7 +29,8 @@ static unsigned int capable_access(void)
 {
 	bool on_demand = kernel_since(6, 15) && configured(SETTING_ODP) != ODP_OFF;
 
-	return RECENT_ACCESS_FLUSH_GLOBAL | RECENT_ACCESS_FLUSH_PERSISTENT | (on_demand ? IB_UVERBS_ACCESS_ON_DEMAND : 0);
+	return RECENT_ACCESS_FLUSH_GLOBAL | RECENT_ACCESS_FLUSH_PERSISTENT |
+	       (on_demand ? IB_UVERBS_ACCESS_ON_DEMAND : 0);
 }
 
 static bool has_verb(enum verb verb)
@@ -38,7 +40,8 @@ static bool has_verb(enum verb verb)
 	return verb != VERB_ALLOC_DM && verb != VERB_ALLOC_DMAH && verb != VERB_EXPORT_DMABUF;
 }
 
-static void describe_device(struct ib_uverbs_ex_query_device_resp *reply, struct uverbs_request *request)
+static void describe_device(struct ib_uverbs_ex_query_device_resp *reply,
+			    struct uverbs_request *request)
 {
 	(void)request;
 	reply->base.vendor_id = 0xffffff;
@@ -62,21 +65,24 @@ static int reg_user_mr(struct mr *mr, const struct registration *registration)
 	if (registration->dmah || registration->access & ~MR_ACCESS)
 		return -EOPNOTSUPP;
 	if (!(registration->access & IB_UVERBS_ACCESS_ON_DEMAND))
-		return pin_memory(pin, registration->start, registration->length, registration->access);
+		return pin_memory(pin, registration->start, registration->length,
+				  registration->access);
 	if (!registration->start && registration->length == UINT64_MAX)
 		return -EINVAL;
 	return pin_on_demand(pin, registration->start, registration->length, registration->access);
 }
 
 /* rxe_queue_init() and do_mmap_info(). Rounds @entries up to what the ring holds. */
-static int new_ring(struct uobject *object, unsigned int slot, uint32_t *entries, size_t entry_size, struct mminfo *place)
+static int new_ring(struct uobject *object, unsigned int slot, uint32_t *entries, size_t entry_size,
+		    struct mminfo *place)
 {
 	uint64_t slots = power_of_two_above(*entries + 1ULL);
 	struct rxe_queue_buf *ring;
 	struct map_entry *entry;
 
 	entry_size = power_of_two_above(MAX(entry_size, CACHE_LINE));
-	entry = map_entry_add(object->file, next_offset, buffer_new(sizeof(*ring) + slots * entry_size));
+	entry = map_entry_add(object->file, next_offset,
+			      buffer_new(sizeof(*ring) + slots * entry_size));
 	if (!entry)
 		return -ENOMEM;
 	entry->once = true;
@@ -116,7 +122,8 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 	size_t payload;
 	int error;
 
-	if (request_size(request, FIELD_DRIVER_OUT) < sizeof(reply) || request_has(request, FIELD_DRIVER_IN))
+	if (request_size(request, FIELD_DRIVER_OUT) < sizeof(reply) ||
+	    request_has(request, FIELD_DRIVER_IN))
 		return -EINVAL;
 	if (qp->flags & ~IB_UVERBS_QP_CREATE_SQ_SIG_ALL || qp->type == IB_UVERBS_QPT_RAW_PACKET)
 		return -EOPNOTSUPP;
@@ -128,8 +135,13 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 	payload = MAX(capacity->max_send_sge * sizeof(struct rxe_sge), capacity->max_inline_data);
 	capacity->max_send_sge = payload / sizeof(struct rxe_sge);
 	capacity->max_inline_data = payload;
-	error = new_ring(&qp->object, 0, &capacity->max_send_wr, sizeof(struct rxe_send_wqe) + payload, &reply.sq_mi);
-	error = error ?: new_ring(&qp->object, 1, &capacity->max_recv_wr, sizeof(struct rxe_recv_wqe) + capacity->max_recv_sge * sizeof(struct rxe_sge), &reply.rq_mi);
+	error = new_ring(&qp->object, 0, &capacity->max_send_wr,
+			 sizeof(struct rxe_send_wqe) + payload, &reply.sq_mi);
+	error = error ?:
+			new_ring(&qp->object, 1, &capacity->max_recv_wr,
+				 sizeof(struct rxe_recv_wqe) +
+					 capacity->max_recv_sge * sizeof(struct rxe_sge),
+				 &reply.rq_mi);
 	if (!error)
 		request_write(request, FIELD_DRIVER_OUT, &reply, sizeof(reply));
 	return error;

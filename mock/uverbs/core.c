@@ -51,7 +51,8 @@ static int refusal(const struct uverbs_request *request)
 		return -EIO;
 	if (request->since > machine.release)
 		return -EPROTONOSUPPORT;
-	if (request->command && (!handler_of(request->command) || !machine.provider->has_verb(request->command->verb)))
+	if (request->command &&
+	    (!handler_of(request->command) || !machine.provider->has_verb(request->command->verb)))
 		return is_method ? -EPROTONOSUPPORT : -EOPNOTSUPP;
 	return 0;
 }
@@ -71,7 +72,9 @@ static int dispatch(struct uverbs_file *file, struct uverbs_request *request)
 		return error;
 	if (request->incomplete || (!request->command && !request->error)) {
 		uverbs_describe(request, text, sizeof(text));
-		return unmodelled(request->transport == TRANSPORT_METHOD ? -EPROTONOSUPPORT : -EOPNOTSUPP, "%s", text);
+		return unmodelled(request->transport == TRANSPORT_METHOD ? -EPROTONOSUPPORT :
+									   -EOPNOTSUPP,
+				  "%s", text);
 	}
 	if (request->error)
 		return request->error;
@@ -83,13 +86,16 @@ static int dispatch(struct uverbs_file *file, struct uverbs_request *request)
 	return handler_of(request->command)(file, request);
 }
 
-static int handle_ioctl(struct file *file, unsigned long number, void *argument, struct uverbs_request *request)
+static int handle_ioctl(struct file *file, unsigned long number, void *argument,
+			struct uverbs_request *request)
 {
 	(void)argument;
-	return number == RDMA_VERBS_IOCTL && request ? dispatch(uverbs_file_of(file), request) : -ENOTTY;
+	return number == RDMA_VERBS_IOCTL && request ? dispatch(uverbs_file_of(file), request) :
+						       -ENOTTY;
 }
 
-static ssize_t handle_write(struct file *file, const void *data, size_t size, struct uverbs_request *request)
+static ssize_t handle_write(struct file *file, const void *data, size_t size,
+			    struct uverbs_request *request)
 {
 	(void)data;
 	return (request ? dispatch(uverbs_file_of(file), request) : -EINVAL) ?: (ssize_t)size;

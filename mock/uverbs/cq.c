@@ -8,11 +8,14 @@ int create_cq(struct uverbs_file *file, struct uverbs_request *request)
 
 	cq->entries = request_get(request, FIELD_ENTRIES);
 	cq->flags = request_get(request, FIELD_FLAGS);
-	if (!cq->entries || request_get(request, FIELD_VECTOR) >= machine.provider->completion_vectors)
+	if (!cq->entries ||
+	    request_get(request, FIELD_VECTOR) >= machine.provider->completion_vectors)
 		return -EINVAL;
-	if (cq->flags & ~(IB_UVERBS_CQ_FLAGS_TIMESTAMP_COMPLETION | IB_UVERBS_CQ_FLAGS_IGNORE_OVERRUN))
+	if (cq->flags &
+	    ~(IB_UVERBS_CQ_FLAGS_TIMESTAMP_COMPLETION | IB_UVERBS_CQ_FLAGS_IGNORE_OVERRUN))
 		return -EINVAL;
-	if (request_has(request, FIELD_EVENT_FD) && !file_lookup((int)request_get(request, FIELD_EVENT_FD)))
+	if (request_has(request, FIELD_EVENT_FD) &&
+	    !file_lookup((int)request_get(request, FIELD_EVENT_FD)))
 		return -EBADF;
 	cq->number = uobject_next_number(OBJECT_CQ);
 	error = uobject_commit(&cq->object, request, machine.provider->create_cq(cq, request));

@@ -4,9 +4,10 @@
 
 #define ACCESS_BASIC 0xff
 #define ACCESS_FLUSH (RECENT_ACCESS_FLUSH_GLOBAL | RECENT_ACCESS_FLUSH_PERSISTENT)
-#define ACCESS_OF_DMABUF \
-	(IB_UVERBS_ACCESS_LOCAL_WRITE | IB_UVERBS_ACCESS_REMOTE_READ | IB_UVERBS_ACCESS_REMOTE_WRITE | \
-	 IB_UVERBS_ACCESS_REMOTE_ATOMIC | IB_UVERBS_ACCESS_RELAXED_ORDERING)
+#define ACCESS_OF_DMABUF                                                  \
+	(IB_UVERBS_ACCESS_LOCAL_WRITE | IB_UVERBS_ACCESS_REMOTE_READ |    \
+	 IB_UVERBS_ACCESS_REMOTE_WRITE | IB_UVERBS_ACCESS_REMOTE_ATOMIC | \
+	 IB_UVERBS_ACCESS_RELAXED_ORDERING)
 
 /* ib_check_mr_access() */
 int check_access(unsigned int access)
@@ -17,11 +18,13 @@ int check_access(unsigned int access)
 		known |= IB_UVERBS_ACCESS_OPTIONAL_RANGE;
 	if (kernel_since(6, 2))
 		known |= ACCESS_FLUSH;
-	if (access & (IB_UVERBS_ACCESS_REMOTE_WRITE | IB_UVERBS_ACCESS_REMOTE_ATOMIC) && !(access & IB_UVERBS_ACCESS_LOCAL_WRITE))
+	if (access & (IB_UVERBS_ACCESS_REMOTE_WRITE | IB_UVERBS_ACCESS_REMOTE_ATOMIC) &&
+	    !(access & IB_UVERBS_ACCESS_LOCAL_WRITE))
 		return -EINVAL;
 	if (access & ~known)
 		return -EINVAL;
-	if (access & (IB_UVERBS_ACCESS_ON_DEMAND | ACCESS_FLUSH) & ~machine.provider->capable_access())
+	if (access & (IB_UVERBS_ACCESS_ON_DEMAND | ACCESS_FLUSH) &
+	    ~machine.provider->capable_access())
 		return -EOPNOTSUPP;
 	return 0;
 }
@@ -34,7 +37,8 @@ static bool same_page_offset(const struct registration *registration)
 static int register_device_memory(struct mr *mr, struct registration *registration)
 {
 	struct dm *dm;
-	int error = uobject_find(mr->holder.object.file, registration->request, FIELD_DM, OBJECT_DM, &dm);
+	int error = uobject_find(mr->holder.object.file, registration->request, FIELD_DM, OBJECT_DM,
+				 &dm);
 
 	if (error)
 		return error;
@@ -52,6 +56,7 @@ static int register_device_memory(struct mr *mr, struct registration *registrati
 static int register_dmabuf(struct mr *mr, struct registration *registration)
 {
 	const struct uverbs_request *request = registration->request;
+	int error;
 
 	if (!machine.provider->reg_dmabuf_mr)
 		return -EOPNOTSUPP;
@@ -59,7 +64,8 @@ static int register_dmabuf(struct mr *mr, struct registration *registration)
 		return -EINVAL;
 	if (!same_page_offset(registration) || registration->access & ~ACCESS_OF_DMABUF)
 		return -EINVAL;
-	return check_access(registration->access) ?: machine.provider->reg_dmabuf_mr(mr, registration);
+	error = check_access(registration->access);
+	return error ?: machine.provider->reg_dmabuf_mr(mr, registration);
 }
 
 static int register_memory(struct mr *mr, struct registration *registration)
@@ -67,9 +73,11 @@ static int register_memory(struct mr *mr, struct registration *registration)
 	const struct uverbs_request *request = registration->request;
 
 	registration->start = request_get(request, FIELD_ADDRESS);
-	if (!request_has(request, FIELD_ADDRESS) || request_has(request, FIELD_OFFSET) || !same_page_offset(registration))
+	if (!request_has(request, FIELD_ADDRESS) || request_has(request, FIELD_OFFSET) ||
+	    !same_page_offset(registration))
 		return -EINVAL;
-	return check_access(registration->access) ?: machine.provider->reg_user_mr(mr, registration);
+	return check_access(registration->access) ?:
+						    machine.provider->reg_user_mr(mr, registration);
 }
 
 static void release(struct uobject *object)
@@ -203,9 +211,11 @@ int advise_mr(struct uverbs_file *file, struct uverbs_request *request)
 		return error;
 	if (!machine.provider->advise_mr)
 		return -EOPNOTSUPP;
-	if (request_get(request, FIELD_ADVICE) > UINT32_MAX || flags & ~IB_UVERBS_ADVISE_MR_FLAG_FLUSH || size % sizeof(*entries))
+	if (request_get(request, FIELD_ADVICE) > UINT32_MAX ||
+	    flags & ~IB_UVERBS_ADVISE_MR_FLAG_FLUSH || size % sizeof(*entries))
 		return -EINVAL;
 	for (size_t i = 0; i < size / sizeof(*entries) && !error; i++)
-		error = machine.provider->advise_mr(pd, request_get(request, FIELD_ADVICE), flags, &entries[i]);
+		error = machine.provider->advise_mr(pd, request_get(request, FIELD_ADVICE), flags,
+						    &entries[i]);
 	return error;
 }

@@ -63,7 +63,8 @@ int uobject_commit(struct uobject *object, struct uverbs_request *request, int e
 }
 
 /* rdma_lookup_get_uobject() */
-int uobject_find(const struct uverbs_file *file, const struct uverbs_request *request, enum field field, enum object_type type, void *result)
+int uobject_find(const struct uverbs_file *file, const struct uverbs_request *request,
+		 enum field field, enum object_type type, void *result)
 {
 	uint64_t handle = request_get(request, field);
 	struct uobject *object = handle < file->capacity ? file->handles[handle] : NULL;
@@ -72,7 +73,8 @@ int uobject_find(const struct uverbs_file *file, const struct uverbs_request *re
 		return -EINVAL;
 	/* Most write() commands have always turned every failed lookup into EINVAL. */
 	if (!object)
-		return request->transport == TRANSPORT_METHOD || kernel_since(6, 15) ? -ENOENT : -EINVAL;
+		return request->transport == TRANSPORT_METHOD || kernel_since(6, 15) ? -ENOENT :
+										       -EINVAL;
 	if (object->type != type)
 		return -EINVAL;
 	memcpy(result, &object, sizeof(void *));

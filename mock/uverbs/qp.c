@@ -2,8 +2,8 @@
 #include "mock/providers/provider.h"
 
 #define FIRST_QP_NUMBER 16
-#define CREATE_FLAGS \
-	(IB_UVERBS_QP_CREATE_BLOCK_MULTICAST_LOOPBACK | IB_UVERBS_QP_CREATE_SCATTER_FCS | \
+#define CREATE_FLAGS                                                                       \
+	(IB_UVERBS_QP_CREATE_BLOCK_MULTICAST_LOOPBACK | IB_UVERBS_QP_CREATE_SCATTER_FCS |  \
 	 IB_UVERBS_QP_CREATE_CVLAN_STRIPPING | IB_UVERBS_QP_CREATE_PCI_WRITE_END_PADDING | \
 	 IB_UVERBS_QP_CREATE_SQ_SIG_ALL)
 
@@ -38,7 +38,8 @@ int create_qp(struct uverbs_file *file, struct uverbs_request *request)
 		return error;
 	if (request_get(request, FIELD_FLAGS) & ~CREATE_FLAGS)
 		return -EINVAL;
-	if (request_has(request, FIELD_EVENT_FD) && !file_lookup((int)request_get(request, FIELD_EVENT_FD)))
+	if (request_has(request, FIELD_EVENT_FD) &&
+	    !file_lookup((int)request_get(request, FIELD_EVENT_FD)))
 		return -EBADF;
 
 	qp = UOBJECT_NEW(file, OBJECT_QP, struct qp);
@@ -46,7 +47,8 @@ int create_qp(struct uverbs_file *file, struct uverbs_request *request)
 	qp->flags = request_get(request, FIELD_FLAGS);
 	if (request_get(request, FIELD_SIGNAL_ALL))
 		qp->flags |= IB_UVERBS_QP_CREATE_SQ_SIG_ALL;
-	qp->number = FIRST_QP_NUMBER + configured(SETTING_FIRST_QP) + uobject_next_number(OBJECT_QP);
+	qp->number =
+		FIRST_QP_NUMBER + configured(SETTING_FIRST_QP) + uobject_next_number(OBJECT_QP);
 	request_read(request, FIELD_CAPACITY, &qp->capacity, sizeof(qp->capacity));
 	uobject_use(&qp->object, USES_PD, pd);
 	uobject_use(&qp->object, USES_SECOND, send_cq);

@@ -73,7 +73,11 @@ struct key_holder {
 	unsigned int access;
 };
 
-enum { USES_PD, USES_SECOND, USES_THIRD };
+enum {
+	USES_PD,
+	USES_SECOND,
+	USES_THIRD
+};
 
 struct mr {
 	struct key_holder holder; /* uses its PD, its device memory and its DMA handle */
@@ -113,7 +117,8 @@ void *uobject_new(struct uverbs_file *file, enum object_type type, size_t size);
 #define UOBJECT_NEW(file, type, structure) ((structure *)uobject_new(file, type, sizeof(structure)))
 int uobject_commit(struct uobject *object, struct uverbs_request *request, int error);
 /* Finds the object whose handle is in @field. @result points to a pointer to its struct. */
-int uobject_find(const struct uverbs_file *file, const struct uverbs_request *request, enum field field, enum object_type type, void *result);
+int uobject_find(const struct uverbs_file *file, const struct uverbs_request *request,
+		 enum field field, enum object_type type, void *result);
 /* @used may be NULL. */
 void uobject_use(struct uobject *object, unsigned int slot, void *used);
 /* 1, 2, 3 and so on, for each type. */

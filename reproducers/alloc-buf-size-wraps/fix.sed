@@ -1,6 +1,6 @@
 # file: providers/mlx5/verbs.c
 635a\
-	if (size > SIZE_MAX / 2) {\
+	if (size / MLX5_Q_CHUNK_SIZE >= INT_MAX) {\
 		errno = ENOMEM;\
 		return NULL;\
 	}

@@ -30,11 +30,13 @@ static void describe_context(const struct mlx5_file *context, struct uverbs_requ
 		.comp_mask = MLX5_IB_ALLOC_UCONTEXT_RESP_MASK_CORE_CLOCK_OFFSET,
 		.response_length = MIN(sizeof(reply), request_size(request, FIELD_DRIVER_OUT)),
 		.cqe_version = context->cqe_version,
-		.cmds_supp_uhw = MLX5_USER_CMDS_SUPP_UHW_QUERY_DEVICE | MLX5_USER_CMDS_SUPP_UHW_CREATE_AH,
+		.cmds_supp_uhw =
+			MLX5_USER_CMDS_SUPP_UHW_QUERY_DEVICE | MLX5_USER_CMDS_SUPP_UHW_CREATE_AH,
 		.clock_info_versions = kernel_since(4, 16) ? BIT(MLX5_IB_CLOCK_INFO_V1) : 0,
 		.log_uar_size = 12,
 		.num_uars_per_page = 1,
-		.num_dyn_bfregs = !context->dynamic_uars && kernel_since(4, 16) ? DYNAMIC_REGISTERS : 0,
+		.num_dyn_bfregs =
+			!context->dynamic_uars && kernel_since(4, 16) ? DYNAMIC_REGISTERS : 0,
 	};
 
 	if (configured(SETTING_NULL_MR) && kernel_since(4, 19)) {
@@ -57,10 +59,12 @@ static int open_context(struct uverbs_file *file, struct uverbs_request *request
 	struct mlx5_file *context;
 	uint32_t registers;
 
-	if (size != sizeof(struct mlx5_ib_alloc_ucontext_req) && size < offsetof(struct mlx5_ib_alloc_ucontext_req_v2, max_cqe_version))
+	if (size != sizeof(struct mlx5_ib_alloc_ucontext_req) &&
+	    size < offsetof(struct mlx5_ib_alloc_ucontext_req_v2, max_cqe_version))
 		return -EINVAL;
 	request_read(request, FIELD_DRIVER_IN, &wish, sizeof(wish));
-	if (wish.flags & ~MLX5_IB_ALLOC_UCTX_DEVX || wish.comp_mask || wish.reserved0 || wish.reserved1 || wish.reserved2)
+	if (wish.flags & ~MLX5_IB_ALLOC_UCTX_DEVX || wish.comp_mask || wish.reserved0 ||
+	    wish.reserved1 || wish.reserved2)
 		return -EOPNOTSUPP;
 	registers = align_up(wish.total_num_bfregs, REGISTERS_PER_PAGE);
 	if (wish.num_low_latency_bfregs > registers - 1 || (wish.flags && !has_devx()))
@@ -106,7 +110,8 @@ static bool has_verb(enum verb verb)
 	}
 }
 
-static void describe_device(struct ib_uverbs_ex_query_device_resp *reply, struct uverbs_request *request)
+static void describe_device(struct ib_uverbs_ex_query_device_resp *reply,
+			    struct uverbs_request *request)
 {
 	struct mlx5_ib_query_device_resp extra = {
 		.response_length = MIN(sizeof(extra), request_size(request, FIELD_DRIVER_OUT)),
@@ -118,7 +123,9 @@ static void describe_device(struct ib_uverbs_ex_query_device_resp *reply, struct
 	reply->base.max_sge = 30;
 	reply->base.max_cqe = MLX5_MAX_CQ_ENTRIES - 1;
 	reply->base.atomic_cap = 1;
-	reply->base.device_cap_flags = IB_UVERBS_DEVICE_MEM_WINDOW | IB_UVERBS_DEVICE_MEM_WINDOW_TYPE_2B | IB_UVERBS_DEVICE_MEM_MGT_EXTENSIONS;
+	reply->base.device_cap_flags = IB_UVERBS_DEVICE_MEM_WINDOW |
+				       IB_UVERBS_DEVICE_MEM_WINDOW_TYPE_2B |
+				       IB_UVERBS_DEVICE_MEM_MGT_EXTENSIONS;
 	/* Bit 0 is explicit on-demand paging; bit 1, implicit. */
 	reply->odp_caps.general_caps = (3 >> configured(SETTING_ODP));
 	if (kernel_since(4, 17))
@@ -165,12 +172,15 @@ static int firmware_command(struct uverbs_file *file, struct uverbs_request *req
 }
 
 /* A page offset holds the command in its second byte, and the index around it. */
-struct map_entry *mlx5_add_entry(struct uverbs_file *file, unsigned int command, struct buffer *buffer, uint32_t *index)
+struct map_entry *mlx5_add_entry(struct uverbs_file *file, unsigned int command,
+				 struct buffer *buffer, uint32_t *index)
 {
 	struct map_entry *entry;
 
 	*index = mlx5_file(file)->next_entry++;
-	entry = map_entry_add(file, ((uint64_t)*index >> 8 << 16 | command << 8 | (*index & 0xff)) * PAGE_BYTES, buffer);
+	entry = map_entry_add(
+		file, ((uint64_t)*index >> 8 << 16 | command << 8 | (*index & 0xff)) * PAGE_BYTES,
+		buffer);
 	if (entry)
 		entry->special = true;
 	return entry;
@@ -184,7 +194,8 @@ static int alloc_uar(struct uverbs_file *file, struct uverbs_request *request)
 	uint32_t index;
 	int error;
 
-	if (type != MLX5_IB_UAPI_UAR_ALLOC_TYPE_NC && (type != MLX5_IB_UAPI_UAR_ALLOC_TYPE_BF || !configured(SETTING_BLUEFLAME)))
+	if (type != MLX5_IB_UAPI_UAR_ALLOC_TYPE_NC &&
+	    (type != MLX5_IB_UAPI_UAR_ALLOC_TYPE_BF || !configured(SETTING_BLUEFLAME)))
 		return -EOPNOTSUPP;
 	uar = UOBJECT_NEW(file, OBJECT_UAR, struct uar);
 	uar->page_id = configured(SETTING_FIRST_UAR) + uobject_next_number(OBJECT_UAR) - 1;
@@ -206,7 +217,8 @@ bool mlx5_owns_uar(const struct uverbs_file *file, uint32_t page_id)
 	for (size_t handle = 0; handle < file->capacity; handle++) {
 		const struct uobject *object = file->handles[handle];
 
-		if (object && object->type == OBJECT_UAR && ((const struct uar *)object)->page_id == page_id)
+		if (object && object->type == OBJECT_UAR &&
+		    ((const struct uar *)object)->page_id == page_id)
 			return true;
 	}
 	return false;
@@ -216,7 +228,8 @@ bool mlx5_owns_legacy_register(const struct uverbs_file *file, uint32_t index)
 {
 	uint32_t page = index / REGISTERS_PER_PAGE;
 
-	return index < DYNAMIC_REGISTERS && mlx5_file(file)->legacy_pages[page / 64] & BIT(page % 64);
+	return index < DYNAMIC_REGISTERS &&
+	       mlx5_file(file)->legacy_pages[page / 64] & BIT(page % 64);
 }
 
 /* uar_mmap(): how UAR pages were mapped before they became objects. */
@@ -224,15 +237,18 @@ static int check_legacy_uar(struct uverbs_file *file, unsigned int command, uint
 {
 	struct mlx5_file *context = mlx5_file(file);
 
-	if (!configured(SETTING_BLUEFLAME) && (command == MLX5_IB_MMAP_WC_PAGE || command == MLX5_IB_MMAP_ALLOC_WC))
+	if (!configured(SETTING_BLUEFLAME) &&
+	    (command == MLX5_IB_MMAP_WC_PAGE || command == MLX5_IB_MMAP_ALLOC_WC))
 		return -EPERM;
 	if (context->dynamic_uars)
 		return -EINVAL;
 	if (command != MLX5_IB_MMAP_ALLOC_WC)
-		return (index & 0xff) < context->static_registers / REGISTERS_PER_PAGE ? 0 : -EINVAL;
+		return (index & 0xff) < context->static_registers / REGISTERS_PER_PAGE ? 0 :
+											 -EINVAL;
 	if (!kernel_since(4, 16))
 		return -ENOSYS;
-	if (index >= DYNAMIC_REGISTERS / REGISTERS_PER_PAGE || mlx5_owns_legacy_register(file, index * REGISTERS_PER_PAGE))
+	if (index >= DYNAMIC_REGISTERS / REGISTERS_PER_PAGE ||
+	    mlx5_owns_legacy_register(file, index * REGISTERS_PER_PAGE))
 		return -EINVAL;
 	context->legacy_pages[index / 64] |= BIT(index % 64);
 	return 0;

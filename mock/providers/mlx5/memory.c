@@ -4,7 +4,9 @@
 
 #define DM_UNIT 64
 #define DM_MAX_ALIGNMENT 12
-#define ACCESS_READ_WRITE (IB_UVERBS_ACCESS_LOCAL_WRITE | IB_UVERBS_ACCESS_REMOTE_WRITE | IB_UVERBS_ACCESS_REMOTE_READ)
+#define ACCESS_READ_WRITE                                               \
+	(IB_UVERBS_ACCESS_LOCAL_WRITE | IB_UVERBS_ACCESS_REMOTE_WRITE | \
+	 IB_UVERBS_ACCESS_REMOTE_READ)
 #define DM_ACCESS (ACCESS_READ_WRITE | IB_UVERBS_ACCESS_REMOTE_ATOMIC | IB_UVERBS_ACCESS_ZERO_BASED)
 #define UMEM_ACCESS (ACCESS_READ_WRITE | IB_UVERBS_ACCESS_RELAXED_ORDERING)
 /* The flags that can change without a new key: can_use_umr_rereg_access() */
@@ -20,17 +22,25 @@ void mlx5_memory_begin(void)
 /* ib_umem_find_best_pgsz() finds no page size for an empty range, or one whose IOVA wraps. */
 static int check_translation(const struct registration *registration)
 {
-	return registration->length && registration->iova + (registration->length - 1) >= registration->iova ? 0 : -EINVAL;
+	return registration->length && registration->iova + (registration->length - 1) >=
+					       registration->iova ?
+		       0 :
+		       -EINVAL;
 }
 
 /* mlx5_ib_reg_user_mr() */
 static int pin_user_memory(struct pin **pin, const struct registration *registration)
 {
-	if (!(registration->access & IB_UVERBS_ACCESS_ON_DEMAND))
-		return pin_memory(pin, registration->start, registration->length, registration->access) ?: check_translation(registration);
+	if (!(registration->access & IB_UVERBS_ACCESS_ON_DEMAND)) {
+		int error = pin_memory(pin, registration->start, registration->length,
+				       registration->access);
+
+		return error ?: check_translation(registration);
+	}
 	if (registration->dmah)
 		return -EOPNOTSUPP;
-	if (!registration->start && registration->length == UINT64_MAX && (registration->iova || configured(SETTING_ODP) != ODP_IMPLICIT))
+	if (!registration->start && registration->length == UINT64_MAX &&
+	    (registration->iova || configured(SETTING_ODP) != ODP_IMPLICIT))
 		return -EINVAL;
 	return pin_on_demand(pin, registration->start, registration->length, registration->access);
 }
@@ -44,6 +54,7 @@ int fake_mlx5_reg_user_mr(struct mr *mr, const struct registration *registration
 int fake_mlx5_reg_dmabuf_mr(struct mr *mr, const struct registration *registration)
 {
 	uint64_t flags = request_get(registration->request, FIELD_DRIVER_FLAGS);
+	int error;
 
 	if (flags & ~RECENT_MLX5_DATA_DIRECT)
 		return -EINVAL;
@@ -52,7 +63,9 @@ int fake_mlx5_reg_dmabuf_mr(struct mr *mr, const struct registration *registrati
 		return -EOPNOTSUPP;
 	if (mr->data_direct && !configured(SETTING_DATA_DIRECT))
 		return -EINVAL;
-	return pin_dmabuf(&mr->holder.object.pins[0], registration->fd, registration->start, registration->length, registration->access, !mr->data_direct) ?: check_translation(registration);
+	error = pin_dmabuf(&mr->holder.object.pins[0], registration->fd, registration->start,
+			   registration->length, registration->access, !mr->data_direct);
+	return error ?: check_translation(registration);
 }
 
 int fake_mlx5_reg_dm_mr(struct mr *mr, const struct registration *registration)
@@ -61,7 +74,9 @@ int fake_mlx5_reg_dm_mr(struct mr *mr, const struct registration *registration)
 
 	if (registration->access & ~DM_ACCESS)
 		return -EINVAL;
-	mr->holder.object.pins[0] = pin_buffer(dm->object.entries[0]->buffer, dm->offset + registration->start, registration->length);
+	mr->holder.object.pins[0] =
+		pin_buffer(dm->object.entries[0]->buffer, dm->offset + registration->start,
+			   registration->length);
 	return 0;
 }
 
@@ -93,7 +108,9 @@ int fake_mlx5_rereg_mr(struct mr *mr, unsigned int flags, const struct registrat
 		return error;
 	}
 	/* can_use_umr_rereg_pas(): the key's translation table must be large enough. */
-	if (!plain || on_demand || !in_place || power_of_two_above(registration->length / PAGE_BYTES) > power_of_two_above(MAX(mr->holder.length / PAGE_BYTES, 4)))
+	if (!plain || on_demand || !in_place ||
+	    power_of_two_above(registration->length / PAGE_BYTES) >
+		    power_of_two_above(MAX(mr->holder.length / PAGE_BYTES, 4)))
 		key_assign(&mr->holder);
 	pin_release(*pin);
 	*pin = new_pin;
@@ -101,7 +118,8 @@ int fake_mlx5_rereg_mr(struct mr *mr, unsigned int flags, const struct registrat
 }
 
 /* get_prefetchable_mr(), and pagefault_mr() if the caller waits for it */
-int fake_mlx5_advise_mr(const struct pd *pd, unsigned int advice, unsigned int flags, const struct ib_uverbs_sge *entry)
+int fake_mlx5_advise_mr(const struct pd *pd, unsigned int advice, unsigned int flags,
+			const struct ib_uverbs_sge *entry)
 {
 	const struct key_holder *holder = key_find(entry->lkey);
 	const struct pin *pin;
@@ -116,7 +134,8 @@ int fake_mlx5_advise_mr(const struct pd *pd, unsigned int advice, unsigned int f
 	pin = holder->object.pins[0];
 	if (!pin->on_demand && (!pin->dmabuf || ((const struct mr *)holder)->data_direct))
 		return -ENOENT;
-	if (holder->object.uses[USES_PD] != &pd->object || (advice == IB_UVERBS_ADVISE_MR_ADVICE_PREFETCH_WRITE && !pin->writable))
+	if (holder->object.uses[USES_PD] != &pd->object ||
+	    (advice == IB_UVERBS_ADVISE_MR_ADVICE_PREFETCH_WRITE && !pin->writable))
 		return -EPERM;
 	if (!(flags & IB_UVERBS_ADVISE_MR_FLAG_FLUSH))
 		return 0;
@@ -125,11 +144,16 @@ int fake_mlx5_advise_mr(const struct pd *pd, unsigned int advice, unsigned int f
 	if (pin->dmabuf)
 		return 0;
 	offset = entry->addr - holder->iova;
-	if (pin->length != UINT64_MAX && !range_fits(offset, entry->length, align_up(pin->start + pin->length, PAGE_BYTES) - pin->start))
+	if (pin->length != UINT64_MAX &&
+	    !range_fits(offset, entry->length,
+			align_up(pin->start + pin->length, PAGE_BYTES) - pin->start))
 		return -EFAULT;
 	if (advice == IB_UVERBS_ADVISE_MR_ADVICE_PREFETCH_NO_FAULT)
 		return 0;
-	return memory_accessible(pin->start + offset, entry->length, advice == IB_UVERBS_ADVISE_MR_ADVICE_PREFETCH_WRITE, false) ? 0 : -EFAULT;
+	return memory_accessible(pin->start + offset, entry->length,
+				 advice == IB_UVERBS_ADVISE_MR_ADVICE_PREFETCH_WRITE, false) ?
+		       0 :
+		       -EFAULT;
 }
 
 static void release_dm(struct uobject *object)
@@ -157,7 +181,8 @@ int fake_mlx5_alloc_dm(struct dm *dm, struct uverbs_request *request)
 		return -EINVAL;
 	if (!range_fits(device_memory_used, size, configured(SETTING_DEVICE_MEMORY)))
 		return -ENOMEM;
-	dm->object.entries[0] = mlx5_add_entry(dm->object.file, MLX5_IB_MMAP_DEVICE_MEM, buffer_new(size), &dm->page_index);
+	dm->object.entries[0] = mlx5_add_entry(dm->object.file, MLX5_IB_MMAP_DEVICE_MEM,
+					       buffer_new(size), &dm->page_index);
 	if (!dm->object.entries[0])
 		return -ENOMEM;
 	/* The firmware may put the memory anywhere in the pages that the driver set aside. */
@@ -185,20 +210,26 @@ int fake_mlx5_query_dm(struct uverbs_file *file, struct uverbs_request *request)
 /* A steering tag needs both a CPU and a memory type. */
 int fake_mlx5_alloc_dmah(const struct uverbs_request *request)
 {
-	return request_has(request, FIELD_HINT) && request_has(request, FIELD_CPU) == request_has(request, FIELD_TYPE) ? 0 : -EINVAL;
+	return request_has(request, FIELD_HINT) &&
+			       request_has(request, FIELD_CPU) == request_has(request, FIELD_TYPE) ?
+		       0 :
+		       -EINVAL;
 }
 
 /* devx_umem_find_best_pgsize(). Memory is taken to be scattered, so only small pages always fit. */
 static int check_page_sizes(const struct uverbs_request *request, const struct pin *pin)
 {
-	uint64_t sizes = request_has(request, FIELD_PAGE_SIZES) ? request_get(request, FIELD_PAGE_SIZES) : PAGE_BYTES;
+	uint64_t sizes = request_has(request, FIELD_PAGE_SIZES) ?
+				 request_get(request, FIELD_PAGE_SIZES) :
+				 PAGE_BYTES;
 
 	return sizes & PAGE_BYTES && pin->length ? 0 : -EINVAL;
 }
 
 int fake_mlx5_reg_umem(struct uverbs_file *file, struct uverbs_request *request)
 {
-	uint64_t start = request_get(request, FIELD_ADDRESS), length = request_get(request, FIELD_LENGTH);
+	uint64_t start = request_get(request, FIELD_ADDRESS),
+		 length = request_get(request, FIELD_LENGTH);
 	uint64_t access = request_get(request, FIELD_ACCESS);
 	struct uobject *umem;
 	int error;
@@ -210,7 +241,8 @@ int fake_mlx5_reg_umem(struct uverbs_file *file, struct uverbs_request *request)
 		return error;
 	umem = UOBJECT_NEW(file, OBJECT_UMEM, struct uobject);
 	if (request_has(request, FIELD_FD))
-		error = pin_dmabuf(&umem->pins[0], (int)request_get(request, FIELD_FD), start, length, access, false);
+		error = pin_dmabuf(&umem->pins[0], (int)request_get(request, FIELD_FD), start,
+				   length, access, false);
 	else
 		error = pin_memory(&umem->pins[0], start, length, access);
 	error = uobject_commit(umem, request, error ?: check_page_sizes(request, umem->pins[0]));

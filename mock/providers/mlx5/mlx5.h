@@ -1,4 +1,5 @@
-/* The mlx5 driver. Its queues lie in the library's memory, and its doorbells in mapped UAR pages. */
+/* The mlx5 driver. Its queues lie in the library's memory, and its doorbells in mapped UAR pages.
+ */
 #ifndef MOCK_PROVIDERS_MLX5_MLX5_H
 #define MOCK_PROVIDERS_MLX5_MLX5_H
 
@@ -27,7 +28,8 @@ static inline struct mlx5_file *mlx5_file(const struct uverbs_file *file)
 
 /* context.c */
 /* A new entry for @buffer, in the range of offsets of @command. */
-struct map_entry *mlx5_add_entry(struct uverbs_file *file, unsigned int command, struct buffer *buffer, uint32_t *index);
+struct map_entry *mlx5_add_entry(struct uverbs_file *file, unsigned int command,
+				 struct buffer *buffer, uint32_t *index);
 bool mlx5_owns_uar(const struct uverbs_file *file, uint32_t page_id);
 bool mlx5_owns_legacy_register(const struct uverbs_file *file, uint32_t index);
 
@@ -37,7 +39,8 @@ int fake_mlx5_reg_user_mr(struct mr *mr, const struct registration *registration
 int fake_mlx5_reg_dmabuf_mr(struct mr *mr, const struct registration *registration);
 int fake_mlx5_reg_dm_mr(struct mr *mr, const struct registration *registration);
 int fake_mlx5_rereg_mr(struct mr *mr, unsigned int flags, const struct registration *registration);
-int fake_mlx5_advise_mr(const struct pd *pd, unsigned int advice, unsigned int flags, const struct ib_uverbs_sge *entry);
+int fake_mlx5_advise_mr(const struct pd *pd, unsigned int advice, unsigned int flags,
+			const struct ib_uverbs_sge *entry);
 int fake_mlx5_alloc_dm(struct dm *dm, struct uverbs_request *request);
 int fake_mlx5_alloc_dmah(const struct uverbs_request *request);
 verb_handler fake_mlx5_query_dm, fake_mlx5_reg_umem;

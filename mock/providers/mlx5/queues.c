@@ -4,18 +4,29 @@
 #define DOORBELL_RECORD_BYTES 8
 #define SEND_BLOCK_BYTES 64
 #define MAX_USER_INDEX 0xffffff
-#define CQ_FLAGS (MLX5_IB_CREATE_CQ_FLAGS_CQE_128B_PAD | MLX5_IB_CREATE_CQ_FLAGS_UAR_PAGE_INDEX | MLX5_IB_CREATE_CQ_FLAGS_REAL_TIME_TS)
-#define QP_FLAGS (MLX5_QP_FLAG_SIGNATURE | MLX5_QP_FLAG_SCATTER_CQE | MLX5_QP_FLAG_ALLOW_SCATTER_CQE | MLX5_QP_FLAG_BFREG_INDEX | MLX5_QP_FLAG_UAR_PAGE_INDEX)
+#define CQ_FLAGS                                                                         \
+	(MLX5_IB_CREATE_CQ_FLAGS_CQE_128B_PAD | MLX5_IB_CREATE_CQ_FLAGS_UAR_PAGE_INDEX | \
+	 MLX5_IB_CREATE_CQ_FLAGS_REAL_TIME_TS)
+#define QP_FLAGS                                                                              \
+	(MLX5_QP_FLAG_SIGNATURE | MLX5_QP_FLAG_SCATTER_CQE | MLX5_QP_FLAG_ALLOW_SCATTER_CQE | \
+	 MLX5_QP_FLAG_BFREG_INDEX | MLX5_QP_FLAG_UAR_PAGE_INDEX)
 
-enum { PIN_QUEUE, PIN_DOORBELL, PIN_SEND_QUEUE };
+enum {
+	PIN_QUEUE,
+	PIN_DOORBELL,
+	PIN_SEND_QUEUE
+};
 
-static int pin_doorbell(struct uobject *object, const struct uverbs_request *request, uint64_t address)
+static int pin_doorbell(struct uobject *object, const struct uverbs_request *request,
+			uint64_t address)
 {
-	return pin_queue(&object->pins[PIN_DOORBELL], request, FIELD_DOORBELL_BUFFER, address, DOORBELL_RECORD_BYTES, 0);
+	return pin_queue(&object->pins[PIN_DOORBELL], request, FIELD_DOORBELL_BUFFER, address,
+			 DOORBELL_RECORD_BYTES, 0);
 }
 
 /* The firmware refuses a UAR that is not the context's own. */
-static bool cq_has_uar(const struct uverbs_file *file, const struct uverbs_request *request, const struct mlx5_ib_create_cq *wish)
+static bool cq_has_uar(const struct uverbs_file *file, const struct uverbs_request *request,
+		       const struct mlx5_ib_create_cq *wish)
 {
 	if (request_has(request, FIELD_UAR))
 		return mlx5_owns_uar(file, request_get(request, FIELD_UAR));
@@ -31,12 +42,15 @@ int fake_mlx5_create_cq(struct cq *cq, struct uverbs_request *request)
 	struct mlx5_ib_create_cq wish;
 	int error;
 
-	if (entries > MLX5_MAX_CQ_ENTRIES || request_size(request, FIELD_DRIVER_IN) < offsetof(struct mlx5_ib_create_cq, flags))
+	if (entries > MLX5_MAX_CQ_ENTRIES ||
+	    request_size(request, FIELD_DRIVER_IN) < offsetof(struct mlx5_ib_create_cq, flags))
 		return -EINVAL;
 	request_read(request, FIELD_DRIVER_IN, &wish, sizeof(wish));
-	if (wish.flags & ~CQ_FLAGS || (wish.cqe_size != 64 && wish.cqe_size != 128) || wish.reserved0 || wish.reserved1)
+	if (wish.flags & ~CQ_FLAGS || (wish.cqe_size != 64 && wish.cqe_size != 128) ||
+	    wish.reserved0 || wish.reserved1)
 		return -EINVAL;
-	error = pin_queue(&cq->object.pins[PIN_QUEUE], request, FIELD_QUEUE_BUFFER, wish.buf_addr, entries * wish.cqe_size, IB_UVERBS_ACCESS_LOCAL_WRITE);
+	error = pin_queue(&cq->object.pins[PIN_QUEUE], request, FIELD_QUEUE_BUFFER, wish.buf_addr,
+			  entries * wish.cqe_size, IB_UVERBS_ACCESS_LOCAL_WRITE);
 	error = error ?: pin_doorbell(&cq->object, request, wish.db_addr);
 	if (error)
 		return error;
@@ -68,12 +82,15 @@ static bool queues_are_valid(const struct qp *qp, const struct mlx5_ib_create_qp
 {
 	if (qp->capacity.max_recv_wr > MLX5_MAX_QUEUE_ENTRIES || wish->rq_wqe_shift > 9)
 		return false;
-	if (wish->rq_wqe_count > MLX5_MAX_QUEUE_ENTRIES || !wish->rq_wqe_count != !qp->capacity.max_recv_wr)
+	if (wish->rq_wqe_count > MLX5_MAX_QUEUE_ENTRIES ||
+	    !wish->rq_wqe_count != !qp->capacity.max_recv_wr)
 		return false;
-	return wish->sq_wqe_count <= MLX5_MAX_QUEUE_ENTRIES && !(wish->sq_wqe_count & (wish->sq_wqe_count - 1));
+	return wish->sq_wqe_count <= MLX5_MAX_QUEUE_ENTRIES &&
+	       !(wish->sq_wqe_count & (wish->sq_wqe_count - 1));
 }
 
-static int pin_unless_empty(struct pin **pin, const struct uverbs_request *request, enum field attribute, uint64_t address, uint64_t length)
+static int pin_unless_empty(struct pin **pin, const struct uverbs_request *request,
+			    enum field attribute, uint64_t address, uint64_t length)
 {
 	return length ? pin_queue(pin, request, attribute, address, length, 0) : 0;
 }
@@ -91,7 +108,8 @@ int fake_mlx5_create_qp(struct qp *qp, struct uverbs_request *request)
 	request_read(request, FIELD_DRIVER_IN, &wish, sizeof(wish));
 	if (wish.flags & ~QP_FLAGS)
 		return -EOPNOTSUPP;
-	if (qp->flags & ~(IB_UVERBS_QP_CREATE_SQ_SIG_ALL | IB_UVERBS_QP_CREATE_BLOCK_MULTICAST_LOOPBACK))
+	if (qp->flags &
+	    ~(IB_UVERBS_QP_CREATE_SQ_SIG_ALL | IB_UVERBS_QP_CREATE_BLOCK_MULTICAST_LOOPBACK))
 		return -EOPNOTSUPP;
 	/* verify_assign_uidx() */
 	if (mlx5_file(file)->cqe_version && wish.uidx >= MAX_USER_INDEX)
@@ -104,10 +122,14 @@ int fake_mlx5_create_qp(struct qp *qp, struct uverbs_request *request)
 	receive = (uint64_t)wish.rq_wqe_count << wish.rq_wqe_shift;
 	send = (uint64_t)wish.sq_wqe_count * SEND_BLOCK_BYTES;
 	if (qp->type == IB_UVERBS_QPT_RAW_PACKET) {
-		error = pin_unless_empty(&pins[PIN_QUEUE], request, FIELD_RECEIVE_BUFFER, wish.buf_addr, receive);
-		error = error ?: pin_unless_empty(&pins[PIN_SEND_QUEUE], request, FIELD_SEND_BUFFER, wish.sq_buf_addr, send);
+		error = pin_unless_empty(&pins[PIN_QUEUE], request, FIELD_RECEIVE_BUFFER,
+					 wish.buf_addr, receive);
+		error = error ?:
+				pin_unless_empty(&pins[PIN_SEND_QUEUE], request, FIELD_SEND_BUFFER,
+						 wish.sq_buf_addr, send);
 	} else {
-		error = pin_unless_empty(&pins[PIN_QUEUE], request, FIELD_QUEUE_BUFFER, wish.buf_addr, receive + send);
+		error = pin_unless_empty(&pins[PIN_QUEUE], request, FIELD_QUEUE_BUFFER,
+					 wish.buf_addr, receive + send);
 	}
 	error = error ?: pin_doorbell(&qp->object, request, wish.db_addr);
 	if (!error)

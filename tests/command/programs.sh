@@ -1,0 +1,18 @@
+#!/bin/bash
+# The seeds and tests/programs/ give their stated results, with nothing skipped, and sweep clean.
+# shellcheck source=tests/support.sh
+. "$(dirname "$0")/../support.sh"
+
+need_default_tree
+exits 0 verbsfuzz run --json "$root/corpus" "$root/tests/programs" "$root/bench/program.vf"
+json '.programs > 40 and .skipped_calls == 0'
+json 'all(.results[]; .checked_for_leaks and .unmodelled == 0 and .idle_faults == [])'
+
+exits 0 verbsfuzz run --trace "$root/corpus"
+mv stdout seeds
+for op in $(verbsfuzz ops --json | jq -r '.ops[].name'); do
+	grep -q "\b$op(" seeds || fail "no seed uses $op"
+done
+
+exits 0 verbsfuzz sweep --json "$root/corpus"
+json '.runs > 3000 and .steered > 0'

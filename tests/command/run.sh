@@ -1,0 +1,56 @@
+#!/bin/bash
+# verbsfuzz run and show, on good input and bad.
+# shellcheck source=tests/support.sh
+. "$(dirname "$0")/../support.sh"
+
+good=$root/corpus/mr/retry.vf
+printf 'ctx = ibv_open_device()\nibv_alloc_pd(ctx) -> EBUSY\n' >finding.vf
+printf 'ctx = ibv_open_device()\npd = ibv_aloc_pd(ctx)\n' >typo.vf
+
+exits 0 verbsfuzz run --trace "$good"
+has stdout "ioctl PD_DESTROY handle=1 -> EBUSY"
+has stdout "fault: ioctl:1 fails with EIO"
+has stdout "# teardown"
+
+exits 1 verbsfuzz run finding.vf
+has stdout "finding.vf:2: results: not the stated result in ibv_alloc_pd"
+exits 1 verbsfuzz run --json finding.vf
+json '.results[0].findings[0] | .line == 2 and .severity == "medium" and .known == null'
+
+# Bad input is named, and the rest still runs.
+exits 2 verbsfuzz run typo.vf missing.vf "$good"
+has stderr "typo.vf:2:6: error: unknown call 'ibv_aloc_pd'; did you mean 'ibv_alloc_pd'?"
+has stderr "missing.vf: No such file"
+has stdout "1 program on the mock"
+head -c 2000000 /dev/zero | tr '\0' '\n' >huge.vf
+exits 2 verbsfuzz run huge.vf
+has stderr "at most 1 MiB"
+mkdir empty
+exits 2 verbsfuzz run empty
+
+# The host's own settings are hidden.
+MLX5_CQE_SIZE=100 exits 0 verbsfuzz run "$root/corpus/buffer/queues.vf"
+
+# Binary: by name, so text under another name draws a warning.
+verbsfuzz show --binary "$good" >input
+exits 0 verbsfuzz show input
+has stdout "ibv_dereg_mr(mr) fail ioctl:1=EIO"
+cp "$good" notes.txt
+exits 0 verbsfuzz run notes.txt
+has stderr "looks like text"
+: >nothing
+exits 0 verbsfuzz run nothing
+
+cmake -E tar cf corpus.zip --format=zip input finding.vf
+exits 1 verbsfuzz run corpus.zip
+has stdout "corpus.zip:finding.vf:2:"
+has stdout "2 programs"
+head -c 100 corpus.zip >cut.zip
+exits 2 verbsfuzz run cut.zip
+
+# A name stays text.
+name=$'a "b" $(c)\n\xff.vf'
+cp finding.vf "$name"
+exits 1 verbsfuzz run --json "$name"
+# shellcheck disable=SC2016 # it is meant to stay as it is
+json '.results[0].path == "a \"b\" $(c)\n?.vf"'

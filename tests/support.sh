@@ -1,0 +1,55 @@
+# shellcheck shell=bash
+# What the shell tests share. Each runs in a scratch folder, and stops at its first failure.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+. "$(dirname "${BASH_SOURCE[0]}")/../scripts/common.sh"
+
+PATH=$build/bin:$PATH
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+fail() {
+	echo "line ${BASH_LINENO[-2]}: $*" >&2
+	tail -n 40 stdout stderr >&2 || true
+	exit 1
+}
+
+# A skip says why, and ctest counts it apart.
+skip() {
+	echo "skipped: $*"
+	exit 77
+}
+
+# exits STATUS COMMAND...: runs it, and leaves its output in the files stdout and stderr.
+exits() {
+	local status=0
+
+	"${@:2}" >stdout 2>stderr || status=$?
+	((status == $1)) || fail "'${*:2}' exited with $status, not $1"
+}
+
+# has FILE TEXT
+has() {
+	grep -qF -- "$2" "$1" || fail "$1 lacks: $2"
+}
+
+# json FILTER: it must be true of stdout.
+json() {
+	jq -e "$@" stdout >/dev/null || fail "not true of the JSON: $*"
+}
+
+# eventually COMMAND...
+eventually() {
+	for _ in {1..1200}; do
+		"$@" && return
+		sleep 0.1
+	done
+	fail "never true: $*"
+}
+
+# Tests of what is known about rdma-core 65.0 say nothing about another tree.
+need_default_tree() {
+	[[ ! ${VERBSFUZZ_RDMA_CORE-} && $(verbsfuzz ops --json | jq -r .rdma_core) == 65.0 ]] ||
+		skip "this build is not of unmodified rdma-core 65.0"
+}

@@ -1,0 +1,100 @@
+/* The descriptions of known findings, and how narrowly they steer. */
+#include "fuzz/known/known.h"
+
+#include "mock/mock.h"
+#include "seam/libc.h"
+#include "tests/unit/support.h"
+
+#define FIELDS "summary: s\nseverity: low\nversions: v\nconfirmed: mock\ntitle: t\n"
+#define UAR_FAILS CONTEXT "ibv_alloc_td(ctx) fail mmap:1\n"
+
+static const char *error_of(const char *description)
+{
+	return known_parse(&(struct known){ .description = description }) ?: "";
+}
+
+static void a_description_may_be_saved_in_any_way(void **state)
+{
+	struct known known = {
+		.description = "\xef\xbb\xbf" FIELDS
+			       "\r\nCause: one\r\n\ttwo  \r\n  three\r\navoid:\twith=huge\r\n"
+	};
+
+	assert_null(known_parse(&known));
+	assert_string_equal(known.cause, "one two three");
+	assert_int_equal(known.rules[0].with, FACT(HUGE));
+}
+
+static void a_bad_description_names_its_line(void **state)
+{
+	assert_string_equal(error_of(FIELDS "cause: c\navoid: with=hug"), "7: unknown fact");
+	assert_string_equal(error_of(FIELDS "cause: c\n  more\navoid: call=ibv_reg_mr"),
+			    "8: a rule must be narrower than a whole call");
+	assert_string_equal(error_of(FIELDS "cause: c"),
+			    "6: a field, a title or a rule is missing");
+	assert_string_equal(error_of("titel: t"), "1: unknown field");
+}
+
+static int activate(void **state)
+{
+	known_load();
+	execution.backend = &mock_backend;
+	return !known_activate();
+}
+
+static void steering_hides_only_an_active_finding(void **state)
+{
+	static const char title[] =
+		"kernel objects: destroy of an unrelated object in mlx5_free_uar";
+	struct known *known;
+
+	execution.steer = false;
+	assert_string_equal(run_text(UAR_FAILS), title);
+	known = (struct known *)execution.verdicts[0].known;
+	assert_string_equal(known->name, "uar-map-failure");
+	execution.steer = true;
+	assert_string_equal(run_text(UAR_FAILS), "");
+	assert_ptr_equal(execution.steered, known);
+	known->active = false;
+	assert_string_equal(run_text(UAR_FAILS), title);
+	known->active = true;
+}
+
+static void forge_title(struct step *step)
+{
+	finding_assert_fatal(FINDING(KERNEL_OBJECTS, HIGH, "destroy of an unrelated object",
+				     .function = "mlx5_free_uar"),
+			     "forged");
+}
+
+static void the_same_title_from_another_cause_still_shows(void **state)
+{
+	execution.steer = true;
+	assert_string_equal(play(forge_title, "scene()"),
+			    "kernel objects: destroy of an unrelated object in mlx5_free_uar");
+	assert_null(execution.verdicts[0].known);
+}
+
+static void a_call_is_avoided_only_with_the_bad_argument(void **state)
+{
+	execution.steer = true;
+	run_text(CONTEXT "dm = ibv_alloc_dm(ctx)\nibv_memcpy_to_dm(dm, offset=-4, length=16)");
+	assert_string_equal(execution.steered->name, "device-memory-offset-wraps");
+	run_text(CONTEXT
+		 "dm = ibv_alloc_dm(ctx)\nibv_memcpy_to_dm(dm, offset=-32, length=16) -> EFAULT");
+	assert_null(execution.steered);
+	assert_true(execution.checked_for_leaks);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_description_may_be_saved_in_any_way),
+		cmocka_unit_test(a_bad_description_names_its_line),
+		cmocka_unit_test(steering_hides_only_an_active_finding),
+		cmocka_unit_test(the_same_title_from_another_cause_still_shows),
+		cmocka_unit_test(a_call_is_avoided_only_with_the_bad_argument),
+	};
+
+	return cmocka_run_group_tests(tests, activate, NULL);
+}

@@ -1,0 +1,28 @@
+#!/bin/bash
+# Each reproducer fires on rdma-core 65.0, and none does once the suggested fixes are in.
+# shellcheck source=tests/support.sh
+. "$(dirname "$0")/../support.sh"
+
+need_default_tree
+for folder in "$root"/reproducers/*/; do
+	exits 1 verbsfuzz run --json "$folder"
+	# shellcheck disable=SC2016 # jq expands it
+	json --arg name "$(basename "$folder")" '.results[0].findings | any(.known == $name)'
+done
+
+fixed=$build/fixed
+mkdir -p "$fixed"
+"$root/scripts/apply-fixes" "$(default_rdma_core)" "$fixed/rdma-core"
+VERBSFUZZ_BUILD=$fixed VERBSFUZZ_RDMA_CORE=$fixed/rdma-core exits 0 "$root/scripts/build"
+PATH=$fixed/bin:$PATH
+exits 0 verbsfuzz run "$root/reproducers" "$root/corpus"
+exits 0 verbsfuzz known --json
+json '.active == 0'
+exits 0 verbsfuzz sweep --no-known "$root/corpus" "$root/reproducers"
+
+# An edit in the tree is picked up, and its rule comes back to life with the bug.
+fixes=("$root"/reproducers/*/fix.sed)
+"$root/scripts/apply-fixes" "$(default_rdma_core)" "$fixed/rdma-core" "${fixes[@]/*uar-map-failure*//dev/null}"
+VERBSFUZZ_BUILD=$fixed VERBSFUZZ_RDMA_CORE=$fixed/rdma-core exits 0 "$root/scripts/build"
+exits 0 verbsfuzz known --json
+json '[.known[] | select(.active).name] == ["uar-map-failure"]'
