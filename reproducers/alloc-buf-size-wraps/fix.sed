@@ -1,6 +1,6 @@
 # file: providers/mlx5/verbs.c
 635a\
-	if (size / MLX5_Q_CHUNK_SIZE >= INT_MAX) {\
+	if (size >= 1ULL << 45) {\
 		errno = ENOMEM;\
 		return NULL;\
 	}
