@@ -12,13 +12,21 @@ set(CMAKE_C_EXTENSIONS ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # A null or misaligned pointer that is really used crashes anyway. The libraries also form such
-# pointers, and shift into the sign bit, as the kernel does, in ways that no compiler exploits.
+# pointers, shift into the sign bit, and mask the result of clz(0), in ways that do no harm.
 set(SANITIZER_FLAGS -fsanitize=address,undefined
-    -fno-sanitize=null,alignment,pointer-overflow,shift-base,object-size,nonnull-attribute)
+    -fno-sanitize=builtin,null,alignment,pointer-overflow,shift-base,object-size,nonnull-attribute)
 # Comparisons are of pointers and handles, which no input can match, and tracing them is slow.
 set(COVERAGE_FLAGS -fsanitize-coverage=inline-8bit-counters,pc-table)
 
+# Frames must be real, because titles are made of them. Locals start out with a pattern, so that
+# one that is used uninitialised gives the same wrong answer every time.
+set(LIBRARY_FLAGS
+    -g -O1 -fno-inline-functions -fno-omit-frame-pointer -fno-optimize-sibling-calls
+    -ftrivial-auto-var-init=pattern -U_FORTIFY_SOURCE -w ${SANITIZER_FLAGS} ${COVERAGE_FLAGS})
+
 include(cmake/rdma-core.cmake)
+include(cmake/libdrm.cmake)
+include(cmake/libraries.cmake)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET json-c)
@@ -50,10 +58,10 @@ file(GLOB executor_sources CONFIGURE_DEPENDS fuzz/*.c)
 sources_of(op_sources fuzz/ops)
 add_library(harness OBJECT ${harness_sources} ${executor_sources} ${op_sources} generated/known.c)
 set_source_files_properties(${op_sources} PROPERTIES COMPILE_OPTIONS
-                            "-isystem;${RDMA_CORE_BUILD}/include")
+                            "${LIBRARY_INCLUDES}")
 target_compile_options(harness PUBLIC ${SANITIZER_FLAGS})
 target_link_options(harness PUBLIC ${SANITIZER_FLAGS})
-target_link_libraries(harness PUBLIC "${RDMA_CORE_OBJECT}" pthread m)
+target_link_libraries(harness PUBLIC "${LIBRARIES_OBJECT}" pthread m)
 
 function(add_harnessed name folder)
   add_executable(${name} ${ARGN})
@@ -71,7 +79,7 @@ endfunction()
 
 add_library(engine OBJECT fuzz/targets/target.c fuzz/targets/mutator.c)
 target_compile_options(engine PRIVATE ${SANITIZER_FLAGS})
-foreach(name mr mw buffer import umem all)
+foreach(name mr mw buffer import umem dmabuf drm all)
   add_fuzz_target(${name} $<TARGET_OBJECTS:engine>)
 endforeach()
 
@@ -83,7 +91,7 @@ target_compile_options(parser PRIVATE ${SANITIZER_FLAGS} -fsanitize=fuzzer-no-li
 add_executable(parser_fuzzer fuzz/targets/parser.c $<TARGET_OBJECTS:parser>
                "$<FILTER:$<TARGET_OBJECTS:harness>,EXCLUDE,/program/(parse|header|scanner|contract)\\.c>")
 add_dependencies(parser_fuzzer libraries)
-target_link_libraries(parser_fuzzer PRIVATE "${RDMA_CORE_OBJECT}")
+target_link_libraries(parser_fuzzer PRIVATE "${LIBRARIES_OBJECT}")
 target_link_options(parser_fuzzer PRIVATE ${SANITIZER_FLAGS} -fsanitize=fuzzer)
 set_target_properties(parser_fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY
                       "${PROJECT_BINARY_DIR}/targets")

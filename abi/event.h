@@ -18,6 +18,7 @@ enum object_type {
 	OBJECT_DMAH,
 	OBJECT_UMEM,
 	OBJECT_UAR,
+	OBJECT_GEM,
 	OBJECT_TYPE_COUNT
 };
 

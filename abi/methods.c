@@ -57,6 +57,18 @@ const struct uverbs_command uverbs_methods[] = {
 			       REQUIRED(UVERBS_ATTR_QUERY_PORT_RESP, OUT_BODY, OUTPUT, 44)),
 	},
 	{
+		.name = "QUERY_GID_ENTRY",
+		.verb = VERB_QUERY_GID,
+		.since = RELEASE(5, 10),
+		.object = UVERBS_OBJECT_DEVICE,
+		.number = UVERBS_METHOD_QUERY_GID_ENTRY,
+		.slots = SLOTS(REQUIRED(UVERBS_ATTR_QUERY_GID_ENTRY_PORT, PORT, SCALAR, 8),
+			       REQUIRED(UVERBS_ATTR_QUERY_GID_ENTRY_GID_INDEX, INDEX, SCALAR, 8),
+			       REQUIRED(UVERBS_ATTR_QUERY_GID_ENTRY_FLAGS, FLAGS, SCALAR, 0),
+			       REQUIRED(UVERBS_ATTR_QUERY_GID_ENTRY_RESP_ENTRY, OUT_BODY, OUTPUT,
+					sizeof(struct ib_uverbs_gid_entry))),
+	},
+	{
 		.name = "ASYNC_EVENT_ALLOC",
 		.verb = VERB_OPEN_EVENT_FILE,
 		.since = RELEASE(5, 6),

@@ -35,13 +35,16 @@ static const char *const field_names[FIELD_SCALARS] = {
 	[FIELD_PAGE_SIZES] = "page_sizes",
 	[FIELD_SIGNAL_ALL] = "signal_all",
 	[FIELD_UAR] = "uar",
+	[FIELD_STATE] = "state",
+	[FIELD_PEER] = "peer",
+	[FIELD_INDEX] = "index",
 };
 
 static const char *const type_names[OBJECT_TYPE_COUNT] = {
 	[OBJECT_NONE] = "object", [OBJECT_PD] = "PD",		[OBJECT_MR] = "MR",
 	[OBJECT_MW] = "MW",	  [OBJECT_CQ] = "CQ",		[OBJECT_QP] = "QP",
 	[OBJECT_DM] = "DM",	  [OBJECT_DMAH] = "DMA handle", [OBJECT_UMEM] = "UMEM",
-	[OBJECT_UAR] = "UAR",
+	[OBJECT_UAR] = "UAR",	  [OBJECT_GEM] = "GEM handle",
 };
 
 const char *field_name(enum field field)

@@ -22,9 +22,8 @@ static volatile sig_atomic_t interrupted;
 
 static void take_option(int letter, const char *value)
 {
-	static const char *const targets[] = {
-		"all", "mr", "mw", "buffer", "import", "umem", NULL
-	};
+	static const char *const targets[] = { "all",  "mr",	 "mw",	"buffer", "import",
+					       "umem", "dmabuf", "drm", NULL };
 	static const char *const providers[] = { "mlx5", "rxe", NULL };
 	static const char *const engines[] = { "libfuzzer", "afl", NULL };
 
@@ -286,7 +285,8 @@ const struct subcommand fuzz_command = {
 	.usage = "[OPTION...]",
 	.help = "Fuzzes from the seeds and from DIR/corpus/, and keeps going after a finding. Each\n"
 		"distinct title gets a folder in DIR/findings/. Ctrl-C stops it in good order.\n\n"
-		"  --target NAME     all, mr, mw, buffer, import or umem (default: all)\n"
+		"  --target NAME     all, mr, mw, buffer, import, umem, dmabuf or drm\n"
+		"                    (default: all)\n"
 		"  --provider NAME   mlx5 or rxe (default: both)\n"
 		"  --engine NAME     libfuzzer\n"
 		"  --time SECONDS    0 for no limit (default: 60)\n"

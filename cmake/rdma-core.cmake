@@ -1,5 +1,4 @@
-# Builds the rdma-core tree RDMA_CORE_SOURCE with its own build system, and joins the libraries
-# into one object, RDMA_CORE_OBJECT, whose calls into libc lead to the seam.
+# Builds the rdma-core tree RDMA_CORE_SOURCE with its own build system.
 
 set(RDMA_CORE_SOURCE "" CACHE PATH "An rdma-core source tree")
 if(NOT EXISTS "${RDMA_CORE_SOURCE}/libibverbs/verbs.h")
@@ -7,12 +6,7 @@ if(NOT EXISTS "${RDMA_CORE_SOURCE}/libibverbs/verbs.h")
                       "scripts/build gets one and sets it.")
 endif()
 
-# Frames must be real, because titles are made of them. Locals start out with a pattern, so that
-# one that is used uninitialised gives the same wrong answer every time.
-set(library_flags
-    -g -O1 -fno-inline-functions -fno-omit-frame-pointer -fno-optimize-sibling-calls
-    -ftrivial-auto-var-init=pattern -U_FORTIFY_SOURCE -w ${SANITIZER_FLAGS} ${COVERAGE_FLAGS})
-list(JOIN library_flags " " library_flags)
+list(JOIN LIBRARY_FLAGS " " library_flags)
 string(APPEND library_flags " -include \"${PROJECT_SOURCE_DIR}/seam/sections.h\""
        " \"-ffile-prefix-map=${RDMA_CORE_SOURCE}/=\" -fdebug-compilation-dir=.")
 
@@ -42,8 +36,7 @@ endif()
 
 set(version_files CMakeLists.txt libibverbs/verbs.h providers/mlx5/mlx5dv.h)
 list(TRANSFORM version_files PREPEND "${RDMA_CORE_SOURCE}/")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${version_files}
-             "${PROJECT_SOURCE_DIR}/seam/wrap.c")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${version_files})
 foreach(path IN LISTS version_files)
   file(READ "${path}" text)
   string(APPEND upstream_text "${text}")
@@ -69,27 +62,11 @@ file(CONFIGURE OUTPUT generated/library_features.h CONTENT "${features}")
 set(providers lib/statics/libmlx5.a lib/statics/librxe-rdmav${provider_abi}.a)
 set(helpers lib/statics/libibverbs.a util/librdma_util.a ccan/libccan.a)
 set(archives ${providers} ${helpers})
-list(TRANSFORM archives PREPEND "${RDMA_CORE_BUILD}/" OUTPUT_VARIABLE archive_paths)
+list(TRANSFORM archives PREPEND "${RDMA_CORE_BUILD}/" OUTPUT_VARIABLE rdma_core_archives)
 # It runs on every build, so an edit in the tree is picked up.
 add_custom_target(rdma-core
   COMMAND "${CMAKE_MAKE_PROGRAM}" --quiet ${archives}
-  BYPRODUCTS ${archive_paths}
+  BYPRODUCTS ${rdma_core_archives}
   WORKING_DIRECTORY "${RDMA_CORE_BUILD}"
   COMMENT "Building rdma-core ${RDMA_CORE_VERSION}"
   VERBATIM)
-
-file(READ "${PROJECT_SOURCE_DIR}/seam/wrap.c" text)
-string(REGEX MATCHALL "\n(WRAP(_VARIABLE)?\\([^,]+, *|ALIAS\\()[A-Za-z0-9_]+" wrapped "${text}")
-list(TRANSFORM wrapped REPLACE ".*[ (]" "--wrap=")
-
-set(RDMA_CORE_OBJECT "${PROJECT_BINARY_DIR}/libraries.o")
-add_custom_command(OUTPUT "${RDMA_CORE_OBJECT}"
-  COMMAND "${CMAKE_LINKER}" -r -o "${RDMA_CORE_OBJECT}" ${wrapped}
-          -u ibv_get_device_list -u ibv_alloc_pd -u ibv_fork_init --whole-archive ${providers}
-          --no-whole-archive --start-group ${helpers} --end-group
-  DEPENDS ${archive_paths}
-  WORKING_DIRECTORY "${RDMA_CORE_BUILD}"
-  COMMENT "Joining the libraries to the seam"
-  VERBATIM)
-add_custom_target(libraries DEPENDS "${RDMA_CORE_OBJECT}")
-add_dependencies(libraries rdma-core)

@@ -2,6 +2,7 @@
 
 #include <setjmp.h>
 
+#include "fuzz/keys.h"
 #include "fuzz/known/known.h"
 #include "fuzz/ops/library.h"
 
@@ -121,6 +122,7 @@ static bool prepare(struct step *step)
 		seam.call.releases |= use & (USE_ENDS | USE_UNIMPORTS);
 		if (use & USE_ENDS) {
 			seam.call.target = used->resource->kernel;
+			unsure_if(step, used->resource->possible_holders);
 			invalid_if(step, model_is_held(used),
 				   "other objects still use the one that is destroyed");
 		}
@@ -186,20 +188,49 @@ static const struct op *releaser_of(const struct object *held)
 
 	if (resource->destroyed || leaves_to_twin)
 		return model_objection(held, USE_UNIMPORTS) ? NULL : kind_unimporter(held->kind);
-	return model_is_held(held) || model_objection(held, USE_ENDS) ? NULL :
-									kind_destroyer(held->kind);
+	return model_is_held(held) || resource->possible_holders ||
+			       model_objection(held, USE_ENDS) ?
+		       NULL :
+		       kind_destroyer(held->kind);
+}
+
+static void append_step(const struct op *op, size_t argument)
+{
+	struct program *program = execution.program;
+
+	call_init(&program->calls[program->count], op);
+	call_set(&program->calls[program->count], 0, argument);
+	run_step(program->count++);
+}
+
+/* A program that has a connection gets its keys tried, whether or not it asks. */
+static void check_keys(void)
+{
+	for (size_t index = execution.own_calls; index--;) {
+		const struct object *held = model_object(index);
+
+		if (held && held->alive && held->kind == KIND_CONNECTION) {
+			append_step(op_by_name("check_keys"), index);
+			return;
+		}
+	}
+}
+
+/* A GEM handle that was imported twice goes with the first close. */
+static bool went_with_alias(const struct object *held)
+{
+	return held->kind == KIND_GEM && !held->resource->kernel->alive;
 }
 
 /* Releases what is left, newest first. False if something cannot be released. */
 static bool tear_down(void)
 {
-	struct program *program = execution.program;
 	bool waiting = true, moved = true;
 
 	while (waiting && moved) {
 		waiting = moved = false;
 		for (size_t index = execution.own_calls; index--;) {
-			const struct object *held = model_object(index);
+			struct object *held = model_object(index);
 			const struct op *op;
 
 			if (!held || !held->alive || !kinds[held->kind].destroyer)
@@ -209,9 +240,10 @@ static bool tear_down(void)
 				waiting = true;
 				continue;
 			}
-			call_init(&program->calls[program->count], op);
-			call_set(&program->calls[program->count], 0, index);
-			run_step(program->count++);
+			if (went_with_alias(held))
+				model_release(held, USE_ENDS);
+			else
+				append_step(op, index);
 			if (held->alive)
 				return false;
 			moved = true;
@@ -224,6 +256,7 @@ static void run_program(void)
 {
 	for (size_t index = 0; index < execution.own_calls; index++)
 		run_step(index);
+	check_keys();
 	if (!tear_down())
 		return;
 	library_drop_devices();
@@ -242,6 +275,7 @@ void execute(void)
 	seam.on_failure = avoid_known;
 	step_on_entry = avoid_known;
 	seam_begin(execution.backend, &execution.program->settings);
+	keys_reset();
 	if (!sigsetjmp(unwind, 0))
 		run_program();
 	execution.unmodelled = count_unmodelled();

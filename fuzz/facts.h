@@ -24,6 +24,8 @@ enum fact {
 	FACT_REMAPPED,
 	FACT_DEGRADED, /* made while something failed, so it may lack abilities */
 	/* Of a call alone */
+	FACT_NO_MR, /* a bind without one */
+	FACT_FLUSHING,
 	FACT_HOLE,
 	FACT_OVERFLOW, /* a start and a length add up to more than 64 bits hold */
 	FACT_INVALID,
@@ -51,6 +53,8 @@ static inline const char *fact_name(enum fact fact)
 		[FACT_READ_ONLY] = "read_only",
 		[FACT_REMAPPED] = "remapped",
 		[FACT_DEGRADED] = "degraded",
+		[FACT_NO_MR] = "no_mr",
+		[FACT_FLUSHING] = "flushing",
 		[FACT_HOLE] = "hole",
 		[FACT_OVERFLOW] = "overflow",
 		[FACT_INVALID] = "invalid",

@@ -5,7 +5,7 @@
 #include "seam/pool.h"
 #include "seam/seam.h"
 
-#define OF_RESOURCE (USE_KERNEL_HOLDS | USE_BACKS)
+#define OF_RESOURCE (USE_KERNEL_HOLDS | USE_MAY_HOLD | USE_BACKS)
 
 static struct object *objects[MAX_STEPS];
 
@@ -22,6 +22,15 @@ struct object *model_object(size_t index)
 	return objects[index];
 }
 
+struct object *model_alias(const struct object *object, const void *wrapper)
+{
+	for (struct object **earlier = objects; *earlier != object; earlier++)
+		if (*earlier && (*earlier)->alive && (*earlier)->kind == object->kind &&
+		    (*earlier)->pointer == wrapper)
+			return *earlier;
+	return NULL;
+}
+
 static void count_for_wrapper(const struct link *link, int change)
 {
 	if (link->use & USE_NEEDS)
@@ -36,6 +45,8 @@ static void count_for_resource(const struct link *link, int change)
 {
 	if (link->use & USE_KERNEL_HOLDS)
 		link->object->in_kernel->holders += change;
+	if (link->use & USE_MAY_HOLD)
+		link->object->resource->possible_holders += change;
 	if (link->use & USE_BACKS)
 		link->object->resource->backed += change;
 }

@@ -24,13 +24,15 @@ struct resource {
 	bool destroyed;
 	unsigned int wrappers;
 	unsigned int holders; /* resources for whose sake the kernel refuses to destroy it */
-	unsigned int backed;  /* resources that reach its memory */
+	unsigned int possible_holders; /* the same, on some devices */
+	unsigned int backed;	       /* resources that reach its memory */
 	struct link links[MAX_LINKS];
 	struct object *original;
 
 	char *address; /* where the process sees its memory, if it does */
 	uint64_t length;
-	void *state; /* for the ops of its kind */
+	struct store *store; /* what its memory holds; see store.h */
+	void *state;	     /* for the ops of its kind */
 };
 
 struct object {
@@ -50,6 +52,8 @@ struct object {
 /* The object that the call at @index makes. It is not alive until model_make(). */
 struct object *model_declare(size_t index, enum kind kind);
 struct object *model_object(size_t index);
+/* An earlier live object of the same kind as @object, that the library gave as @wrapper too. */
+struct object *model_alias(const struct object *object, const void *wrapper);
 /* Brings @object to life, depending on the arguments of @call as its op says. */
 void model_make(struct object *object, const struct call *call);
 void model_release(struct object *object, unsigned int use);

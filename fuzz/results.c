@@ -53,7 +53,7 @@ static bool failure_is_excused(const struct step *step)
 
 static void check_errno(const struct step *step)
 {
-	bool is_errno = step->error > 0 && step->error <= MAX_ERRNO;
+	bool is_errno = step->error > 0 && step->error <= MAX_ERROR;
 
 	if (is_errno)
 		return;

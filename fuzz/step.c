@@ -79,11 +79,11 @@ void intend_handle(enum field field, const struct object *used)
 		intend_no_field(field);
 }
 
-void step_enter(const void *frame)
+void step_enter(const struct step *step, const void *frame)
 {
 	if (step_on_entry)
 		step_on_entry();
-	seam_enter_library(frame, true);
+	seam_enter_library(frame, !step->unfaulted);
 	errno = 0;
 }
 
@@ -98,6 +98,13 @@ bool returned(struct step *step, int error)
 	step->status = error ? STATUS_FAILED : STATUS_OK;
 	step->error = error;
 	return !error;
+}
+
+bool returned_negative(struct step *step, long result)
+{
+	return returned(step, result >= 0		  ? 0 :
+			      result == -1 && step->error ? step->error :
+							    (int)-result);
 }
 
 struct object *made(struct step *step, void *wrapper)
@@ -124,6 +131,18 @@ struct object *made_in_kernel(struct step *step, void *wrapper, enum object_type
 				     "the call succeeded, but left no new %s in the kernel",
 				     object_type_name(type));
 	return result;
+}
+
+struct object *made_counted(struct step *step, void *wrapper)
+{
+	struct object *alias = model_alias(step->result, wrapper);
+
+	if (alias) {
+		step->result->resource = alias->resource;
+		alias->facts |= FACT(SHARED);
+		step->result->facts |= FACT(SHARED);
+	}
+	return made(step, wrapper);
 }
 
 struct object *made_descriptor(struct step *step, int fd)

@@ -29,6 +29,7 @@ struct step {
 	int error;	    /* of a failure; 0 if the library gave none */
 	const char *reason; /* why it was skipped, or why it must fail */
 	bool unsure;	    /* it may fail for a reason that its op cannot rule out */
+	bool unfaulted;	    /* its op wants no faults from here on */
 	unsigned int faults_fired;
 	uint64_t facts;
 	const struct failure *failures; /* valid only while the program runs */
@@ -65,23 +66,23 @@ void intend_handle(enum field field, const struct object *used);
 
 /* The last chance to stop before the library runs. */
 extern void (*step_on_entry)(void);
-void step_enter(const void *frame);
+void step_enter(const struct step *step, const void *frame);
 void step_leave(struct step *step);
 
-#define CALL_VOID(step, statement)                      \
-	do {                                            \
-		step_enter(__builtin_frame_address(0)); \
-		statement;                              \
-		step_leave(step);                       \
-		returned(step, 0);                      \
+#define CALL_VOID(step, statement)                            \
+	do {                                                  \
+		step_enter(step, __builtin_frame_address(0)); \
+		statement;                                    \
+		step_leave(step);                             \
+		returned(step, 0);                            \
 	} while (0)
 
-#define CALL(step, expression)                          \
-	({                                              \
-		step_enter(__builtin_frame_address(0)); \
-		__auto_type value_ = (expression);      \
-		step_leave(step);                       \
-		value_;                                 \
+#define CALL(step, expression)                                \
+	({                                                    \
+		step_enter(step, __builtin_frame_address(0)); \
+		__auto_type value_ = (expression);            \
+		step_leave(step);                             \
+		value_;                                       \
 	})
 
 /* A library call that the op needs on the way to its own. No fault reaches it. */
@@ -97,9 +98,13 @@ void step_leave(struct step *step);
 struct object *made(struct step *step, void *wrapper);
 /* The same, for a wrapper of the kernel object of @type that the call must have made. */
 struct object *made_in_kernel(struct step *step, void *wrapper, enum object_type type);
+/* For a library that gives the same pointer again, and counts how often. */
+struct object *made_counted(struct step *step, void *wrapper);
 struct object *made_descriptor(struct step *step, int fd);
 /* For a call that gives 0 or an errno. Returns whether it succeeded. */
 bool returned(struct step *step, int error);
+/* For one that fails with a negative errno, or with -1 and errno. */
+bool returned_negative(struct step *step, long result);
 
 _Noreturn void assert_wrong(const char *what);
 

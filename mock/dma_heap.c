@@ -10,6 +10,7 @@ static int allocate(struct file *file, unsigned long number, void *argument,
 		    struct uverbs_request *request)
 {
 	struct dma_heap_allocation_data *data = argument;
+	struct dmabuf *dmabuf;
 	struct buffer *buffer;
 	int fd;
 
@@ -22,7 +23,9 @@ static int allocate(struct file *file, unsigned long number, void *argument,
 	buffer = buffer_new(data->len);
 	if (!buffer)
 		return -ENOMEM;
-	fd = file_install(&dmabuf_export(buffer)->file);
+	dmabuf = dmabuf_export(buffer);
+	dmabuf->read_only = (data->fd_flags & O_ACCMODE) == O_RDONLY;
+	fd = file_install(&dmabuf->file);
 	buffer_put(buffer);
 	if (fd < 0)
 		return fd;

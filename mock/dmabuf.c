@@ -1,5 +1,9 @@
 #include "mock/dmabuf.h"
 
+#include <stdio.h>
+
+#include <linux/dma-buf.h>
+
 static struct dmabuf *dmabuf_of(struct file *file)
 {
 	return CONTAINER_OF(file, struct dmabuf, file);
@@ -10,6 +14,8 @@ static int map(struct file *file, struct map_request *request)
 {
 	struct dmabuf *dmabuf = dmabuf_of(file);
 
+	if (dmabuf->read_only && request->writable)
+		return -EACCES;
 	if (dmabuf->cannot_map)
 		return -EINVAL;
 	request->buffer = dmabuf->buffer;
@@ -18,13 +24,37 @@ static int map(struct file *file, struct map_request *request)
 	return 0;
 }
 
+/* dma_buf_llseek() only tells the size. */
+static off_t seek(struct file *file, off_t offset, int whence)
+{
+	if (offset || (whence != SEEK_SET && whence != SEEK_END))
+		return -EINVAL;
+	return whence == SEEK_END ? (off_t)dmabuf_of(file)->buffer->size : 0;
+}
+
+/* dma_buf_ioctl(). The fake memory is coherent, so a sync has nothing to do. */
+static int synchronise(struct file *file, unsigned long number, void *argument,
+		       struct uverbs_request *request)
+{
+	const struct dma_buf_sync *sync = argument;
+
+	(void)file, (void)request;
+	if (number != DMA_BUF_IOCTL_SYNC)
+		return unmodelled(-ENOTTY, "dma-buf ioctl %#lx", number);
+	return sync->flags & ~DMA_BUF_SYNC_VALID_FLAGS_MASK || !(sync->flags & DMA_BUF_SYNC_RW) ?
+		       -EINVAL :
+		       0;
+}
+
 static void release(struct file *file)
 {
 	buffer_put(dmabuf_of(file)->buffer);
 }
 
 static const struct file_operations operations = {
+	.ioctl = synchronise,
 	.mmap = map,
+	.seek = seek,
 	.release = release,
 };
 

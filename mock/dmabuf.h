@@ -11,6 +11,8 @@ struct dmabuf {
 	/* What the exporter allows */
 	bool cannot_map;
 	bool cannot_pin;
+	bool read_only;	     /* the file was opened without O_RDWR */
+	void *exporter;	     /* its GEM object, if it has one */
 	const bool *revoked; /* the exporter's flag, if it can take the memory back */
 };
 
@@ -21,5 +23,9 @@ int dmabuf_lookup(int fd, struct dmabuf **result);
 
 /* dma_heap.c */
 struct file *dma_heap_open(void);
+
+/* udmabuf.c */
+struct file *udmabuf_open(void);
+int memfd_make(size_t size);
 
 #endif

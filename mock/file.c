@@ -101,6 +101,11 @@ int file_ioctl(int fd, unsigned long number, void *argument, struct uverbs_reque
 	return DISPATCH(fd, ioctl, -ENOTTY, number, argument, request);
 }
 
+off_t file_seek(int fd, off_t offset, int whence)
+{
+	return DISPATCH(fd, seek, -ESPIPE, offset, whence);
+}
+
 int file_list(int fd, unsigned int index, char *name, size_t size)
 {
 	return DISPATCH(fd, list, -ENOTDIR, index, name, size);

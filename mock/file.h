@@ -22,6 +22,7 @@ struct file_operations {
 	/* Says which buffer to map, by filling in the rest of @request. */
 	int (*mmap)(struct file *file, struct map_request *request);
 	int (*list)(struct file *file, unsigned int index, char *name, size_t size);
+	off_t (*seek)(struct file *file, off_t offset, int whence);
 	void (*release)(struct file *file);
 };
 
@@ -47,11 +48,8 @@ ssize_t file_read(int fd, void *data, size_t size);
 ssize_t file_write(int fd, const void *data, size_t size, struct uverbs_request *request);
 int file_ioctl(int fd, unsigned long number, void *argument, struct uverbs_request *request);
 int file_mmap(void **address, size_t length, int protection, int flags, int fd, off_t offset);
+off_t file_seek(int fd, off_t offset, int whence);
 int file_list(int fd, unsigned int index, char *name, size_t size);
 void files_reset(void);
-
-/* filesystem.c: the parts of /sys, /dev and /proc that the libraries read */
-int filesystem_open(int directory, const char *path, int flags);
-int filesystem_stat(int fd, const char *path, struct stat *status);
 
 #endif

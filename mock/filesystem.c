@@ -1,12 +1,12 @@
-/* The parts of /sys, /dev and /proc that the libraries read. Nothing of the host's shows through.
- */
+#include "mock/filesystem.h"
+
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/sysmacros.h>
 
 #include "mock/dmabuf.h"
-#include "mock/file.h"
+#include "mock/drm/drm.h"
 #include "mock/memory.h"
 #include "mock/providers/provider.h"
 
@@ -15,15 +15,6 @@
 /* The device's name varies, so a lookup puts "*" in its place. */
 #define DEVICES "/sys/class/infiniband/"
 #define DEVICE DEVICES "*"
-
-struct node {
-	const char *path;
-	bool (*exists)(void);	       /* always, if NULL */
-	const char *text;	       /* a file with fixed contents, */
-	const char *(*generate)(void); /* or with contents that vary, */
-	struct file *(*open)(void);    /* or a device; otherwise a directory */
-	unsigned int major, minor;
-};
 
 struct node_file {
 	struct file file;
@@ -39,6 +30,11 @@ static bool device_present(void)
 static bool has_system_heap(void)
 {
 	return kernel_since(5, 6);
+}
+
+static bool has_udmabuf(void)
+{
+	return kernel_since(4, 20);
 }
 
 static bool has_shared_heap(void)
@@ -101,11 +97,20 @@ static const struct node nodes[] = {
 	  .minor = 1 },
 	{ "/proc/cpuinfo", .text = "processor\t: 0\ncpu family\t: 25\nmodel\t\t: 1\n" },
 	{ "/proc/self/smaps", .generate = memory_smaps },
+	{ DEVICE "/ports/1/gids/0", device_present,
+	  .text = "0000:0000:0000:0000:0000:ffff:c000:0201\n" },
+	{ "/dev/udmabuf", has_udmabuf, .open = udmabuf_open, .major = 10, .minor = 124 },
+	{},
 };
+
+static const struct node *table_of(const char *path)
+{
+	return gpu_nodes(path) ?: nodes;
+}
 
 static bool is_directory(const struct node *node)
 {
-	return !node->text && !node->generate && !node->open;
+	return !node->text && !node->generate && !node->major;
 }
 
 static bool exists(const struct node *node)
@@ -130,7 +135,7 @@ static int list_node(struct file *file, unsigned int index, char *name, size_t s
 	const char *parent = CONTAINER_OF(file, struct node_file, file)->node->path;
 	size_t length = strlen(parent);
 
-	for (const struct node *node = nodes; node < nodes + ARRAY_SIZE(nodes); node++) {
+	for (const struct node *node = table_of(parent); node->path; node++) {
 		const char *path = node->path;
 
 		if (strncmp(path, parent, length) != 0 || path[length] != '/' ||
@@ -190,7 +195,7 @@ static int find_node(int directory, const char *path, const struct node **result
 	generalise(full, DEVICES, device_name(), "*");
 	generalise(full, "/proc/", NULL, "self");
 
-	for (const struct node *node = nodes; node < nodes + ARRAY_SIZE(nodes); node++) {
+	for (const struct node *node = table_of(full); node->path; node++) {
 		if (node->path[1] == full[1] && !strcmp(node->path, full) && exists(node)) {
 			*result = node;
 			return 0;
@@ -201,7 +206,7 @@ static int find_node(int directory, const char *path, const struct node **result
 
 static mode_t mode_of(const struct node *node)
 {
-	if (node->open)
+	if (node->major)
 		return S_IFCHR | 0666;
 	return is_directory(node) ? S_IFDIR | 0755 : S_IFREG | 0444;
 }
@@ -216,8 +221,8 @@ int filesystem_open(int directory, const char *path, int flags)
 		return error;
 	if (flags & O_DIRECTORY && !is_directory(node))
 		return -ENOTDIR;
-	if (node->open) {
-		file = node->open();
+	if (node->open || node->open_minor) {
+		file = node->open ? node->open() : node->open_minor(node->minor);
 	} else if ((flags & O_ACCMODE) != O_RDONLY) {
 		return -EACCES;
 	} else {
@@ -249,4 +254,20 @@ int filesystem_stat(int fd, const char *path, struct stat *status)
 		*status = (struct stat){ .st_mode = mode_of(node),
 					 .st_rdev = makedev(node->major, node->minor) };
 	return error;
+}
+
+int filesystem_read_link(const char *path, bool resolve, char *target, size_t size)
+{
+	const struct node *node;
+	int error = find_node(AT_FDCWD, path, &node);
+	const char *text;
+
+	if (error)
+		return error;
+	text = node->link ?: resolve ? path : NULL;
+	if (!text)
+		return -EINVAL;
+	size = strnlen(text, size);
+	memcpy(target, text, size);
+	return (int)size;
 }

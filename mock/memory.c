@@ -354,6 +354,11 @@ bool memory_accessible(uint64_t address, uint64_t length, bool writing, bool pin
 	return true;
 }
 
+bool memory_is_fake(uint64_t address, uint64_t length, bool writing)
+{
+	return page_of(address) < ARENA_PAGES && memory_accessible(address, length, writing, true);
+}
+
 /* The libraries read only the ranges and their page sizes, so small pages are left to the default.
  */
 const char *memory_smaps(void)

@@ -54,6 +54,8 @@ int memory_map_segment(void **address, size_t length, bool huge);
 
 /* Whether get_user_pages() would find all of the range. @pinning refuses special mappings. */
 bool memory_accessible(uint64_t address, uint64_t length, bool writing, bool pinning);
+/* The same for an on-demand access, which must never reach the real address space. */
+bool memory_is_fake(uint64_t address, uint64_t length, bool writing);
 /* The text of /proc/self/smaps. */
 const char *memory_smaps(void);
 

@@ -3,7 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "mock/file.h"
+#include "mock/drm/drm.h"
+#include "mock/filesystem.h"
 #include "mock/machine.h"
 #include "mock/memory.h"
 #include "mock/pin.h"
@@ -46,15 +47,10 @@ static void end(void)
 {
 	files_reset();
 	uverbs_reset();
+	drm_reset();
 	pins_reset();
 	shm_reset();
 	memory_reset();
-}
-
-static void progress(void)
-{
-	if (machine.provider->progress)
-		machine.provider->progress();
 }
 
 const struct backend mock_backend = {
@@ -66,6 +62,9 @@ const struct backend mock_backend = {
 	.duplicate = file_duplicate,
 	.stat = filesystem_stat,
 	.list = file_list,
+	.read_link = filesystem_read_link,
+	.seek = file_seek,
+	.make_memfd = memfd_make,
 	.read = file_read,
 	.write = file_write,
 	.ioctl = file_ioctl,
@@ -79,7 +78,8 @@ const struct backend mock_backend = {
 	.shmremove = shm_remove,
 	.allocate_pages = memory_allocate_heap,
 	.free_pages = memory_free_heap,
-	.progress = progress,
+	.find_gpu = gpu_find,
+	.progress = nic_progress,
 	.remove_device = uverbs_remove_device,
 	.unmodelled = count_unmodelled,
 };

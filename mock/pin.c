@@ -152,14 +152,50 @@ void pin_release(struct pin *pin)
 }
 
 /* The end of a heap block's last page is poisoned, but a device sees whole pages. */
-UNCHECKED __attribute__((no_builtin("memcpy"))) static char *copy_page(uint64_t address)
+UNCHECKED __attribute__((no_builtin("memcpy"))) static void *
+copy_bytes(char *restrict to, const char *restrict from, size_t length)
 {
-	uint64_t *copy = pool_allocate(PAGE_BYTES);
-	const uint64_t *page = to_pointer(address);
+	for (size_t i = 0; i < length; i++)
+		to[i] = from[i];
+	return to;
+}
 
-	for (size_t i = 0; i < PAGE_BYTES / sizeof(*page); i++)
-		copy[i] = page[i];
-	return (char *)copy;
+bool pin_reaches(const struct pin *pin, uint64_t offset, uint64_t length, bool writing)
+{
+	if (!range_fits(offset, length, pin->length) ||
+	    (pin->dmabuf && pin->dmabuf->revoked && *pin->dmabuf->revoked))
+		return false;
+	return !pin->on_demand || memory_is_fake(pin->start + offset, length, writing);
+}
+
+/* Where a byte of the pin lies now. Shortens @length to what lies with it. */
+static char *locate(const struct pin *pin, uint64_t offset, size_t *length)
+{
+	uint64_t at = pin->start + offset;
+	char *kept = pin->kept ? pin->kept[at / PAGE_BYTES - pin->start / PAGE_BYTES] : NULL;
+
+	if (pin->buffer)
+		return pin->buffer->data + at;
+	*length = MIN(*length, PAGE_BYTES - at % PAGE_BYTES);
+	return kept ? kept + at % PAGE_BYTES : to_pointer(at);
+}
+
+void pin_read(const struct pin *pin, uint64_t offset, void *to, size_t length)
+{
+	for (size_t done = 0, piece; (piece = length - done); done += piece) {
+		const char *place = locate(pin, offset + done, &piece);
+
+		copy_bytes((char *)to + done, place, piece);
+	}
+}
+
+void pin_write(const struct pin *pin, uint64_t offset, const void *from, size_t length)
+{
+	for (size_t done = 0, piece; (piece = length - done); done += piece) {
+		char *place = locate(pin, offset + done, &piece);
+
+		copy_bytes(place, (const char *)from + done, piece);
+	}
 }
 
 void pins_keep_pages(uint64_t address, uint64_t length)
@@ -182,7 +218,9 @@ void pins_keep_pages(uint64_t address, uint64_t length)
 			kept = &pin->kept[(at - first) / PAGE_BYTES];
 			if (*kept)
 				continue;
-			*copy = *copy ?: copy_page(at);
+			*copy = *copy ?:
+					copy_bytes(pool_allocate(PAGE_BYTES), to_pointer(at),
+						   PAGE_BYTES);
 			*kept = *copy;
 		}
 	}

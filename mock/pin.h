@@ -33,6 +33,11 @@ struct pin *pin_buffer(struct buffer *buffer, uint64_t offset, uint64_t length);
 /* The memory that a request's buffer attribute names, or else the memory at @address. */
 int pin_queue(struct pin **result, const struct uverbs_request *request, enum field attribute,
 	      uint64_t address, uint64_t length, unsigned int access);
+/* Whether the device would find the pages of this part of the pin. */
+bool pin_reaches(const struct pin *pin, uint64_t offset, uint64_t length, bool writing);
+/* The device's DMA, for a part that it reaches. */
+void pin_read(const struct pin *pin, uint64_t offset, void *to, size_t length);
+void pin_write(const struct pin *pin, uint64_t offset, const void *from, size_t length);
 /* Accepts NULL. */
 void pin_release(struct pin *pin);
 

@@ -92,3 +92,7 @@ default_rdma_core() {
 oldest_rdma_core() {
 	get_source rdma-core 56.1 trixie 63ce7f2baa7242c2dbc76375dac957c420187dd27f8c5e148efc07971ee522a8
 }
+
+default_libdrm() {
+	get_source libdrm 2.4.124 trixie ac36293f61ca4aafaf4b16a2a7afff312aa4f5c37c9fbd797de9e3c0863ca379
+}

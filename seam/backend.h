@@ -13,6 +13,7 @@
 #include <sys/stat.h>
 #include <sys/types.h>
 
+#include "abi/drm.h"
 #include "abi/uverbs.h"
 #include "seam/settings.h"
 
@@ -21,6 +22,7 @@
 
 struct backend {
 	const char *name;
+	unsigned int patience; /* milliseconds to wait for a completion */
 
 	/* Starts a program on a fresh machine. @settings outlives it. */
 	void (*begin)(const struct settings *settings);
@@ -34,6 +36,12 @@ struct backend {
 	int (*stat)(int fd, const char *path, struct stat *status);
 	/* Names entry @index of a directory; -ENOENT past the last. */
 	int (*list)(int fd, unsigned int index, char *name, size_t size);
+	/* The text of a symbolic link, or with @resolve the path that all links lead to. Returns
+	 * its length. */
+	int (*read_link)(const char *path, bool resolve, char *target, size_t size);
+	off_t (*seek)(int fd, off_t offset, int whence);
+	/* A memfd that cannot shrink, as udmabuf wants. */
+	int (*make_memfd)(size_t size);
 	ssize_t (*read)(int fd, void *data, size_t size);
 	/* @request is the decoded form of a uverbs request, and NULL for anything else. */
 	ssize_t (*write)(int fd, const void *data, size_t size, struct uverbs_request *request);
@@ -53,6 +61,10 @@ struct backend {
 	/* Heap memory that starts on a page and shares none. Fork protection and pinning see it. */
 	void *(*allocate_pages)(size_t size, size_t alignment);
 	void (*free_pages)(void *address, size_t size);
+
+	/* The minor number of a node of the @nth GPU, from 0, that @driver runs; -ENODEV if there
+	 * is none. */
+	int (*find_gpu)(enum gpu_driver driver, unsigned int nth, bool render);
 
 	/* Lets the device work. A doorbell is a store that no seam sees. */
 	void (*progress)(void);

@@ -50,7 +50,7 @@ void descriptor_remove(int fd)
 	descriptor->open = false;
 	origin_capture(&descriptor->released);
 	descriptor->file->references--;
-	if (descriptor->file->is_uverbs)
+	if (descriptor->file->objects)
 		objects_close(descriptor);
 }
 

@@ -7,6 +7,7 @@
 #include "seam/libc.h"
 #include "seam/seam.h"
 
+#define DRM_NODES "/dev/dri/"
 #define UVERBS_NODES "/dev/infiniband/uverbs"
 /* Where the library looks when the usual name fails. 231 is InfiniBand's major number. */
 #define UVERBS_NUMBERED_NODES "/dev/char/231:"
@@ -19,12 +20,16 @@ static bool starts_with(const char *text, const char *prefix)
 static int open_and_record(int directory, const char *path, int flags)
 {
 	int fd = seam.backend->open(directory, path, flags);
+	struct open_file *file;
 
 	if (starts_with(path, "/dev/"))
 		TRACE("open %s -> %s", path, fd < 0 ? error_name(-fd) : "ok");
 	if (fd < 0)
 		return seam_note_refusal(FAULT_OPEN, fd);
-	descriptor_add(fd, NULL)->file->is_uverbs =
+	file = descriptor_add(fd, NULL)->file;
+	if (starts_with(path, DRM_NODES))
+		file->gpu = seam_identify_gpu(fd);
+	file->is_uverbs =
 		starts_with(path, UVERBS_NODES) || starts_with(path, UVERBS_NUMBERED_NODES);
 	return fd;
 }
@@ -76,6 +81,25 @@ int seam_duplicate(int fd, int lowest)
 int seam_stat(int fd, const char *path, struct stat *status)
 {
 	return seam.backend->stat(fd, path, status);
+}
+
+int seam_read_link(const char *path, bool resolve, char *target, size_t size)
+{
+	return seam.backend->read_link(path, resolve, target, size);
+}
+
+off_t seam_seek(int fd, off_t offset, int whence)
+{
+	return seam.backend->seek(fd, offset, whence);
+}
+
+int seam_make_memfd(size_t size)
+{
+	int fd = seam.backend->make_memfd(size);
+
+	if (fd >= 0)
+		descriptor_add(fd, NULL);
+	return fd;
 }
 
 ssize_t seam_read(int fd, void *data, size_t size)

@@ -22,6 +22,7 @@ const char *check_name(enum check check)
 		[CHECK_FORK] = "fork protection",
 		[CHECK_RESULTS] = "results",
 		[CHECK_REQUESTS] = "requests",
+		[CHECK_KEYS] = "keys",
 		[CHECK_LOCKS] = "locks",
 	};
 

@@ -8,7 +8,7 @@
 #ifndef SEAM_LEDGERS_H
 #define SEAM_LEDGERS_H
 
-#include "abi/event.h"
+#include "abi/drm.h"
 #include "seam/finding.h"
 
 void origin_capture(struct origin *origin);
@@ -25,6 +25,7 @@ struct open_file {
 	unsigned int references;
 	bool is_uverbs;
 	uint32_t driver;
+	enum gpu_driver gpu;
 	struct kernel_object **objects; /* by handle */
 	size_t capacity;
 };

@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-#include "abi/util.h"
+#include "abi/drm.h"
 
 /* heap.c */
 enum allocation_flags {
@@ -28,6 +28,9 @@ int seam_open(int directory, const char *path, int flags);
 int seam_close(int fd);
 int seam_duplicate(int fd, int lowest);
 int seam_stat(int fd, const char *path, struct stat *status);
+int seam_read_link(const char *path, bool resolve, char *target, size_t size);
+off_t seam_seek(int fd, off_t offset, int whence);
+int seam_make_memfd(size_t size);
 ssize_t seam_read(int fd, void *data, size_t size);
 /* A descriptor for waiting on: inotify or a timer. No wait on one ever takes time. */
 int seam_open_waitable(void);
@@ -48,6 +51,11 @@ void streams_reset(void);
 /* requests.c */
 int seam_ioctl(int fd, unsigned long number, void *argument);
 ssize_t seam_write(int fd, const void *data, size_t size);
+
+/* buffers.c: the ioctls of DRM, dma-buf and the exporters */
+int seam_buffer_ioctl(int fd, unsigned long number, void *argument);
+/* Asks an open DRM node for its driver. */
+enum gpu_driver seam_identify_gpu(int fd);
 
 /* mappings.c */
 int seam_mmap(void **address, size_t length, int protection, int flags, int fd, off_t offset);

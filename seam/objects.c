@@ -33,6 +33,8 @@ struct kernel_object *objects_check_destroy(const struct open_file *file, enum o
 {
 	struct kernel_object *object = object_find(file, handle);
 
+	if (object && !object->alive && seam.call.stale_target)
+		return object;
 	if (!object)
 		finding_assert_fatal(FINDING(KERNEL_OBJECTS, HIGH, "destroy of a stale handle"),
 				     "handle %" PRIu64 " never named a %s", handle,
@@ -91,11 +93,14 @@ void objects_apply(const struct descriptor *descriptor, const struct event *even
 {
 	struct kernel_object *object = object_find(descriptor->file, event->handle);
 
+	/* Importing a buffer again gives its existing handle, and counts nothing. */
+	if (event->type == EVENT_MADE && event->object == OBJECT_GEM && object && object->alive)
+		return;
 	if (event->type == EVENT_MADE)
 		change(add(descriptor, event), event);
 	else if (event->type == EVENT_CHANGED && object)
 		change(object, event);
-	else if (event->type == EVENT_DESTROYED && object)
+	else if (event->type == EVENT_DESTROYED && object && object->alive)
 		retire(object);
 }
 

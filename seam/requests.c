@@ -1,9 +1,8 @@
-/* ioctl() and write(): decodes each request, checks it, lets it fail or run, and books its effect.
+/* uverbs requests: decodes each, checks it, lets it fail or run, and books its effect.
  */
 #include <errno.h>
 #include <inttypes.h>
 
-#include <linux/dma-heap.h>
 #include <rdma/ib_user_ioctl_verbs.h>
 #include <rdma/rdma_user_ioctl_cmds.h>
 
@@ -22,6 +21,7 @@ struct passage {
 /* EINVAL and EIO stand for firmware errors; EBUSY, for another thread that is using the object. */
 static const int making_errors[] = { ENOMEM, EIO, EINVAL, EAGAIN, 0 };
 static const int destroying_errors[] = { EIO, EBUSY, EINVAL, 0 };
+static const int doorbell_errors[] = { ENOMEM, 0 };
 
 static bool is_destroy(const struct uverbs_request *request)
 {
@@ -97,7 +97,10 @@ static int planned_fault(const struct passage *passage, const struct kernel_obje
 		return 0;
 	if (!seam.backend->implements(passage->descriptor->fd, request))
 		return 0;
-	return fault_point(fault_kind_of(request), doomed ? destroying_errors : making_errors);
+	return fault_point(fault_kind_of(request), doomed ? destroying_errors :
+						   request->command->verb == VERB_RING_DOORBELL ?
+							    doorbell_errors :
+							    making_errors);
 }
 
 static void book(const struct passage *passage)
@@ -159,30 +162,13 @@ static const struct descriptor *uverbs_descriptor(int fd)
 	return descriptor && descriptor->open && descriptor->file->is_uverbs ? descriptor : NULL;
 }
 
-static int other_ioctl(int fd, unsigned long number, void *argument)
-{
-	static const int errors[] = { ENOMEM, 0 };
-	int error = fault_point(FAULT_IOCTL, errors);
-
-	if (!error)
-		error = seam_note_refusal(FAULT_IOCTL,
-					  seam.backend->ioctl(fd, number, argument, NULL));
-
-	TRACE("ioctl %s -> %s",
-	      number == DMA_HEAP_IOCTL_ALLOC ? "DMA_HEAP_IOCTL_ALLOC" : "(unknown)",
-	      error ? error_name(-error) : "ok");
-	if (!error && number == DMA_HEAP_IOCTL_ALLOC)
-		descriptor_add((int)((struct dma_heap_allocation_data *)argument)->fd, NULL);
-	return error;
-}
-
 int seam_ioctl(int fd, unsigned long number, void *argument)
 {
 	struct passage passage;
 
 	passage.descriptor = uverbs_descriptor(fd);
 	if (!passage.descriptor || number != RDMA_VERBS_IOCTL)
-		return other_ioctl(fd, number, argument);
+		return seam_buffer_ioctl(fd, number, argument);
 	passage.data = argument;
 	uverbs_decode_ioctl(&passage.request, argument, settings_release(seam.settings));
 	/* write() does not name the driver, but the library's first request is always an ioctl. */

@@ -10,7 +10,7 @@
 #include "seam/library.h"
 #include "seam/pool.h"
 
-struct seam seam;
+struct seam seam = { .port = 1 };
 
 static bool *failed_calls;
 static size_t failed_capacity;

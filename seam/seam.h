@@ -48,6 +48,8 @@ struct seam_call {
 	bool releases; /* so it may give up resources that earlier calls made */
 	const struct kernel_object *target; /* the one kernel object that it is meant to destroy */
 
+	bool stale_target; /* it names a dead handle on purpose, to see it refused */
+
 	/* What happened in it */
 	unsigned int points[FAULT_KIND_COUNT];
 	unsigned int faults_fired;	/* a bit for each of @faults */
@@ -63,6 +65,8 @@ struct seam_call {
 struct seam {
 	const struct backend *backend; /* NULL while no program runs */
 	const struct settings *settings;
+	/* Which port, and which of its GIDs, connections use */
+	uint8_t port, gid_index;
 	bool device_removed;
 	bool devices_hidden; /* the libraries find no device in sysfs */
 	struct seam_call call;

@@ -8,8 +8,17 @@
 
 /* Every request passes through these, so they say nothing about whose request it was. */
 static const char *const carriers[] = {
-	"execute_ioctl",      "_execute_ioctl_fallback", "ioctl_write",
-	"_execute_cmd_write", "_execute_cmd_write_ex",
+	"drmIoctl",
+	"drmCommandWrite",
+	"drmCommandWriteRead",
+	"drmCloseBufferHandle",
+	"drmMalloc",
+	"drmFree",
+	"execute_ioctl",
+	"_execute_ioctl_fallback",
+	"ioctl_write",
+	"_execute_cmd_write",
+	"_execute_cmd_write_ex",
 };
 
 static uintptr_t base;

@@ -8,6 +8,7 @@
  */
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -200,6 +201,36 @@ WRAP(int, fstat, int fd, struct stat *status)
 }
 ALIAS(fstat64, fstat);
 
+WRAP(int, access, const char *path, int mode)
+{
+	struct stat status;
+
+	(void)mode;
+	return wrapped_stat(path, &status);
+}
+
+WRAP(ssize_t, readlink, const char *path, char *target, size_t size)
+{
+	return SYSTEM_CALL(seam_read_link(path, false, target, size));
+}
+
+WRAP(char *, realpath, const char *path, char *target)
+{
+	char resolved[PATH_MAX];
+	int length = SYSTEM_CALL(seam_read_link(path, true, resolved, sizeof(resolved) - 1));
+
+	if (length < 0)
+		return NULL;
+	resolved[length] = '\0';
+	return target ? memcpy(target, resolved, length + 1) : wrapped_strdup(resolved);
+}
+
+WRAP(off_t, lseek, int fd, off_t offset, int whence)
+{
+	return SYSTEM_CALL(seam_seek(fd, offset, whence));
+}
+ALIAS(lseek64, lseek);
+
 WRAP(ssize_t, read, int fd, void *data, size_t size)
 {
 	return SYSTEM_CALL(seam_read(fd, data, size));
@@ -232,6 +263,33 @@ ALIAS(fopen64, fopen);
 WRAP(int, fclose, FILE *stream)
 {
 	return SYSTEM_CALL(seam_fclose(stream));
+}
+
+/* libc would make the line with a malloc() that the heap's ledger never sees. */
+WRAP(ssize_t, getdelim, char **line, size_t *capacity, int delimiter, FILE *stream)
+{
+	size_t length = 0;
+	int next = 0;
+
+	while (next != delimiter && (next = getc(stream)) != EOF) {
+		if (!*line || length + 2 > *capacity) {
+			char *longer = wrapped_realloc(*line, 2 * length + 120);
+
+			if (!longer)
+				return -1;
+			*line = longer;
+			*capacity = 2 * length + 120;
+		}
+		(*line)[length++] = (char)next;
+		(*line)[length] = '\0';
+	}
+	return length ? (ssize_t)length : -1;
+}
+ALIAS(__getdelim, getdelim);
+
+WRAP(ssize_t, getline, char **line, size_t *capacity, FILE *stream)
+{
+	return wrapped_getdelim(line, capacity, '\n', stream);
 }
 
 WRAP(DIR *, opendir, const char *path)

@@ -95,6 +95,7 @@ static void export_buf(struct step *step)
 		return;
 	step->result->facts |= FACT(DMABUF);
 	step->result->resource->length = align_up(buffer->resource->length, PAGE_BYTES);
+	step->result->resource->store = store_of(buffer->resource);
 }
 
 OP(ibv_export_buf_dmabuf_fd, .number = 54,

@@ -80,7 +80,7 @@ static void open_device(struct step *step)
 }
 
 OP(ibv_open_device, .number = 3, .summary = "open the first device of a list, or of a fresh one",
-   .areas = AREA_ALL, .makes = KIND_CONTEXT, .convention = RETURNS_NULL_AND_ERRNO,
+   .areas = AREA_VERBS, .makes = KIND_CONTEXT, .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { OBJECT("list", DEVICE_LIST, USE_OPTIONAL) }, .run = open_device);
 
 static void open_mlx5_device(struct step *step)
@@ -109,7 +109,7 @@ static void close_device(struct step *step)
 	returned(step, CALL(step, ibv_close_device(pointer(step, "ctx"))));
 }
 
-OP(ibv_close_device, .number = 5, .summary = "close a context", .areas = AREA_ALL,
+OP(ibv_close_device, .number = 5, .summary = "close a context", .areas = AREA_VERBS,
    .convention = RETURNS_STATUS, .arguments = { OBJECT("ctx", CONTEXT, USE_ENDS) },
    .run = close_device);
 
@@ -123,7 +123,7 @@ static void fork_init(struct step *step)
 }
 
 OP(ibv_fork_init, .number = 6, .summary = "keep registered pages from child processes",
-   .areas = AREA_ALL, .convention = RETURNS_ERRNO, .run = fork_init);
+   .areas = AREA_VERBS, .convention = RETURNS_ERRNO, .run = fork_init);
 
 static void import_device(struct step *step)
 {
@@ -165,4 +165,4 @@ static void remove_device(struct step *step)
 
 OP(remove_device, .number = 8,
    .summary = "unplug the device: its objects are gone, and only destroys are answered",
-   .areas = AREA_ALL, .providers = ONLY(MLX5), .unsettles = true, .run = remove_device);
+   .areas = AREA_VERBS, .providers = ONLY(MLX5), .unsettles = true, .run = remove_device);

@@ -1,5 +1,6 @@
 /* Completion queues. */
-#include "fuzz/ops/compat.h"
+#include "fuzz/ops/connection.h"
+#include "seam/pool.h"
 
 #define SURE_ENTRIES 32767
 #define CQ_MASKS (IBV_CQ_INIT_ATTR_MASK_FLAGS | IBV_CQ_INIT_ATTR_MASK_PD)
@@ -26,10 +27,14 @@ static void expect_cq(struct step *step)
 	intend_field(FIELD_VECTOR, number(step, "comp_vector"));
 }
 
-static void cq_made(struct step *step, struct ibv_cq *cq)
+static void cq_made(struct step *step, struct ibv_cq *cq, bool extended)
 {
+	struct cq_state *state;
+
 	if (!made_in_kernel(step, cq, OBJECT_CQ))
 		return;
+	step->result->resource->state = state = POOL_NEW(struct cq_state);
+	state->extended = extended;
 	verify(cq->context == pointer(step, "ctx"), "cq->context");
 	verify(cq->cq_context == &cookie, "cq->cq_context");
 	verify(cq->cqe >= (int)number(step, "cqe"), "cq->cqe");
@@ -39,13 +44,15 @@ static void cq_made(struct step *step, struct ibv_cq *cq)
 static void create_cq(struct step *step)
 {
 	expect_cq(step);
-	cq_made(step, CALL(step, ibv_create_cq(pointer(step, "ctx"), (int)number(step, "cqe"),
-					       &cookie, NULL, (int)number(step, "comp_vector"))));
+	cq_made(step,
+		CALL(step, ibv_create_cq(pointer(step, "ctx"), (int)number(step, "cqe"), &cookie,
+					 NULL, (int)number(step, "comp_vector"))),
+		false);
 }
 
 OP(ibv_create_cq, .number = 17, .summary = "create a completion queue",
-   .areas = AREA_BUFFER | AREA_MW, .makes = KIND_CQ, .convention = RETURNS_NULL_AND_ERRNO,
-   .arguments = { CQ_ARGUMENTS }, .run = create_cq);
+   .areas = AREA_DMABUF | AREA_BUFFER | AREA_MW, .makes = KIND_CQ,
+   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { CQ_ARGUMENTS }, .run = create_cq);
 
 static void create_cq_ex(struct step *step)
 {
@@ -74,7 +81,8 @@ static void create_cq_ex(struct step *step)
 	invalid_if(step, attributes.comp_mask & ~CQ_MASKS, "a mask bit is unknown");
 	unsure_if(step, attributes.wc_flags & ~IBV_WC_STANDARD_FLAGS || number(step, "flags"));
 	cq_made(step,
-		ibv_cq_ex_to_cq(CALL(step, ibv_create_cq_ex(pointer(step, "ctx"), &attributes))));
+		ibv_cq_ex_to_cq(CALL(step, ibv_create_cq_ex(pointer(step, "ctx"), &attributes))),
+		true);
 }
 
 static const struct constant completion_fields[] = {
@@ -105,5 +113,5 @@ static void destroy_cq(struct step *step)
 }
 
 OP(ibv_destroy_cq, .number = 19, .summary = "destroy a completion queue",
-   .areas = AREA_BUFFER | AREA_MW, .convention = RETURNS_ERRNO,
+   .areas = AREA_DMABUF | AREA_BUFFER | AREA_MW, .convention = RETURNS_ERRNO,
    .arguments = { OBJECT("cq", CQ, USE_ENDS) }, .run = destroy_cq);

@@ -1,4 +1,4 @@
-/* Device memory. Its resource's state is a copy of what was written to it, with 0 for unknown. */
+/* Device memory. */
 #include "fuzz/ops/mr.h"
 #include "seam/pool.h"
 
@@ -48,7 +48,7 @@ static void free_dm(struct step *step)
 }
 
 OP(ibv_free_dm, .number = 42, .summary = "free device memory",
-   .areas = AREA_MR | AREA_BUFFER | AREA_IMPORT, .providers = ONLY(MLX5),
+   .areas = AREA_DMABUF | AREA_MR | AREA_BUFFER | AREA_IMPORT, .providers = ONLY(MLX5),
    .convention = RETURNS_ERRNO, .arguments = { OBJECT("dm", DM, USE_ENDS) }, .run = free_dm);
 
 /* The caller's side of a copy, followed by a canary. NULL if the call is to be skipped. */
@@ -70,20 +70,14 @@ static void memcpy_to_dm(struct step *step)
 {
 	struct span span;
 	uint8_t *host = prepare_copy(step, &span);
-	struct resource *memory;
 
 	if (!host)
 		return;
-	for (size_t i = 0; i < span.length; i++)
-		host[i] = 1 + (i + seam.call.index) % 251;
-	if (!returned(step, CALL(step, ibv_memcpy_to_dm(span.of->pointer, span.offset, host,
-							span.length))) ||
-	    !span.fits)
-		return;
-	memory = span.of->resource;
-	if (!memory->state)
-		memory->state = pool_allocate(memory->length);
-	memcpy((uint8_t *)memory->state + span.offset, host, span.length);
+	pattern_fill(host, span.length, 0);
+	if (returned(step, CALL(step, ibv_memcpy_to_dm(span.of->pointer, span.offset, host,
+						       span.length))) &&
+	    span.fits)
+		store_record(store_of(span.of->resource), span.offset, host, span.length);
 }
 
 OP(ibv_memcpy_to_dm, .number = 43, .summary = "write a pattern to device memory",
@@ -94,16 +88,15 @@ static void memcpy_from_dm(struct step *step)
 {
 	struct span span;
 	uint8_t *host = prepare_copy(step, &span);
-	const uint8_t *written;
 
 	if (!host || !returned(step, CALL(step, ibv_memcpy_from_dm(host, span.of->pointer,
 								   span.offset, span.length))))
 		return;
 	verify(host[span.length] == CANARY, "length of the copy");
-	written = span.of->resource->state;
 	/* A removed device's mappings read as zeros. */
-	for (size_t i = 0; written && span.fits && !seam.device_removed && i < span.length; i++)
-		verify(!written[span.offset + i] || written[span.offset + i] == host[i], "data");
+	if (span.fits && !seam.device_removed)
+		verify(store_agrees(store_of(span.of->resource), span.offset, host, span.length),
+		       "data");
 }
 
 OP(ibv_memcpy_from_dm, .number = 44,
@@ -148,10 +141,14 @@ static void export_dm(struct step *step)
 		return;
 	step->result->facts |= FACT(DEVICE_MEMORY) | FACT(DMABUF);
 	step->result->resource->length = align_up(dm->resource->length, PAGE_BYTES);
+	/* The dma-buf starts at the page, and only the device knows where in that the memory lies.
+	 */
+	store_of(step->result->resource)->untracked = true;
+	store_of(dm->resource)->untracked = true;
 }
 
 OP(ibv_dm_export_dmabuf_fd, .number = 46, .summary = "export device memory as a dma-buf",
-   .areas = AREA_BUFFER | AREA_IMPORT, .providers = ONLY(MLX5), .makes = KIND_DMABUF,
+   .areas = AREA_DMABUF | AREA_BUFFER | AREA_IMPORT, .providers = ONLY(MLX5), .makes = KIND_DMABUF,
    .convention = RETURNS_FD, .arguments = { OBJECT("dm", DM, 0) },
    .run = IF_HAVE(ibv_dm_export_dmabuf_fd, export_dm));
 

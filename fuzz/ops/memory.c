@@ -2,6 +2,7 @@
 #include <sys/mman.h>
 
 #include "fuzz/ops/memory.h"
+#include "fuzz/store.h"
 #include "seam/libc.h"
 
 enum memory_type {
@@ -98,12 +99,12 @@ static void unmap_pages(struct step *step)
 {
 	struct span span;
 
-	if (whole_pages(step, &span))
-		returned(step, -seam_munmap(span.address, span.length));
+	if (whole_pages(step, &span) && returned(step, -seam_munmap(span.address, span.length)))
+		store_replace(store_of(span.of->resource), span.offset, span.length);
 }
 
 OP(munmap, .number = 25, .summary = "unmap the pages of a range, even under a registration",
-   .areas = AREA_MR | AREA_UMEM, .convention = RETURNS_FROM_KERNEL,
+   .areas = AREA_MW | AREA_MR | AREA_UMEM, .convention = RETURNS_FROM_KERNEL,
    .arguments = { OBJECT("mem", MEMORY, 0), LENGTH, OFFSET }, .run = unmap_pages);
 
 static void map_pages(struct step *step)
@@ -115,10 +116,11 @@ static void map_pages(struct step *step)
 		return;
 	address = span.address;
 	seam_munmap(address, span.length);
+	store_replace(store_of(span.of->resource), span.offset, span.length);
 	if (returned(step, -map(&address, span.length, span.of->facts, MAP_FIXED)))
 		span.of->facts |= FACT(REMAPPED);
 }
 
-OP(mmap, .number = 26, .summary = "map fresh pages over a range", .areas = AREA_MR | AREA_UMEM,
-   .convention = RETURNS_FROM_KERNEL, .arguments = { OBJECT("mem", MEMORY, 0), LENGTH, OFFSET },
-   .run = map_pages);
+OP(mmap, .number = 26, .summary = "map fresh pages over a range",
+   .areas = AREA_MW | AREA_MR | AREA_UMEM, .convention = RETURNS_FROM_KERNEL,
+   .arguments = { OBJECT("mem", MEMORY, 0), LENGTH, OFFSET }, .run = map_pages);

@@ -50,6 +50,33 @@ void expect_dmabuf_mr(struct step *step, const struct registration *registration
 	intend_no_field(FIELD_ADDRESS);
 }
 
+void mr_set_key(struct registration *registration, const struct ibv_mr *mr)
+{
+	const struct span *span = &registration->span;
+	bool zero_based = registration->access & IBV_ACCESS_ZERO_BASED;
+
+	key_end(registration->key);
+	registration->key = key_add(&(struct key){
+		.value = mr->rkey,
+		.local_value = mr->lkey,
+		.pd = registration->pd->in_kernel,
+		.iova = registration->iova,
+		.length = span->length,
+		.access = registration->access,
+		.store = span->fits ? store_of(span->of->resource) : NULL,
+		.offset = span->offset,
+		/* An implicit MR reaches the harness's own memory. */
+		.obscure = !span->fits || (zero_based && span->of->kind != KIND_DM),
+	});
+}
+
+struct key *mr_key(const struct object *mr)
+{
+	const struct registration *registration = mr->resource->state;
+
+	return registration && !registration->key->obscure ? registration->key : NULL;
+}
+
 void mr_made(struct step *step, struct ibv_mr *mr, const struct registration *registration)
 {
 	struct registration *state;
@@ -59,6 +86,7 @@ void mr_made(struct step *step, struct ibv_mr *mr, const struct registration *re
 	state = POOL_NEW(struct registration);
 	*state = *registration;
 	step->result->resource->state = state;
+	mr_set_key(state, mr);
 	step->result->facts |= step->facts & KIND_OF_MEMORY;
 	verify(mr->context == registration->pd->context->pointer, "mr->context");
 	verify(mr->pd == registration->pd->pointer, "mr->pd");
@@ -95,7 +123,7 @@ static void reg_mr(struct step *step)
 }
 
 OP(ibv_reg_mr, .number = 27, .summary = "register memory; NULL with ON_DEMAND is an implicit MR",
-   .areas = AREA_ALL, .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
+   .areas = AREA_VERBS, .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { MEMORY_ARGUMENTS }, .run = reg_mr);
 
 static void reg_mr_iova(struct step *step)
@@ -148,7 +176,7 @@ static void reg_dmabuf_mr(struct step *step)
 }
 
 OP(ibv_reg_dmabuf_mr, .number = 31, .summary = "register part of a dma-buf; NULL is descriptor -1",
-   .areas = AREA_MR | AREA_BUFFER, .providers = ONLY(MLX5), .makes = KIND_MR,
+   .areas = AREA_DMABUF | AREA_MR | AREA_BUFFER, .providers = ONLY(MLX5), .makes = KIND_MR,
    .convention = RETURNS_NULL_AND_ERRNO, .arguments = { DMABUF_ARGUMENTS }, .run = reg_dmabuf_mr);
 
 static void reg_mlx5_dmabuf_mr(struct step *step)
@@ -167,7 +195,7 @@ static void reg_mlx5_dmabuf_mr(struct step *step)
 }
 
 OP(mlx5dv_reg_dmabuf_mr, .number = 32, .summary = "the same, with mlx5's own flags",
-   .areas = AREA_MR | AREA_BUFFER, .providers = ONLY(MLX5), .makes = KIND_MR,
+   .areas = AREA_DMABUF | AREA_MR | AREA_BUFFER, .providers = ONLY(MLX5), .makes = KIND_MR,
    .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { DMABUF_ARGUMENTS, FLAGS("mlx5_access", 32, CONSTANTS({ "DATA_DIRECT", 1 }), 0) },
    .run = IF_HAVE(mlx5dv_reg_dmabuf_mr, reg_mlx5_dmabuf_mr));
@@ -191,16 +219,19 @@ OP(ibv_alloc_null_mr, .number = 33, .summary = "make an MR that discards writes"
 
 static void dereg_mr(struct step *step)
 {
+	const struct registration *registration = object(step, "mr")->resource->state;
 	struct ibv_mr *mr = pointer(step, "mr"), before;
 
 	memcpy(&before, mr, sizeof(before));
-	if (!returned(step, CALL(step, ibv_dereg_mr(mr))))
+	if (returned(step, CALL(step, ibv_dereg_mr(mr))))
+		key_end(registration ? registration->key : NULL);
+	else
 		verify(mr->handle == before.handle && mr->lkey == before.lkey &&
 			       mr->addr == before.addr && mr->length == before.length,
 		       "MR after a failure");
 }
 
-OP(ibv_dereg_mr, .number = 36, .summary = "deregister an MR of any kind", .areas = AREA_ALL,
+OP(ibv_dereg_mr, .number = 36, .summary = "deregister an MR of any kind", .areas = AREA_VERBS,
    .convention = RETURNS_ERRNO, .arguments = { OBJECT("mr", MR, USE_ENDS) }, .run = dereg_mr);
 
 static void import_mr(struct step *step)
@@ -221,6 +252,8 @@ static void import_mr(struct step *step)
 	verify(mr->context == pd->context->pointer && mr->pd == pd->pointer, "mr->pd");
 	verify(mr->length == registration->span.length, "mr->length");
 	verify(!mr->addr, "mr->addr");
+	verify(mr->lkey == registration->key->local_value && mr->rkey == registration->key->value,
+	       "key");
 	verify_handle(step->result, mr->handle);
 }
 

@@ -22,6 +22,7 @@ static bool expect_rereg(struct step *step, unsigned int flags, const struct reg
 	/* A device may refuse to change any but a plain MR, or to widen one in place. */
 	unsure_if(step, mr->facts & ~FACT(SHARED) || old->has_dmah ||
 				(new->access ^ old->access) & ~IBV_ACCESS_REMOTE_READ);
+	unsure_if(step, mr->resource->possible_holders);
 	unsure_if(step, number(step, "access") && !(flags & IBV_REREG_MR_CHANGE_ACCESS));
 	intend(VERB_REREG_MR);
 	intend_handle(FIELD_HANDLE, mr);
@@ -48,6 +49,8 @@ static bool expect_rereg(struct step *step, unsigned int flags, const struct reg
 
 static void apply_rereg(struct object *mr, unsigned int flags, const struct registration *new)
 {
+	struct registration *registration = mr->resource->state;
+
 	if (flags & IBV_REREG_MR_CHANGE_PD) {
 		model_unlink(mr, KIND_PD);
 		model_link(mr, new->pd, USE_KERNEL_HOLDS);
@@ -61,7 +64,15 @@ static void apply_rereg(struct object *mr, unsigned int flags, const struct regi
 	}
 	mr->facts = (mr->facts & ~FACT(ON_DEMAND)) |
 		    (new->access &IBV_ACCESS_ON_DEMAND ? FACT(ON_DEMAND) : 0);
-	*(struct registration *)mr->resource->state = *new;
+	*registration = *new;
+	mr_set_key(registration, mr->pointer);
+	/* Without a new translation it keeps the pages that it pinned, if it pinned any. */
+	if (!(flags & IBV_REREG_MR_CHANGE_TRANSLATION)) {
+		registration->key->since = new->key->since;
+		registration->key->obscure |=
+			new->key->obscure ||
+			(new->key->access ^ new->access) & IBV_ACCESS_ON_DEMAND;
+	}
 }
 
 static void rereg_mr(struct step *step)
@@ -99,6 +110,8 @@ static void rereg_mr(struct step *step)
 	    status == IBV_REREG_MR_ERR_CMD_AND_DO_FORK_NEW)
 		pages_excuse_fork();
 	if (status && status != IBV_REREG_MR_ERR_DO_FORK_OLD) {
+		/* ibv_rereg_mr(3): after these the MR should not be used. */
+		old->key->obscure |= status <= IBV_REREG_MR_ERR_CMD;
 		step->status = STATUS_FAILED;
 		return;
 	}

@@ -107,7 +107,8 @@ static const struct constant masks[] = {
 
 OP(ibv_reg_mr_ex, .number = 30,
    .summary = "register memory, a dma-buf or a buffer; what is given sets the mask",
-   .areas = AREA_MR | AREA_BUFFER, .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
+   .areas = AREA_DMABUF | AREA_MR | AREA_BUFFER, .makes = KIND_MR,
+   .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { MR_PD, OBJECT("mem", MEMORY, USE_OPTIONAL | USE_REWIRES), LENGTH, MR_ACCESS,
 		  OFFSET, IMPLIED("iova", 64, "the address"), OBJECT("fd", DMABUF, USE_OPTIONAL),
 		  OBJECT("buf", BUF, USE_OPTIONAL | USE_REWIRES),

@@ -1,4 +1,6 @@
-/* Memory windows. */
+/* Memory windows. The state of one's resource is its latest key, which is dead unless it is bound.
+ */
+#include "fuzz/keys.h"
 #include "fuzz/ops/compat.h"
 
 static void alloc_mw(struct step *step)
@@ -14,6 +16,8 @@ static void alloc_mw(struct step *step)
 	mw = CALL(step, ibv_alloc_mw(pointer(step, "pd"), type));
 	if (!made_in_kernel(step, mw, OBJECT_MW))
 		return;
+	step->result->resource->state = key_add(&(struct key){ .value = mw->rkey });
+	key_end(step->result->resource->state);
 	verify(mw->context == step->result->context->pointer, "mw->context");
 	verify(mw->pd == pointer(step, "pd"), "mw->pd");
 	verify(mw->type == type, "mw->type");
@@ -30,7 +34,8 @@ OP(ibv_alloc_mw, .number = 39, .summary = "allocate a memory window", .areas = A
 
 static void dealloc_mw(struct step *step)
 {
-	returned(step, CALL(step, ibv_dealloc_mw(pointer(step, "mw"))));
+	if (returned(step, CALL(step, ibv_dealloc_mw(pointer(step, "mw")))))
+		key_end(object(step, "mw")->resource->state);
 }
 
 OP(ibv_dealloc_mw, .number = 40, .summary = "destroy a memory window", .areas = AREA_MW,

@@ -16,7 +16,7 @@ static void alloc_pd(struct step *step)
 		verify_pd(step->result);
 }
 
-OP(ibv_alloc_pd, .number = 10, .summary = "allocate a protection domain", .areas = AREA_ALL,
+OP(ibv_alloc_pd, .number = 10, .summary = "allocate a protection domain", .areas = AREA_VERBS,
    .makes = KIND_PD, .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { OBJECT("ctx", CONTEXT, 0) }, .run = alloc_pd);
 
@@ -26,7 +26,7 @@ static void dealloc_pd(struct step *step)
 }
 
 OP(ibv_dealloc_pd, .number = 11, .summary = "destroy a protection domain or a parent domain",
-   .areas = AREA_ALL, .convention = RETURNS_ERRNO, .arguments = { OBJECT("pd", PD, USE_ENDS) },
+   .areas = AREA_VERBS, .convention = RETURNS_ERRNO, .arguments = { OBJECT("pd", PD, USE_ENDS) },
    .run = dealloc_pd);
 
 static void import_pd(struct step *step)

@@ -1,5 +1,6 @@
 /* Queue pairs. */
-#include "fuzz/ops/compat.h"
+#include "fuzz/ops/connection.h"
+#include "seam/pool.h"
 
 #define KNOWN_MASKS ((IBV_QP_INIT_ATTR_SEND_OPS_FLAGS << 1) - 1)
 #define RC_SEND_OPS                                                                   \
@@ -79,12 +80,21 @@ static bool expect_qp(struct step *step)
 	return true;
 }
 
-static void qp_made(struct step *step, struct ibv_qp *qp, const struct ibv_qp_cap *granted)
+static void qp_made(struct step *step, struct ibv_qp *qp, const struct ibv_qp_cap *granted,
+		    bool extended)
 {
 	struct object *pd = object(step, "pd");
+	struct qp_state *state;
 
 	if (!made_in_kernel(step, qp, OBJECT_QP))
 		return;
+	step->result->resource->state = state = POOL_NEW(struct qp_state);
+	*state = (struct qp_state){ pd,
+				    object(step, "send_cq"),
+				    receive_cq(step),
+				    wanted_capacity(step),
+				    extended,
+				    extended ? number(step, "send_ops") : UINT64_MAX };
 	if (pd->facts & FACT(PARENT_DOMAIN))
 		model_link(step->result, pd, USE_LIBRARY_HOLDS);
 	verify(qp->context == pd->context->pointer, "qp->context");
@@ -105,12 +115,12 @@ static void create_qp(struct step *step)
 	FILL_COMMON(attributes, step);
 	if (expect_qp(step))
 		qp_made(step, CALL(step, ibv_create_qp(pointer(step, "pd"), &attributes)),
-			&attributes.cap);
+			&attributes.cap, false);
 }
 
 OP(ibv_create_qp, .number = 20, .summary = "create a queue pair; recv_cq is send_cq unless given",
-   .areas = AREA_BUFFER | AREA_MW, .makes = KIND_QP, .convention = RETURNS_NULL_AND_ERRNO,
-   .arguments = { QP_ARGUMENTS }, .run = create_qp);
+   .areas = AREA_DMABUF | AREA_BUFFER | AREA_MW, .makes = KIND_QP,
+   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { QP_ARGUMENTS }, .run = create_qp);
 
 static void create_qp_ex(struct step *step)
 {
@@ -136,7 +146,7 @@ static void create_qp_ex(struct step *step)
 	unsure_if(step, number(step, "create_flags") || number(step, "send_ops") & ~RC_SEND_OPS);
 	unsure_if(step, given(step, "send_ops") && attributes.qp_type != IBV_QPT_RC);
 	qp_made(step, CALL(step, ibv_create_qp_ex(pd->context->pointer, &attributes)),
-		&attributes.cap);
+		&attributes.cap, given(step, "send_ops"));
 }
 
 static const struct constant send_ops[] = {
@@ -165,5 +175,6 @@ static void destroy_qp(struct step *step)
 	returned(step, CALL(step, ibv_destroy_qp(pointer(step, "qp"))));
 }
 
-OP(ibv_destroy_qp, .number = 22, .summary = "destroy a queue pair", .areas = AREA_BUFFER | AREA_MW,
-   .convention = RETURNS_ERRNO, .arguments = { OBJECT("qp", QP, USE_ENDS) }, .run = destroy_qp);
+OP(ibv_destroy_qp, .number = 22, .summary = "destroy a queue pair",
+   .areas = AREA_DMABUF | AREA_BUFFER | AREA_MW, .convention = RETURNS_ERRNO,
+   .arguments = { OBJECT("qp", QP, USE_ENDS) }, .run = destroy_qp);

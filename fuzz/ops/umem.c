@@ -77,7 +77,7 @@ static void umem_reg_ex(struct step *step)
 
 OP(mlx5dv_devx_umem_reg_ex, .number = 58,
    .summary = "register memory or a dma-buf as a UMEM; giving fd sets its mask bit",
-   .areas = AREA_UMEM, .providers = ONLY(MLX5), .makes = KIND_UMEM,
+   .areas = AREA_DMABUF | AREA_UMEM, .providers = ONLY(MLX5), .makes = KIND_UMEM,
    .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { OBJECT("ctx", CONTEXT, 0), OBJECT("mem", MEMORY, USE_OPTIONAL | USE_REWIRES),
 		  LENGTH, ACCESS(IBV_ACCESS_LOCAL_WRITE), OFFSET,
@@ -91,8 +91,8 @@ static void umem_dereg(struct step *step)
 }
 
 OP(mlx5dv_devx_umem_dereg, .number = 59, .summary = "deregister a UMEM",
-   .areas = AREA_UMEM | AREA_IMPORT, .providers = ONLY(MLX5), .convention = RETURNS_ERRNO,
-   .arguments = { OBJECT("umem", UMEM, USE_ENDS) }, .run = umem_dereg);
+   .areas = AREA_DMABUF | AREA_UMEM | AREA_IMPORT, .providers = ONLY(MLX5),
+   .convention = RETURNS_ERRNO, .arguments = { OBJECT("umem", UMEM, USE_ENDS) }, .run = umem_dereg);
 
 static void umem_import(struct step *step)
 {

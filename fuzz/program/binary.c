@@ -65,7 +65,7 @@ static void note_maker(enum kind kind, size_t index)
 
 static bool has_token(const struct reader *reader)
 {
-	return reader->at != reader->end && *reader->at < RECORD_OP;
+	return reader->at < reader->end && *reader->at < RECORD_OP;
 }
 
 static struct token read_token(struct reader *reader)
@@ -101,6 +101,8 @@ static uint64_t decode_value(const struct argument *argument, struct token token
 /* Reads no token from an empty reader, so that one gives a call with all its defaults. */
 static bool decode_call(struct program *program, const struct op *op, struct reader *reader)
 {
+	static const uint8_t nothing[1];
+	struct reader none = { nothing, nothing };
 	struct call call;
 
 	call_init(&call, op);
@@ -124,8 +126,7 @@ static bool decode_call(struct program *program, const struct op *op, struct rea
 		}
 		if (argument->use & USE_OPTIONAL && !token.literal)
 			token.value--;
-		if (!*count &&
-		    !decode_call(program, kind_maker(argument->kind), &(struct reader){}))
+		if (!*count && !decode_call(program, kind_maker(argument->kind), &none))
 			return false;
 		/* Counted back from the newest, so that what comes before matters little. */
 		call_set(&call, i, makers[argument->kind].calls[*count - 1 - token.value % *count]);
@@ -173,7 +174,7 @@ static const struct op *decode_op(unsigned int record, struct reader *reader)
 
 void program_decode(struct program *program, const uint8_t *data, size_t size)
 {
-	struct reader reader = { data, size ? data + MIN(size, MAX_BINARY_BYTES) : data };
+	struct reader reader = { data, data + MIN(size, MAX_BINARY_BYTES) };
 	struct call *last = NULL; /* faults belong to the record before them */
 
 	program_clear(program);

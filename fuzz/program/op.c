@@ -24,6 +24,20 @@ const struct kind_description kinds[KIND_COUNT] = {
 	[KIND_DMABUF] = { "dma-buf", "fd", "dma_heap_alloc", "close", NULL, false },
 	[KIND_UMEM] = { "UMEM", "umem", "mlx5dv_devx_umem_reg", "mlx5dv_devx_umem_dereg",
 			"mlx5dv_devx_umem_unimport", true },
+	[KIND_CONNECTION] = { "connection", "link", "connect", "disconnect", NULL, true },
+	[KIND_MAPPING] = { "mapping", "map", "dmabuf_map", "unmap", NULL, false },
+	[KIND_GPU] = { "GPU", "gpu", "open_gpu", "drmClose", NULL, false },
+	[KIND_GEM] = { "GEM handle", "gem", "gem_create", "drmCloseBufferHandle", NULL, false },
+	[KIND_AMDGPU] = { "amdgpu device", "amdgpu", "amdgpu_device_initialize",
+			  "amdgpu_device_deinitialize", NULL, false },
+	[KIND_AMDGPU_BO] = { "amdgpu buffer", "bo", "amdgpu_bo_alloc", "amdgpu_bo_free", NULL,
+			     false },
+	[KIND_RADEON] = { "radeon manager", "manager", "radeon_bo_manager_gem_ctor",
+			  "radeon_bo_manager_gem_dtor", NULL, false },
+	[KIND_RADEON_BO] = { "radeon buffer", "rbo", "radeon_bo_open", "radeon_bo_unref", NULL,
+			     false },
+	[KIND_GPU_BUFFER] = { "GPU allocation", "allocation", "dmabuf_alloc", "dmabuf_free", NULL,
+			      false },
 };
 
 static const struct op *by_number[OP_NUMBERS];

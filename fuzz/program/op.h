@@ -32,6 +32,15 @@ enum kind {
 	KIND_BUF,
 	KIND_DMABUF,
 	KIND_UMEM,
+	KIND_CONNECTION,
+	KIND_MAPPING,
+	KIND_GPU,
+	KIND_GEM,
+	KIND_AMDGPU,
+	KIND_AMDGPU_BO,
+	KIND_RADEON,
+	KIND_RADEON_BO,
+	KIND_GPU_BUFFER,
 	KIND_COUNT
 };
 
@@ -59,6 +68,8 @@ enum use {
 	/* The call may add to the object's dependencies or dependants, so text cannot be sure of
 	 * them. */
 	USE_REWIRES = 1 << 9,
+	/* Only at run time: some devices refuse to destroy it first, and others do not mind. */
+	USE_MAY_HOLD = 1 << 10,
 };
 
 #define USE_DEPENDS (USE_KERNEL_HOLDS | USE_LIBRARY_HOLDS | USE_NEEDS | USE_BACKS)
@@ -104,7 +115,10 @@ enum area {
 	AREA_BUFFER = 1 << 2,
 	AREA_IMPORT = 1 << 3,
 	AREA_UMEM = 1 << 4,
-	AREA_ALL = (1 << 5) - 1,
+	AREA_DMABUF = 1 << 5,
+	AREA_DRM = 1 << 6,
+	AREA_ALL = (1 << 7) - 1,
+	AREA_VERBS = AREA_ALL & ~AREA_DRM,
 };
 
 struct step;

@@ -167,10 +167,10 @@ static int find_errno(const struct word *word, struct nearest *nearest)
 {
 	if (word_is(word, "ENOTSUP"))
 		return ENOTSUP;
-	for (int error = 1; error <= MAX_ERRNO; error++)
+	for (int error = 1; error <= MAX_ERROR; error++)
 		if (word_is(word, error_name(error)))
 			return error;
-	for (int error = 1; error <= MAX_ERRNO; error++)
+	for (int error = 1; error <= MAX_ERROR; error++)
 		nearest_offer(nearest, error_name(error));
 	return 0;
 }

@@ -13,8 +13,8 @@
 #include "seam/fault.h"
 
 #define MAX_CALLS 4096
-/* Teardown adds at most one call for each. */
-#define MAX_STEPS (2 * MAX_CALLS)
+/* Teardown adds at most one call for each, and a check of the keys. */
+#define MAX_STEPS (2 * MAX_CALLS + 2)
 #define MAX_TEXT_BYTES (1 << 20)
 #define MAX_NAME 31
 #define NULL_OBJECT UINT64_MAX

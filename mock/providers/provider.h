@@ -5,7 +5,7 @@
 #ifndef MOCK_PROVIDERS_PROVIDER_H
 #define MOCK_PROVIDERS_PROVIDER_H
 
-#include "mock/uverbs/uverbs.h"
+#include "mock/nic.h"
 
 struct provider {
 	const char *device_name;
@@ -25,7 +25,6 @@ struct provider {
 	void (*alloc_pd)(struct pd *pd, struct uverbs_request *request);
 	/* For offsets that no map entry has. */
 	int (*mmap)(struct uverbs_file *file, struct map_request *request);
-	void (*progress)(void);
 
 	/* The access flags beyond the basic ones that the device has the capability for. */
 	unsigned int (*capable_access)(void);
@@ -45,6 +44,8 @@ struct provider {
 	int (*create_qp)(struct qp *qp, struct uverbs_request *request);
 	int (*alloc_dm)(struct dm *dm, struct uverbs_request *request);
 	int (*alloc_dmah)(const struct uverbs_request *request);
+
+	const struct queue_operations *queues;
 
 	/* The driver's own methods */
 	verb_handler *methods[VERB_COUNT];

@@ -1,4 +1,6 @@
 /* Contexts, and what a device says about itself. */
+#include <endian.h>
+
 #include "mock/providers/provider.h"
 
 #define PORT_ACTIVE 4
@@ -112,5 +114,20 @@ int query_port(struct uverbs_file *file, struct uverbs_request *request)
 	if (machine.provider->query_port)
 		machine.provider->query_port(&reply);
 	request_write(request, FIELD_OUT_BODY, &reply, sizeof(reply));
+	return 0;
+}
+
+/* The port has one GID: an IPv4 address, 192.0.2.1, as RoCE v2 writes it. */
+int query_gid(struct uverbs_file *file, struct uverbs_request *request)
+{
+	struct ib_uverbs_gid_entry entry = { .gid = { 0, htobe64(0xffffc0000201) },
+					     .port_num = 1,
+					     .gid_type = IB_UVERBS_GID_TYPE_ROCE_V2 };
+
+	(void)file;
+	if (request_get(request, FIELD_PORT) != 1 || request_get(request, FIELD_INDEX) ||
+	    request_get(request, FIELD_FLAGS))
+		return -EINVAL;
+	request_write(request, FIELD_OUT_BODY, &entry, sizeof(entry));
 	return 0;
 }

@@ -18,6 +18,8 @@ static verb_handler *const handlers[VERB_COUNT] = {
 	[VERB_ALLOC_MW] = alloc_mw,
 	[VERB_CREATE_CQ] = create_cq,
 	[VERB_CREATE_QP] = create_qp,
+	[VERB_MODIFY_QP] = modify_qp,
+	[VERB_QUERY_GID] = query_gid,
 	[VERB_ALLOC_DM] = alloc_dm,
 	[VERB_EXPORT_DMABUF] = export_dmabuf,
 	[VERB_ALLOC_DMAH] = alloc_dmah,
@@ -159,6 +161,7 @@ int uverbs_remove_device(void)
 void uverbs_reset(void)
 {
 	files = NULL;
+	all_qps = NULL;
 	uobjects_reset();
-	keys_reset();
+	key_table_reset();
 }

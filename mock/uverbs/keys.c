@@ -47,7 +47,7 @@ struct key_holder *key_find(uint32_t key)
 	return place ? *place : NULL;
 }
 
-void keys_reset(void)
+void key_table_reset(void)
 {
 	table = NULL;
 	count = 0;

@@ -1,8 +1,18 @@
 /* Memory windows. */
 #include "mock/providers/provider.h"
 
+void mw_unbind(struct mw *mw)
+{
+	if (mw->counted)
+		mw->counted->windows--;
+	mw->counted = NULL;
+	mw->qp_number = 0;
+	mw->holder.length = 0;
+}
+
 static void release(struct uobject *object)
 {
+	mw_unbind((struct mw *)object);
 	key_release((struct key_holder *)object);
 }
 

@@ -90,6 +90,9 @@ int destroy_object(struct uverbs_file *file, struct uverbs_request *request)
 		return error;
 	if (object->users)
 		return -EBUSY;
+	/* rxe_dereg_mr() */
+	if (object->type == OBJECT_MR && ((struct mr *)object)->windows)
+		return -EINVAL;
 	if (!object->dead) {
 		release(object);
 		object_count--;

@@ -82,11 +82,17 @@ enum {
 struct mr {
 	struct key_holder holder; /* uses its PD, its device memory and its DMA handle */
 	bool data_direct;
+	unsigned int windows; /* bound to it, on a device that counts them */
 };
 
 struct mw {
 	struct key_holder holder;
 	unsigned int type;
+	/* If it is bound */
+	uint32_t mr_key;
+	uint64_t mr_address; /* of its first byte */
+	uint32_t qp_number;  /* type 2 only */
+	struct mr *counted;  /* the MR whose count of windows includes it */
 };
 
 struct cq {
@@ -94,6 +100,16 @@ struct cq {
 	uint32_t number;
 	uint32_t entries;
 	uint32_t flags;
+	uint32_t entry_size, produced; /* for the provider */
+};
+
+/* As enum ibv_qp_state. */
+enum qp_state {
+	QP_RESET,
+	QP_INIT,
+	QP_READY_TO_RECEIVE,
+	QP_READY_TO_SEND,
+	QP_ERROR = 6,
 };
 
 struct qp {
@@ -102,6 +118,11 @@ struct qp {
 	unsigned int type;
 	uint32_t flags;
 	struct ib_uverbs_qp_cap capacity;
+	enum qp_state state;
+	uint32_t peer;
+	unsigned int access;
+	void *driver;
+	struct qp *next;
 };
 
 typedef int verb_handler(struct uverbs_file *file, struct uverbs_request *request);
@@ -137,7 +158,7 @@ void key_assign(struct key_holder *holder);
 void key_release(struct key_holder *holder);
 /* Whatever has the key's index, even if its byte differs. */
 struct key_holder *key_find(uint32_t key);
-void keys_reset(void);
+void key_table_reset(void);
 
 /* mr.c */
 struct registration {
@@ -151,9 +172,16 @@ struct registration {
 
 int check_access(unsigned int access);
 
+/* mw.c */
+void mw_unbind(struct mw *mw);
+
+/* qp.c */
+extern struct qp *all_qps;
+struct qp *qp_find(uint32_t number);
+
 /* A file for each object */
 verb_handler get_context, query_context, open_event_file, query_device, query_port;
 verb_handler alloc_pd, reg_mr, rereg_mr, query_mr, advise_mr, alloc_mw;
-verb_handler create_cq, create_qp, alloc_dm, export_dmabuf, alloc_dmah;
+verb_handler query_gid, create_cq, create_qp, modify_qp, alloc_dm, export_dmabuf, alloc_dmah;
 
 #endif

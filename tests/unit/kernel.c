@@ -11,7 +11,7 @@ static void reuse_handles(struct step *step)
 	struct ibv_mw *first, *second;
 	struct ibv_mr *mr;
 
-	step_enter(__builtin_frame_address(0));
+	step_enter(step, __builtin_frame_address(0));
 	first = ibv_alloc_mw(pd, IBV_MW_TYPE_1);
 	second = ibv_alloc_mw(pd, IBV_MW_TYPE_1);
 	handles[0] = pd->handle;

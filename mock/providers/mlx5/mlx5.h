@@ -21,6 +21,22 @@ struct mlx5_file {
 	uint32_t next_entry;
 };
 
+enum {
+	PIN_QUEUE,
+	PIN_DOORBELL,
+	PIN_SEND_QUEUE
+};
+
+#define SEND_BLOCK_BYTES 64
+
+/* The receive queue comes first in a QP's buffer, then the send queue. */
+struct mlx5_queue_pair {
+	uint32_t send_blocks, receive_entries, receive_shift;
+	uint32_t user_index;
+	bool has_signatures;
+	uint16_t sent, received; /* how far the device has read each */
+};
+
 static inline struct mlx5_file *mlx5_file(const struct uverbs_file *file)
 {
 	return file->driver;
@@ -48,5 +64,8 @@ verb_handler fake_mlx5_query_dm, fake_mlx5_reg_umem;
 /* queues.c */
 int fake_mlx5_create_cq(struct cq *cq, struct uverbs_request *request);
 int fake_mlx5_create_qp(struct qp *qp, struct uverbs_request *request);
+
+/* work.c */
+extern const struct queue_operations mlx5_queues;
 
 #endif

@@ -2,7 +2,7 @@
 #include "mock/providers/mlx5/mlx5.h"
 
 #define DOORBELL_RECORD_BYTES 8
-#define SEND_BLOCK_BYTES 64
+
 #define MAX_USER_INDEX 0xffffff
 #define CQ_FLAGS                                                                         \
 	(MLX5_IB_CREATE_CQ_FLAGS_CQE_128B_PAD | MLX5_IB_CREATE_CQ_FLAGS_UAR_PAGE_INDEX | \
@@ -10,12 +10,6 @@
 #define QP_FLAGS                                                                              \
 	(MLX5_QP_FLAG_SIGNATURE | MLX5_QP_FLAG_SCATTER_CQE | MLX5_QP_FLAG_ALLOW_SCATTER_CQE | \
 	 MLX5_QP_FLAG_BFREG_INDEX | MLX5_QP_FLAG_UAR_PAGE_INDEX)
-
-enum {
-	PIN_QUEUE,
-	PIN_DOORBELL,
-	PIN_SEND_QUEUE
-};
 
 static int pin_doorbell(struct uobject *object, const struct uverbs_request *request,
 			uint64_t address)
@@ -59,6 +53,7 @@ int fake_mlx5_create_cq(struct cq *cq, struct uverbs_request *request)
 	if (wish.cqe_comp_en || wish.flags & MLX5_IB_CREATE_CQ_FLAGS_CQE_128B_PAD)
 		return -EOPNOTSUPP;
 	cq->entries = entries - 1;
+	cq->entry_size = wish.cqe_size;
 	request_put(request, FIELD_DRIVER_OUT, cq->number);
 	return 0;
 }
@@ -102,6 +97,7 @@ int fake_mlx5_create_qp(struct qp *qp, struct uverbs_request *request)
 	struct mlx5_ib_create_qp_resp reply = {};
 	struct pin **pins = qp->object.pins;
 	struct mlx5_ib_create_qp wish;
+	struct mlx5_queue_pair *state;
 	uint64_t receive, send;
 	int error;
 
@@ -119,6 +115,9 @@ int fake_mlx5_create_qp(struct qp *qp, struct uverbs_request *request)
 	if (!queues_are_valid(qp, &wish) || !qp_has_uar(file, &wish))
 		return -EINVAL;
 
+	qp->driver = state = POOL_NEW(struct mlx5_queue_pair);
+	*state = (struct mlx5_queue_pair){ wish.sq_wqe_count, wish.rq_wqe_count, wish.rq_wqe_shift,
+					   wish.uidx, wish.flags & MLX5_QP_FLAG_SIGNATURE };
 	receive = (uint64_t)wish.rq_wqe_count << wish.rq_wqe_shift;
 	send = (uint64_t)wish.sq_wqe_count * SEND_BLOCK_BYTES;
 	if (qp->type == IB_UVERBS_QPT_RAW_PACKET) {

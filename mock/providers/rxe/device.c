@@ -1,10 +1,7 @@
-/* Soft-RoCE. Its queues are rings in kernel memory that the library maps. */
-#include <netinet/in.h>
-
-#include <rdma/rdma_user_rxe.h>
+/* rxe: the device, and making its objects. */
 
 #include "abi/recent.h"
-#include "mock/providers/provider.h"
+#include "mock/providers/rxe/rxe.h"
 
 #define MAX_WORK_REQUESTS (1 << 20)
 #define MAX_SGE 32
@@ -161,4 +158,6 @@ const struct provider provider_rxe = {
 	.reg_user_mr = reg_user_mr,
 	.create_cq = make_cq,
 	.create_qp = make_qp,
+	.queues = &rxe_queues,
+	.methods = { [VERB_RING_DOORBELL] = rxe_ring_doorbell },
 };

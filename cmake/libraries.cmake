@@ -1,0 +1,35 @@
+# Joins the libraries under test into one object, LIBRARIES_OBJECT, whose calls into libc lead to
+# the seam. LIBRARY_INCLUDES are the flags that find their headers.
+
+set(LIBRARY_INCLUDES "${RDMA_CORE_BUILD}/include" "${RDMA_CORE_SOURCE}/pyverbs" "${LIBDRM_SOURCE}"
+    "${LIBDRM_SOURCE}/include/drm" "${LIBDRM_SOURCE}/amdgpu" "${LIBDRM_SOURCE}/radeon")
+list(TRANSFORM LIBRARY_INCLUDES PREPEND -isystem)
+
+# rdma-core's GPU allocator belongs to pyverbs, but is plain C.
+add_library(gpu-allocator OBJECT "${RDMA_CORE_SOURCE}/pyverbs/dmabuf_alloc.c")
+target_compile_options(gpu-allocator PRIVATE ${LIBRARY_FLAGS} ${LIBRARY_INCLUDES}
+                       "-include${PROJECT_SOURCE_DIR}/seam/sections.h"
+                       "-ffile-prefix-map=${RDMA_CORE_SOURCE}/=" -fdebug-compilation-dir=.)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS seam/wrap.c)
+file(READ "${PROJECT_SOURCE_DIR}/seam/wrap.c" text)
+string(REGEX MATCHALL "\n(WRAP(_VARIABLE)?\\([^,]+, *|ALIAS\\()[A-Za-z0-9_]+" wrapped "${text}")
+list(TRANSFORM wrapped REPLACE ".*[ (]" "--wrap=")
+
+# A provider is found by its constructor, so all of it is taken. Of the rest, only the objects
+# that these calls lead to are.
+set(roots ibv_get_device_list ibv_alloc_pd ibv_fork_init drmGetVersion drmModeCreateDumbBuffer
+    amdgpu_device_initialize amdgpu_bo_alloc radeon_bo_open radeon_bo_manager_gem_ctor)
+list(TRANSFORM roots PREPEND --undefined=)
+
+set(LIBRARIES_OBJECT "${PROJECT_BINARY_DIR}/libraries.o")
+add_custom_command(OUTPUT "${LIBRARIES_OBJECT}"
+  COMMAND "${CMAKE_LINKER}" -r -o "${LIBRARIES_OBJECT}" ${wrapped} ${roots}
+          $<TARGET_OBJECTS:gpu-allocator> --whole-archive ${providers} --no-whole-archive
+          --start-group ${helpers} ${libdrm_archives} --end-group
+  DEPENDS ${rdma_core_archives} ${libdrm_archives} $<TARGET_OBJECTS:gpu-allocator>
+  WORKING_DIRECTORY "${RDMA_CORE_BUILD}"
+  COMMENT "Joining the libraries to the seam"
+  VERBATIM)
+add_custom_target(libraries DEPENDS "${LIBRARIES_OBJECT}")
+add_dependencies(libraries rdma-core libdrm gpu-allocator)

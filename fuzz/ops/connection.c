@@ -1,0 +1,178 @@
+/* Connecting QPs, and parting them. */
+#include "fuzz/ops/connection.h"
+
+#include "seam/pool.h"
+
+enum parting {
+	PART_BY_ERROR,
+	PART_BY_RESET,
+	PART_SILENTLY,
+};
+
+static int set_state(struct ibv_qp *qp, enum ibv_qp_state state)
+{
+	return ibv_modify_qp(qp, &(struct ibv_qp_attr){ .qp_state = state }, IBV_QP_STATE);
+}
+
+/* The address of the port itself, so that no packet leaves the host. */
+static int own_address(struct ibv_context *context, struct ibv_ah_attr *address)
+{
+	struct ibv_port_attr port;
+	int error = ibv_query_port(context, seam.port, &port);
+
+	if (error)
+		return error;
+	*address = (struct ibv_ah_attr){ .dlid = port.lid, .port_num = seam.port };
+	if (port.link_layer != IBV_LINK_LAYER_ETHERNET)
+		return 0;
+	address->is_global = 1;
+	address->grh.sgid_index = seam.gid_index;
+	address->grh.hop_limit = 1;
+	return ibv_query_gid(context, seam.port, seam.gid_index, &address->grh.dgid) ?
+		       errno ?: EINVAL :
+		       0;
+}
+
+/* A send that finds no receive fails at once, and a lost packet within a second. */
+static int bring_up(struct ibv_qp *qp, const struct ibv_qp *peer, const struct ibv_ah_attr *address)
+{
+	static const struct {
+		enum ibv_qp_state state;
+		int mask;
+	} steps[] = {
+		{ IBV_QPS_INIT, IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_ACCESS_FLAGS },
+		{ IBV_QPS_RTR, IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN | IBV_QP_RQ_PSN |
+				       IBV_QP_MAX_DEST_RD_ATOMIC | IBV_QP_MIN_RNR_TIMER },
+		{ IBV_QPS_RTS, IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT | IBV_QP_RNR_RETRY |
+				       IBV_QP_SQ_PSN | IBV_QP_MAX_QP_RD_ATOMIC },
+	};
+	struct ibv_qp_attr attributes = {
+		.path_mtu = IBV_MTU_1024,
+		.dest_qp_num = peer->qp_num,
+		.qp_access_flags = IBV_ACCESS_REMOTE_READ | IBV_ACCESS_REMOTE_WRITE,
+		.ah_attr = *address,
+		.max_rd_atomic = 1,
+		.max_dest_rd_atomic = 1,
+		.min_rnr_timer = 1,
+		.port_num = seam.port,
+		.timeout = 16,
+		.retry_cnt = 3,
+	};
+	int error = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(steps) && !error; i++) {
+		attributes.qp_state = steps[i].state;
+		error = ibv_modify_qp(qp, &attributes, IBV_QP_STATE | steps[i].mask);
+	}
+	return error;
+}
+
+static int set_both(const struct connection *connection, enum ibv_qp_state state)
+{
+	return set_state(connection->client->pointer, state) ?:
+		       set_state(connection->server->pointer, state);
+}
+
+static int join(const struct connection *connection)
+{
+	struct ibv_qp *client = connection->client->pointer, *server = connection->server->pointer;
+	struct ibv_ah_attr address;
+	int error = set_both(connection, IBV_QPS_RESET);
+
+	error = error ?: own_address(client->context, &address);
+	error = error ?: bring_up(server, client, &address);
+	return error || client == server ? error : bring_up(client, server, &address);
+}
+
+int connection_restart(struct step *step, struct connection *connection)
+{
+	int error = CALL(step, join(connection));
+
+	receives_drop(connection);
+	connection->state = error ? CONNECTION_LOST : CONNECTION_READY;
+	return error;
+}
+
+void connection_fail(struct connection *connection)
+{
+	verify(!CALL_UNFAULTED(set_both(connection, IBV_QPS_ERR)), "refusal of the error state");
+	connection->state = CONNECTION_FAILED;
+	while (connection->receives)
+		verify(receive_take(connection)->completion.status != IBV_WC_SUCCESS,
+		       "status of a flushed receive");
+}
+
+struct connection *connection_of(struct step *step)
+{
+	struct connection *connection = object(step, "link")->resource->state;
+
+	if (skip_if(step, seam.device_removed, "a removed device does no work") ||
+	    skip_if(step, connection->state == CONNECTION_LOST,
+		    "the connection must be made again"))
+		return NULL;
+	if (connection->state == CONNECTION_FAILED)
+		step->facts |= FACT(FLUSHING);
+	return connection;
+}
+
+static bool can_connect(const struct object *qp)
+{
+	return ((struct ibv_qp *)qp->pointer)->qp_type == IBV_QPT_RC && !state_of(qp)->connected;
+}
+
+static void connect_qps(struct step *step)
+{
+	struct connection *connection = POOL_NEW(struct connection);
+
+	connection->client = object(step, "client");
+	connection->server = object(step, "server") ?: connection->client;
+	if (skip_if(step, !can_connect(connection->client) || !can_connect(connection->server),
+		    "a QP is not RC, or is already connected"))
+		return;
+	if (!returned(step, connection_restart(step, connection)))
+		return;
+	made(step, connection)->resource->state = connection;
+	state_of(connection->client)->connected = true;
+	state_of(connection->server)->connected = true;
+}
+
+OP(connect, .number = 62, .summary = "connect two RC QPs, or one to itself, with ibv_modify_qp()",
+   .areas = AREA_TRAFFIC, .makes = KIND_CONNECTION, .convention = RETURNS_ERRNO,
+   .arguments = { OBJECT("client", QP, USE_NEEDS), OBJECT("server", QP, USE_OPTIONAL | USE_NEEDS) },
+   .run = connect_qps);
+
+static void disconnect(struct step *step)
+{
+	struct connection *connection = object(step, "link")->resource->state;
+	uint64_t how = seam.device_removed ? PART_SILENTLY : number(step, "how");
+
+	if (how == PART_BY_ERROR && connection->state != CONNECTION_LOST)
+		connection_fail(connection);
+	else if (how != PART_SILENTLY ||
+		 (connection->state == CONNECTION_LOST && !seam.device_removed))
+		verify(!CALL_UNFAULTED(set_both(connection, IBV_QPS_RESET)),
+		       "refusal of the reset state");
+	receives_drop(connection);
+	state_of(connection->client)->connected = false;
+	state_of(connection->server)->connected = false;
+	returned(step, 0);
+}
+
+OP(disconnect, .number = 63,
+   .summary = "end a connection, by flushing its QPs, resetting them, or leaving them as they are",
+   .areas = AREA_TRAFFIC,
+   .arguments = { OBJECT("link", CONNECTION, USE_ENDS),
+		  CHOICE("how", 2,
+			 CONSTANTS({ "FLUSH", PART_BY_ERROR }, { "RESET", PART_BY_RESET },
+				   { "LEAVE", PART_SILENTLY }),
+			 PART_BY_ERROR) },
+   .run = disconnect);
+
+static void reconnect(struct step *step)
+{
+	returned(step, connection_restart(step, object(step, "link")->resource->state));
+}
+
+OP(reconnect, .number = 64,
+   .summary = "reset a connection's QPs and connect them again, as after an error",
+   .areas = AREA_TRAFFIC, .convention = RETURNS_ERRNO, .arguments = { LINK }, .run = reconnect);

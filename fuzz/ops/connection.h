@@ -1,0 +1,112 @@
+/*
+ * Connections: two RC QPs of one context, or one that is its own peer.
+ *
+ * The *client* posts sends, reads and writes. The *server* owns the memory that they reach: it
+ * posts the receives, binds the windows and checks the remote keys. Every work request is waited
+ * for, so the CQs are empty between calls. After an error both QPs are put in the error state and
+ * their receives are flushed, which makes what follows the same on every device.
+ */
+#ifndef FUZZ_OPS_CONNECTION_H
+#define FUZZ_OPS_CONNECTION_H
+
+#include "fuzz/keys.h"
+#include "fuzz/ops/compat.h"
+
+#define MAX_PIECES 4
+#define MAX_TRANSFER_BYTES (64 << 10)
+
+struct cq_state {
+	bool extended;
+	int reserved; /* entries, for receives that may yet be flushed */
+};
+
+struct qp_state {
+	struct object *pd, *send_cq, *receive_cq;
+	struct ibv_qp_cap capacity; /* as asked for */
+	bool extended;		    /* it has the ibv_wr_*() calls */
+	uint64_t send_ops;
+	bool connected;
+};
+
+struct receive {
+	struct key_use use;
+	bool done;
+	struct ibv_wc completion;
+	struct receive *next;
+};
+
+enum connection_state {
+	CONNECTION_READY,
+	CONNECTION_FAILED, /* work is flushed */
+	CONNECTION_LOST,   /* only a reconnection helps */
+};
+
+struct connection {
+	struct object *client, *server;
+	enum connection_state state;
+	struct receive *receives; /* that have not been taken, oldest first */
+	unsigned int receive_count;
+	/* The work request that is under way */
+	uint64_t send_id;
+	bool send_done;
+	struct ibv_wc send_completion;
+};
+
+/* A work request, for either way of posting. */
+struct request {
+	struct ibv_send_wr wr;
+	struct ibv_sge pieces[MAX_PIECES];
+	bool through_wr_calls;
+	struct ibv_mw_bind *type_1_bind; /* if set, ibv_bind_mw() posts it */
+};
+
+#define LINK OBJECT("link", CONNECTION, 0)
+#define API CHOICE("api", 1, CONSTANTS({ "POST_SEND", 0 }, { "WR", 1 }), 0)
+#define AREA_TRAFFIC (AREA_MW | AREA_DMABUF)
+
+static inline struct qp_state *state_of(const struct object *qp)
+{
+	return qp->resource->state;
+}
+
+static inline struct cq_state *cq_state_of(const struct object *cq)
+{
+	return cq->resource->state;
+}
+
+/* connection.c */
+/* NULL if the call is to be skipped. */
+struct connection *connection_of(struct step *step);
+/* Returns 0 or an errno. */
+int connection_restart(struct step *step, struct connection *connection);
+/* Puts both QPs in the error state, and checks that their receives are flushed. */
+void connection_fail(struct connection *connection);
+
+/* work.c */
+/* False if @qp cannot take @request, and the call is to be skipped. */
+bool request_is_possible(struct step *step, const struct object *qp, const struct request *request);
+/* Posts and waits. Returns 0, an errno if the library refused, or a COMPLETION_ERROR(). */
+int request_perform(struct step *step, struct connection *connection, const struct object *qp,
+		    struct request *request);
+/* Waits for the oldest receive to complete, and takes it off the connection. */
+struct receive *receive_take(struct connection *connection);
+void receives_drop(struct connection *connection);
+
+/* transfer.c */
+struct transfer {
+	enum ibv_wr_opcode opcode;
+	struct key_use local, remote;
+	struct object *invalidated; /* the window, of IBV_WR_SEND_WITH_INV */
+	unsigned int pieces;
+	bool is_inline, through_wr_calls;
+};
+
+/* Performs it, and holds its result and its bytes to the model. Returns as request_perform(). */
+int transfer_run(struct step *step, struct connection *connection, struct transfer *transfer);
+/* A use of @key that @qp checks. */
+struct key_use use_of(struct key *key, const struct object *qp, uint64_t offset, uint64_t length);
+
+/* bind.c: the window is no longer bound. */
+void window_release(struct object *mw);
+
+#endif

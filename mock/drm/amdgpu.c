@@ -1,0 +1,113 @@
+/* amdgpu: a discrete GPU of the Navi family. */
+#include <string.h>
+
+#include <libdrm/amdgpu_drm.h>
+
+#include "mock/drm/drm.h"
+
+#define MEMORY_DOMAINS (AMDGPU_GEM_DOMAIN_CPU | AMDGPU_GEM_DOMAIN_GTT | AMDGPU_GEM_DOMAIN_VRAM)
+#define CREATE_FLAGS                                                               \
+	(AMDGPU_GEM_CREATE_CPU_ACCESS_REQUIRED | AMDGPU_GEM_CREATE_NO_CPU_ACCESS | \
+	 AMDGPU_GEM_CREATE_CPU_GTT_USWC | AMDGPU_GEM_CREATE_VRAM_CLEARED |         \
+	 AMDGPU_GEM_CREATE_VM_ALWAYS_VALID | AMDGPU_GEM_CREATE_EXPLICIT_SYNC |     \
+	 BIT(12) /* DISCARDABLE */)
+#define USERPTR_FLAGS                                                                              \
+	(AMDGPU_GEM_USERPTR_READONLY | AMDGPU_GEM_USERPTR_ANONONLY | AMDGPU_GEM_USERPTR_VALIDATE | \
+	 AMDGPU_GEM_USERPTR_REGISTER)
+
+/* amdgpu_gem_create_ioctl() */
+static int create(struct drm_file *file, void *argument)
+{
+	union drm_amdgpu_gem_create *create = argument;
+	const struct drm_amdgpu_gem_create_in wish = create->in;
+	uint32_t handle;
+	int error;
+
+	if (wish.domain_flags & ~CREATE_FLAGS || wish.domains & ~AMDGPU_GEM_DOMAIN_MASK ||
+	    !wish.bo_size)
+		return -EINVAL;
+	if (wish.domains & ~MEMORY_DOMAINS)
+		return unmodelled(-EINVAL, "amdgpu's on-chip domains");
+	error = gem_create(file, wish.bo_size, &handle);
+	if (error)
+		return error;
+	gem_lookup(file, handle)->cannot_map = wish.domain_flags & AMDGPU_GEM_CREATE_NO_CPU_ACCESS;
+	gem_lookup(file, handle)->cannot_export =
+		wish.domain_flags & AMDGPU_GEM_CREATE_VM_ALWAYS_VALID;
+	memset(create, 0, sizeof(*create));
+	create->out.handle = handle;
+	return 0;
+}
+
+/* amdgpu_gem_userptr_ioctl(). The object follows the page table, and pins nothing. */
+static int wrap_user_memory(struct drm_file *file, void *argument)
+{
+	struct drm_amdgpu_gem_userptr *wish = argument;
+	bool writing = !(wish->flags & AMDGPU_GEM_USERPTR_READONLY);
+
+	if ((wish->addr | wish->size) % PAGE_BYTES || !wish->size || wish->flags & ~USERPTR_FLAGS)
+		return -EINVAL;
+	if (writing && !(wish->flags & AMDGPU_GEM_USERPTR_REGISTER))
+		return -EACCES;
+	if (wish->flags & AMDGPU_GEM_USERPTR_VALIDATE &&
+	    !memory_is_fake(wish->addr, wish->size, writing))
+		return -EFAULT;
+	gem_create(file, 0, &wish->handle);
+	gem_lookup(file, wish->handle)->cannot_map = true;
+	gem_lookup(file, wish->handle)->cannot_export = true;
+	return 0;
+}
+
+static int map_offset(struct drm_file *file, void *argument)
+{
+	union drm_amdgpu_gem_mmap *map = argument;
+
+	return gem_map_offset(file, map->in.handle, &map->out.addr_ptr);
+}
+
+/* amdgpu_info_ioctl(), for what libdrm asks when it opens a device */
+static int give_information(struct drm_file *file, void *argument)
+{
+	const struct drm_amdgpu_info *query = argument;
+	const struct drm_amdgpu_info_device device = {
+		.device_id = gpus[file->gpu]->device,
+		.family = AMDGPU_FAMILY_NV,
+		.virtual_address_offset = 2 << 20,
+		.virtual_address_max = BIT(47),
+		.virtual_address_alignment = PAGE_BYTES,
+		.high_va_offset = -BIT(47),
+		.high_va_max = -BIT(22),
+	};
+	uint32_t word = query->query == AMDGPU_INFO_ACCEL_WORKING;
+	void *reply = to_pointer(query->return_pointer);
+
+	if (!reply || !query->return_size)
+		return -EINVAL;
+	if (query->query == AMDGPU_INFO_DEV_INFO)
+		memcpy(reply, &device, MIN(query->return_size, sizeof(device)));
+	else if (word ||
+		 (query->query == AMDGPU_INFO_READ_MMR_REG && query->read_mmr_reg.count == 1))
+		memcpy(reply, &word, MIN(query->return_size, sizeof(word)));
+	else
+		return unmodelled(-EINVAL, "amdgpu query %#x", query->query);
+	return 0;
+}
+
+static const struct drm_ioctl ioctls[] = {
+	{ DRM_IOCTL_AMDGPU_GEM_CREATE, create },
+	{ DRM_IOCTL_AMDGPU_GEM_USERPTR, wrap_user_memory },
+	{ DRM_IOCTL_AMDGPU_GEM_MMAP, map_offset },
+	{ DRM_IOCTL_AMDGPU_INFO, give_information },
+	{},
+};
+
+const struct drm_driver drm_amdgpu = {
+	.id = GPU_AMDGPU,
+	.major = 3,
+	.minor = 61,
+	.description = "AMD GPU",
+	.vendor = 0x1002,
+	.device = 0x73bf,
+	.pitch_alignment = 256,
+	.ioctls = ioctls,
+};

@@ -1,0 +1,250 @@
+/* GEM objects: handles, names, PRIME, dumb buffers and mappings. */
+#include "mock/drm/drm.h"
+
+#define FIRST_MAP_OFFSET BIT(32)
+
+static struct gem *objects;
+static uint64_t next_map_offset = FIRST_MAP_OFFSET;
+
+static struct gem *new_object(unsigned int gpu, struct buffer *buffer)
+{
+	struct gem *gem = POOL_NEW(struct gem);
+
+	gem->gpu = gpu;
+	gem->buffer = buffer;
+	gem->next = objects;
+	objects = gem;
+	return gem;
+}
+
+static uint32_t add_handle(struct drm_file *file, struct gem *gem)
+{
+	uint32_t handle = 1;
+
+	while (gem_lookup(file, handle))
+		handle++;
+	file->handles = pool_grow(file->handles, &file->capacity, handle, sizeof(void *));
+	file->handles[handle] = gem;
+	gem->handles++;
+	if (gem->buffer)
+		buffer_get(gem->buffer);
+	return handle;
+}
+
+struct gem *gem_lookup(const struct drm_file *file, uint32_t handle)
+{
+	return handle < file->capacity ? file->handles[handle] : NULL;
+}
+
+int gem_create(struct drm_file *file, uint64_t size, uint32_t *handle)
+{
+	struct buffer *buffer = size ? buffer_new(size) : NULL;
+
+	if (size && !buffer)
+		return -ENOMEM;
+	*handle = add_handle(file, new_object(file->gpu, buffer));
+	buffer_put(buffer);
+	return 0;
+}
+
+/* drm_gem_handle_delete() */
+static int delete_handle(struct drm_file *file, uint32_t handle)
+{
+	struct gem *gem = gem_lookup(file, handle);
+
+	if (!gem)
+		return -EINVAL;
+	file->handles[handle] = NULL;
+	buffer_put(gem->buffer);
+	if (--gem->handles)
+		return 0;
+	gem->name = 0;
+	if (gem->dmabuf)
+		file_put(&gem->dmabuf->file);
+	gem->dmabuf = NULL;
+	return 0;
+}
+
+void gem_close_all(struct drm_file *file)
+{
+	for (uint32_t handle = 1; handle < file->capacity; handle++)
+		delete_handle(file, handle);
+}
+
+/* Both GEM_CLOSE and DESTROY_DUMB start with the handle. */
+static int close_handle(struct drm_file *file, void *argument)
+{
+	return delete_handle(file, *(const uint32_t *)argument);
+}
+
+static struct gem *named(unsigned int gpu, uint32_t name)
+{
+	struct gem *gem = objects;
+
+	while (gem && (gem->gpu != gpu || gem->name != name))
+		gem = gem->next;
+	return name ? gem : NULL;
+}
+
+static int give_name(struct drm_file *file, void *argument)
+{
+	struct drm_gem_flink *flink = argument;
+	struct gem *gem = gem_lookup(file, flink->handle);
+	uint32_t name = 1;
+
+	if (!file->is_master)
+		return -EACCES;
+	if (!gem)
+		return -ENOENT;
+	while (!gem->name && named(file->gpu, name))
+		name++;
+	flink->name = gem->name = gem->name ?: name;
+	return 0;
+}
+
+/* Unlike a PRIME import, this makes a new handle each time. */
+static int open_name(struct drm_file *file, void *argument)
+{
+	struct drm_gem_open *open = argument;
+	struct gem *gem = named(file->gpu, open->name);
+
+	if (!file->is_master)
+		return -EACCES;
+	if (!gem)
+		return -ENOENT;
+	open->handle = add_handle(file, gem);
+	open->size = gem->buffer ? gem->buffer->size : 0;
+	return 0;
+}
+
+/* drm_gem_prime_handle_to_fd(). Every export of an object is the same open file. */
+static int export_handle(struct drm_file *file, void *argument)
+{
+	struct drm_prime_handle *prime = argument;
+	struct gem *gem = gem_lookup(file, prime->handle);
+	int fd;
+
+	if (prime->flags & ~(DRM_CLOEXEC | DRM_RDWR))
+		return -EINVAL;
+	if (!gem)
+		return -ENOENT;
+	if (gem->cannot_export)
+		return -EPERM;
+	if (!gem->dmabuf) {
+		gem->dmabuf = dmabuf_export(gem->buffer);
+		gem->dmabuf->exporter = gem;
+		gem->dmabuf->read_only = !(prime->flags & DRM_RDWR);
+		gem->dmabuf->cannot_map = gem->cannot_map;
+	}
+	fd = file_install(file_get(&gem->dmabuf->file));
+	if (fd < 0)
+		return fd;
+	prime->fd = fd;
+	return 0;
+}
+
+/* drm_gem_prime_fd_to_handle() */
+static int import_descriptor(struct drm_file *file, void *argument)
+{
+	struct drm_prime_handle *prime = argument;
+	struct dmabuf *dmabuf;
+	struct gem *gem;
+	int error = dmabuf_lookup(prime->fd, &dmabuf);
+
+	if (error)
+		return error;
+	for (uint32_t handle = 1; handle < file->capacity; handle++) {
+		if (file->handles[handle] && file->handles[handle]->dmabuf == dmabuf) {
+			prime->handle = handle;
+			return 0;
+		}
+	}
+	if (dmabuf->cannot_pin)
+		return unmodelled(-EOPNOTSUPP, "a GPU importing a NIC's device memory");
+	gem = dmabuf->exporter;
+	if (!gem || gem->gpu != file->gpu) {
+		gem = new_object(file->gpu, dmabuf->buffer);
+		gem->imported = true;
+	}
+	if (!gem->dmabuf)
+		gem->dmabuf = CONTAINER_OF(file_get(&dmabuf->file), struct dmabuf, file);
+	prime->handle = add_handle(file, gem);
+	return 0;
+}
+
+/* drm_mode_create_dumb() */
+static int create_dumb(struct drm_file *file, void *argument)
+{
+	struct drm_mode_create_dumb *dumb = argument;
+	uint64_t row = (dumb->bpp + 7ULL) / 8 * dumb->width;
+
+	if (!row || !dumb->height || dumb->bpp > UINT32_MAX - 8 || row > UINT32_MAX ||
+	    row * dumb->height > UINT32_MAX - PAGE_BYTES + 1)
+		return -EINVAL;
+	dumb->pitch = align_up(row, gpus[file->gpu]->pitch_alignment);
+	dumb->size = align_up((uint64_t)dumb->pitch * dumb->height, PAGE_BYTES);
+	return dumb->size ? gem_create(file, dumb->size, &dumb->handle) : -EINVAL;
+}
+
+int gem_map_offset(const struct drm_file *file, uint32_t handle, __u64 *offset)
+{
+	struct gem *gem = gem_lookup(file, handle);
+
+	if (!gem)
+		return -ENOENT;
+	if (gem->cannot_map)
+		return -EPERM;
+	/* drm_gem_dumb_map_offset() sends the caller to the dma-buf. The real GPUs differ. */
+	if (gem->imported)
+		return gpus[file->gpu]->id == GPU_VGEM ?
+			       -EINVAL :
+			       unmodelled(-EINVAL, "mapping an imported GEM object");
+	if (!gem->map_offset) {
+		gem->map_offset = next_map_offset;
+		next_map_offset += gem->buffer->size;
+	}
+	*offset = gem->map_offset;
+	return 0;
+}
+
+static int map_dumb(struct drm_file *file, void *argument)
+{
+	struct drm_mode_map_dumb *map = argument;
+
+	return gem_map_offset(file, map->handle, &map->offset);
+}
+
+/* drm_gem_mmap(): only from its start, and only for a file that has a handle for it. */
+int gem_map(struct file *base, struct map_request *request)
+{
+	const struct drm_file *file = CONTAINER_OF(base, struct drm_file, file);
+
+	for (uint32_t handle = 1; handle < file->capacity; handle++) {
+		const struct gem *gem = file->handles[handle];
+
+		if (gem && gem->map_offset && gem->map_offset == request->offset) {
+			request->buffer = gem->buffer;
+			request->special = true;
+			return 0;
+		}
+	}
+	return -EINVAL;
+}
+
+const struct drm_ioctl gem_ioctls[] = {
+	{ DRM_IOCTL_GEM_CLOSE, close_handle },
+	{ DRM_IOCTL_PRIME_HANDLE_TO_FD, export_handle },
+	{ DRM_IOCTL_PRIME_FD_TO_HANDLE, import_descriptor },
+	{ DRM_IOCTL_GEM_FLINK, give_name, .card_only = true },
+	{ DRM_IOCTL_GEM_OPEN, open_name, .card_only = true },
+	{ DRM_IOCTL_MODE_CREATE_DUMB, create_dumb, .card_only = true },
+	{ DRM_IOCTL_MODE_MAP_DUMB, map_dumb, .card_only = true },
+	{ DRM_IOCTL_MODE_DESTROY_DUMB, close_handle, .card_only = true },
+	{},
+};
+
+void gem_reset(void)
+{
+	objects = NULL;
+	next_map_offset = FIRST_MAP_OFFSET;
+}

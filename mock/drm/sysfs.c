@@ -1,0 +1,107 @@
+/* The GPUs' nodes in /dev/dri, and what libdrm reads of them in /sys. */
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "mock/drm/drm.h"
+
+#define BY_NUMBER "/sys/dev/char/226:"
+#define BY_PLACE "/sys/devices/gpu"
+#define NODES_PER_TABLE 48
+
+/* A table for each GPU keeps lookups short. They never change, so they outlive the pool. */
+struct table {
+	struct node nodes[NODES_PER_TABLE];
+	size_t count;
+};
+
+static struct table device_files, sysfs[GPU_COUNT];
+
+PRINTF_LIKE(1, 2) static char *text_of(const char *format, ...)
+{
+	va_list arguments;
+	char *text;
+
+	va_start(arguments, format);
+	if (vasprintf(&text, format, arguments) < 0)
+		abort();
+	va_end(arguments);
+	return text;
+}
+
+static struct node *add(struct table *table, const char *folder, const char *name)
+{
+	if (table->count == NODES_PER_TABLE - 1)
+		abort();
+	table->nodes[table->count].path = text_of("%s%s", folder, name);
+	return &table->nodes[table->count++];
+}
+
+static void add_device_folder(unsigned int gpu, const char *folder)
+{
+	const struct drm_driver *driver = gpus[gpu];
+	struct table *table = &sysfs[gpu];
+
+	add(table, folder, "")->link = text_of(BY_PLACE "%u", gpu);
+	add(table, folder, "/subsystem")->link =
+		driver->vendor ? "/sys/bus/pci" : "/sys/bus/platform";
+	add(table, folder, "/drm");
+	add(table, folder, text_of("/drm/card%u", gpu));
+	add(table, folder, text_of("/drm/renderD%u", FIRST_RENDER_MINOR + gpu));
+	if (!driver->vendor) {
+		add(table, folder, "/uevent")->text =
+			text_of("MODALIAS=platform:%s\n", gpu_driver_name(driver->id));
+		return;
+	}
+	add(table, folder, "/uevent")->text = text_of("DRIVER=%s\nPCI_SLOT_NAME=0000:%02x:00.0\n",
+						      gpu_driver_name(driver->id), 3 + gpu);
+	add(table, folder, "/revision")->text = "0xc1\n";
+	add(table, folder, "/vendor")->text = text_of("%#x\n", driver->vendor);
+	add(table, folder, "/device")->text = text_of("%#x\n", driver->device);
+	add(table, folder, "/subsystem_vendor")->text = text_of("%#x\n", driver->vendor);
+	add(table, folder, "/subsystem_device")->text = "0x0001\n";
+}
+
+static void add_minor(unsigned int minor, const char *kind)
+{
+	unsigned int gpu = minor % FIRST_RENDER_MINOR;
+	const char *folder = text_of(BY_NUMBER "%u", minor), *name = text_of("%s%u", kind, minor);
+	struct node *node = add(&device_files, "/dev/dri/", name);
+
+	node->major = DRM_MAJOR_NUMBER;
+	node->minor = minor;
+	node->open_minor = drm_open_minor;
+	add(&sysfs[gpu], folder, "/uevent")->text =
+		text_of("MAJOR=%u\nMINOR=%u\nDEVNAME=dri/%s\n", DRM_MAJOR_NUMBER, minor, name);
+	add_device_folder(gpu, text_of("%s/device", folder));
+}
+
+static void build_tables(void)
+{
+	add(&device_files, "/dev/dri", "");
+	for (unsigned int gpu = 0; gpu < GPU_COUNT; gpu++) {
+		add_minor(gpu, "card");
+		add_minor(FIRST_RENDER_MINOR + gpu, "renderD");
+		add_device_folder(gpu, text_of(BY_PLACE "%u", gpu));
+	}
+}
+
+static const char *after(const char *path, const char *prefix)
+{
+	while (*prefix && *path == *prefix)
+		path++, prefix++;
+	return *prefix ? NULL : path;
+}
+
+const struct node *gpu_nodes(const char *path)
+{
+	const char *number = after(path, BY_NUMBER) ?: after(path, BY_PLACE);
+	unsigned long gpu = number ? strtoul(number, NULL, 10) % FIRST_RENDER_MINOR : 0;
+
+	if (number ? gpu >= GPU_COUNT : !after(path, "/dev/dri"))
+		return NULL;
+	if (!device_files.count)
+		build_tables();
+	return number ? sysfs[gpu].nodes : device_files.nodes;
+}

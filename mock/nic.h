@@ -1,0 +1,93 @@
+/*
+ * The fake NIC's data path: reliable connections between the QPs of one device.
+ *
+ * A provider turns the entries of its queues into *work*, and completions back into entries of its
+ * CQs. Everything between is the same for all: keys are checked as the InfiniBand specification
+ * says, bytes move through pins, and an error flushes the QP. Work is done at once, in order.
+ */
+#ifndef MOCK_NIC_H
+#define MOCK_NIC_H
+
+#include "mock/uverbs/uverbs.h"
+
+#define MAX_SEGMENTS 64
+#define MAX_INLINE_BYTES 1024
+
+/* As enum ibv_wc_status. */
+enum work_status {
+	WORK_DONE = 0,
+	WORK_LOCAL_LENGTH = 1,
+	WORK_LOCAL_OPERATION = 2,
+	WORK_LOCAL_PROTECTION = 4,
+	WORK_FLUSHED = 5,
+	WORK_BAD_BIND = 6,
+	WORK_REMOTE_INVALID = 9,
+	WORK_REMOTE_ACCESS = 10,
+	WORK_REMOTE_OPERATION = 11,
+	WORK_NO_ANSWER = 12,
+	WORK_NO_RECEIVER = 13,
+};
+
+enum work_type {
+	WORK_MALFORMED,
+	WORK_SEND,
+	WORK_SEND_AND_INVALIDATE,
+	WORK_WRITE,
+	WORK_READ,
+	WORK_BIND,
+	WORK_INVALIDATE,
+	WORK_RECEIVE,
+};
+
+struct segment {
+	uint64_t address, length;
+	uint32_t key;
+};
+
+struct work {
+	enum work_type type;
+	uint64_t id;	 /* the provider's, for its completion */
+	uint32_t opcode; /* likewise */
+	bool signalled;
+	struct segment remote; /* of a bind: the part of the MR */
+	uint32_t window_key;   /* to bind or to invalidate */
+	uint32_t new_key;
+	unsigned int access;
+
+	/* The outcome */
+	enum work_status status;
+	uint32_t bytes;
+	bool invalidated; /* of a receive: the sender has invalidated @window_key */
+
+	bool is_inline;
+	size_t count; /* of segments, or of inline bytes */
+	union {
+		struct segment segments[MAX_SEGMENTS];
+		uint8_t data[MAX_INLINE_BYTES]; /* of a bind: the provider's own entry */
+	};
+};
+
+struct queue_operations {
+	bool rings_by_store;		/* so every QP must be looked at for new work */
+	enum work_status receive_fault; /* of a receive whose key is bad */
+	enum work_status receive_too_short;
+	/* These take the next entry, if there is one. @work starts out zeroed up to its segments.
+	 */
+	bool (*next_send)(struct qp *qp, struct work *work);
+	bool (*next_receive)(struct qp *qp, struct work *work);
+	void (*complete)(struct qp *qp, struct cq *cq, const struct work *work);
+	/* For WORK_BIND and WORK_INVALIDATE. */
+	enum work_status (*change_window)(struct qp *qp, const struct work *work);
+	void (*reset)(struct qp *qp);
+};
+
+/* Does the work that has been posted to @qp, or flushes it. */
+void nic_run(struct qp *qp);
+void nic_progress(void);
+
+/* The window that has @key's index; NULL if there is none. */
+struct mw *nic_find_window(uint32_t key);
+/* False if @key is not that of a type 2 window in @qp's PD. */
+bool nic_invalidate(const struct qp *qp, uint32_t key);
+
+#endif

@@ -1,0 +1,307 @@
+/*
+ * mlx5: work queue entries and completions, as the device reads and writes them. All are
+ * big-endian. An entry is made of units of 16 bytes, and a send entry takes whole blocks of 64.
+ */
+#include <endian.h>
+#include <string.h>
+
+#include "mock/providers/mlx5/mlx5.h"
+
+#define UNIT 16
+#define WANTS_COMPLETION 0x08
+#define INLINE_DATA BIT(31)
+#define NO_MORE_SEGMENTS 0x100
+
+/* The words of a doorbell record. A CQ's has only the first. */
+enum {
+	RECORD_RECEIVE,
+	RECORD_SEND
+};
+
+enum {
+	OPCODE_SEND_AND_INVALIDATE = 0x01,
+	OPCODE_WRITE = 0x08,
+	OPCODE_SEND = 0x0a,
+	OPCODE_READ = 0x10,
+	OPCODE_CHANGE_KEY = 0x25, /* UMR */
+};
+
+struct control_unit {
+	uint32_t index_and_opcode, qp_and_units;
+	uint8_t unused[3], flags;
+	uint32_t immediate;
+};
+
+struct data_unit {
+	uint32_t length, key;
+	uint64_t address;
+};
+
+struct remote_unit {
+	uint64_t address;
+	uint32_t key, unused;
+};
+
+/* What follows the control unit of OPCODE_CHANGE_KEY: which members to set, and their values. */
+struct key_change {
+	uint8_t checks, unused1[3];
+	uint16_t translation_units, unused2;
+	uint64_t members;
+	uint8_t unused3[32];
+	uint8_t state, unused4, rights, unused5;
+	uint32_t qp_and_key_byte;
+	uint8_t unused6[8];
+	uint64_t start, length;
+	uint8_t unused7[32];
+	struct data_unit translation;
+};
+
+#define CHECK_FREE BIT(5)
+#define CHECK_QP BIT(3)
+#define STATE_FREE BIT(6)
+#define MEMBER_LENGTH BIT(0)
+#define MEMBER_START BIT(6)
+#define MEMBER_KEY_BYTE BIT(13)
+#define MEMBER_QP BIT(14)
+#define MEMBER_REMOTE_READ BIT(19)
+#define MEMBER_REMOTE_WRITE BIT(20)
+#define MEMBER_STATE BIT(29)
+#define RIGHT_REMOTE_READ BIT(4)
+#define RIGHT_REMOTE_WRITE BIT(5)
+
+/* The last 64 bytes of a CQ's entry. */
+struct completion {
+	uint8_t unused1[32];
+	uint32_t user_index, invalidated_key, unused2, bytes;
+	uint8_t unused3[7], syndrome;
+	uint32_t opcode_and_qp;
+	uint16_t entry_index;
+	uint8_t unused4, kind_and_owner;
+};
+
+enum {
+	KIND_SENT = 0,
+	KIND_RECEIVED = 2,
+	KIND_RECEIVED_AND_INVALIDATED = 4,
+	KIND_SEND_ERROR = 13,
+	KIND_RECEIVE_ERROR = 14
+};
+
+static uint32_t doorbell_record(const struct uobject *object, unsigned int word)
+{
+	uint32_t value;
+
+	pin_read(object->pins[PIN_DOORBELL], word * sizeof(value), &value, sizeof(value));
+	return be32toh(value);
+}
+
+static void take_data(struct work *work, const uint8_t *at, const uint8_t *end)
+{
+	for (struct data_unit unit; at < end; at += UNIT) {
+		memcpy(&unit, at, sizeof(unit));
+		unit = (struct data_unit){ be32toh(unit.length), be32toh(unit.key),
+					   be64toh(unit.address) };
+		if (work->type == WORK_RECEIVE && unit.key == NO_MORE_SEGMENTS)
+			return;
+		if (work->type == WORK_RECEIVE || !(unit.length & INLINE_DATA)) {
+			/* A length of 0 stands for 2 GiB. */
+			work->segments[work->count++] =
+				(struct segment){ unit.address, unit.length ?: BIT(31), unit.key };
+			continue;
+		}
+		at += sizeof(unit.length);
+		unit.length &= ~INLINE_DATA;
+		if (work->count || unit.length > (size_t)(end - at)) {
+			work->type = WORK_MALFORMED;
+			return;
+		}
+		work->is_inline = true;
+		work->count = unit.length;
+		memcpy(work->data, at, work->count);
+		return;
+	}
+}
+
+static void decode_send(struct work *work, const uint8_t *at, const uint8_t *end)
+{
+	struct remote_unit remote;
+
+	if (work->opcode == OPCODE_CHANGE_KEY) {
+		work->type = WORK_BIND;
+		work->count = end - at;
+		memcpy(work->data, at, work->count);
+	} else if (work->opcode == OPCODE_SEND || work->opcode == OPCODE_SEND_AND_INVALIDATE) {
+		work->type = work->opcode == OPCODE_SEND ? WORK_SEND : WORK_SEND_AND_INVALIDATE;
+		take_data(work, at, end);
+	} else if (work->opcode != OPCODE_WRITE && work->opcode != OPCODE_READ) {
+		unmodelled(0, "mlx5 work request %#x", work->opcode);
+	} else if (at < end) {
+		memcpy(&remote, at, sizeof(remote));
+		work->type = work->opcode == OPCODE_WRITE ? WORK_WRITE : WORK_READ;
+		work->remote = (struct segment){ .address = be64toh(remote.address),
+						 .key = be32toh(remote.key) };
+		take_data(work, at + UNIT, end);
+	}
+}
+
+static void read_block(const struct qp *qp, uint16_t index, uint8_t *to)
+{
+	const struct mlx5_queue_pair *queues = qp->driver;
+	uint64_t start = (uint64_t)queues->receive_entries << queues->receive_shift;
+
+	pin_read(qp->object.pins[PIN_QUEUE],
+		 start + (uint64_t)(index % queues->send_blocks) * SEND_BLOCK_BYTES, to,
+		 SEND_BLOCK_BYTES);
+}
+
+static bool next_send(struct qp *qp, struct work *work)
+{
+	struct mlx5_queue_pair *queues = qp->driver;
+	uint16_t posted = doorbell_record(&qp->object, RECORD_SEND) - queues->sent;
+	uint8_t entry[MAX_INLINE_BYTES];
+	struct control_unit control;
+	size_t size, blocks;
+
+	if (!posted || !queues->send_blocks)
+		return false;
+	read_block(qp, queues->sent, entry);
+	memcpy(&control, entry, sizeof(control));
+	size = (size_t)(be32toh(control.qp_and_units) & 0x3f) * UNIT;
+	blocks = align_up(size, SEND_BLOCK_BYTES) / SEND_BLOCK_BYTES;
+	work->id = queues->sent;
+	work->opcode = be32toh(control.index_and_opcode) & 0xff;
+	work->signalled = control.flags & WANTS_COMPLETION;
+	work->window_key = be32toh(control.immediate);
+	/* The device checks that the entry is whole, its own, and the one that it expects. */
+	if (!size || blocks > MIN(posted, queues->send_blocks) ||
+	    be32toh(control.qp_and_units) >> 8 != qp->number ||
+	    (uint16_t)(be32toh(control.index_and_opcode) >> 8) != queues->sent) {
+		queues->sent += posted;
+		return true;
+	}
+	for (size_t block = 1; block < blocks; block++)
+		read_block(qp, queues->sent + block, entry + block * SEND_BLOCK_BYTES);
+	queues->sent += blocks;
+	decode_send(work, entry + UNIT, entry + size);
+	return true;
+}
+
+static bool next_receive(struct qp *qp, struct work *work)
+{
+	struct mlx5_queue_pair *queues = qp->driver;
+	size_t size = BIT(queues->receive_shift);
+	uint8_t entry[MAX_INLINE_BYTES];
+
+	if (!queues->receive_entries ||
+	    queues->received == (uint16_t)doorbell_record(&qp->object, RECORD_RECEIVE))
+		return false;
+	work->id = queues->received++;
+	pin_read(qp->object.pins[PIN_QUEUE], work->id % queues->receive_entries * size, entry,
+		 size);
+	take_data(work, entry + (queues->has_signatures ? UNIT : 0), entry + size);
+	return true;
+}
+
+static unsigned int kind_of(const struct work *work)
+{
+	if (work->type != WORK_RECEIVE)
+		return work->status ? KIND_SEND_ERROR : KIND_SENT;
+	if (work->status)
+		return KIND_RECEIVE_ERROR;
+	return work->invalidated ? KIND_RECEIVED_AND_INVALIDATED : KIND_RECEIVED;
+}
+
+static void complete(struct qp *qp, struct cq *cq, const struct work *work)
+{
+	/* The remote errors' syndromes start at 0x12; the local ones are the statuses themselves.
+	 */
+	struct completion completion = {
+		.user_index = htobe32(((struct mlx5_queue_pair *)qp->driver)->user_index),
+		.invalidated_key = work->invalidated ? htobe32(work->window_key) : 0,
+		.bytes = htobe32(work->bytes),
+		.syndrome = work->status >= WORK_REMOTE_INVALID ?
+				    work->status - WORK_REMOTE_INVALID + 0x12 :
+				    work->status,
+		.opcode_and_qp = htobe32(work->opcode << 24 | qp->number),
+		.entry_index = htobe16(work->id),
+		/* The owner bit flips each time that the ring wraps. */
+		.kind_and_owner = kind_of(work) << 4 | !!(cq->produced & (cq->entries + 1)),
+	};
+	uint64_t end = ((cq->produced & cq->entries) + 1ULL) * cq->entry_size;
+
+	if (((cq->produced - doorbell_record(&cq->object, 0)) & 0xffffff) > cq->entries &&
+	    !(cq->flags & IB_UVERBS_CQ_FLAGS_IGNORE_OVERRUN)) {
+		unmodelled(0, "a CQ overrun");
+		return;
+	}
+	pin_write(cq->object.pins[PIN_QUEUE], end - sizeof(completion), &completion,
+		  sizeof(completion));
+	cq->produced++;
+}
+
+static void set_right(struct mw *mw, const struct key_change *change, uint64_t member,
+		      uint8_t right, unsigned int access)
+{
+	if (be64toh(change->members) & member)
+		mw->holder.access =
+			(mw->holder.access & ~access) | (change->rights & right ? access : 0);
+}
+
+/* The device finds the window by its index alone, and looks at the MR only when it is used. */
+static enum work_status change_window(struct qp *qp, const struct work *work)
+{
+	struct mw *mw = nic_find_window(work->window_key);
+	struct key_change change = {};
+	uint64_t members;
+
+	memcpy(&change, work->data, MIN(work->count, sizeof(change)));
+	members = be64toh(change.members);
+	if (work->count <
+	    (change.translation_units ? sizeof(change) : offsetof(struct key_change, translation)))
+		return WORK_LOCAL_OPERATION;
+	if (!mw || mw->holder.object.uses[USES_PD] != qp->object.uses[USES_PD])
+		return WORK_BAD_BIND;
+	if ((change.checks & CHECK_FREE && mw->holder.length) ||
+	    (change.checks & CHECK_QP && mw->qp_number != qp->number))
+		return WORK_BAD_BIND;
+
+	if (members & MEMBER_KEY_BYTE)
+		mw->holder.key =
+			(mw->holder.key & ~0xffU) | (be32toh(change.qp_and_key_byte) & 0xff);
+	if (members & MEMBER_QP)
+		mw->qp_number = be32toh(change.qp_and_key_byte) >> 8;
+	if (members & MEMBER_START)
+		mw->holder.iova = be64toh(change.start);
+	if (members & MEMBER_LENGTH)
+		mw->holder.length = be64toh(change.length);
+	set_right(mw, &change, MEMBER_REMOTE_READ, RIGHT_REMOTE_READ, IB_UVERBS_ACCESS_REMOTE_READ);
+	set_right(mw, &change, MEMBER_REMOTE_WRITE, RIGHT_REMOTE_WRITE,
+		  IB_UVERBS_ACCESS_REMOTE_WRITE);
+	if (change.translation_units) {
+		mw->mr_key = be32toh(change.translation.key);
+		mw->mr_address = be64toh(change.translation.address);
+		mw->holder.length = MIN(mw->holder.length, be32toh(change.translation.length));
+	}
+	if (members & MEMBER_STATE && change.state & STATE_FREE)
+		mw_unbind(mw);
+	return WORK_DONE;
+}
+
+static void reset(struct qp *qp)
+{
+	struct mlx5_queue_pair *queues = qp->driver;
+
+	queues->sent = 0;
+	queues->received = 0;
+}
+
+const struct queue_operations mlx5_queues = {
+	.rings_by_store = true,
+	.receive_fault = WORK_LOCAL_PROTECTION,
+	.receive_too_short = WORK_LOCAL_LENGTH,
+	.next_send = next_send,
+	.next_receive = next_receive,
+	.complete = complete,
+	.change_window = change_window,
+	.reset = reset,
+};

@@ -1,0 +1,222 @@
+/* rxe: the entries of its rings, and its rules for binding windows. */
+#include <string.h>
+
+#include "mock/providers/rxe/rxe.h"
+
+#define SEND_SIGNALLED BIT(1)
+#define SEND_INLINE BIT(3)
+#define RECEIVED 128
+#define WITH_GRH BIT(0)
+#define WITH_INVALIDATE BIT(3)
+#define WINDOW_ACCESS (0x37f | IB_UVERBS_ACCESS_ZERO_BASED | IB_UVERBS_ACCESS_OPTIONAL_RANGE)
+
+enum {
+	SEND_RING,
+	RECEIVE_RING
+};
+
+static const struct {
+	enum work_type type;
+	uint32_t completion;
+} opcodes[] = {
+	[IB_UVERBS_WR_RDMA_WRITE] = { WORK_WRITE, IB_UVERBS_WC_RDMA_WRITE },
+	[IB_UVERBS_WR_SEND] = { WORK_SEND, IB_UVERBS_WC_SEND },
+	[IB_UVERBS_WR_RDMA_READ] = { WORK_READ, IB_UVERBS_WC_RDMA_READ },
+	[IB_UVERBS_WR_LOCAL_INV] = { WORK_INVALIDATE, IB_UVERBS_WC_LOCAL_INV },
+	[IB_UVERBS_WR_BIND_MW] = { WORK_BIND, IB_UVERBS_WC_BIND_MW },
+	[IB_UVERBS_WR_SEND_WITH_INV] = { WORK_SEND_AND_INVALIDATE, IB_UVERBS_WC_SEND },
+};
+
+static struct rxe_queue_buf *ring_of(const struct uobject *object, unsigned int which)
+{
+	return (struct rxe_queue_buf *)object->entries[which]->buffer->data;
+}
+
+static void *entry_at(struct rxe_queue_buf *ring, uint32_t index)
+{
+	return ring->data + ((size_t)(index & ring->index_mask) << ring->log2_elem_size);
+}
+
+static const void *consume(struct rxe_queue_buf *ring)
+{
+	uint32_t index = ring->consumer_index;
+
+	if (!((ring->producer_index - index) & ring->index_mask))
+		return NULL;
+	ring->consumer_index = (index + 1) & ring->index_mask;
+	return entry_at(ring, index);
+}
+
+static bool take_segments(struct work *work, const struct rxe_dma_info *dma, uint32_t limit)
+{
+	uint64_t left = dma->resid;
+
+	if (dma->num_sge > limit)
+		return false;
+	for (; work->count < dma->num_sge; work->count++) {
+		const struct rxe_sge *from = &dma->sge[work->count];
+
+		work->segments[work->count] =
+			(struct segment){ from->addr, MIN(from->length, left), from->lkey };
+		left -= work->segments[work->count].length;
+	}
+	return !left;
+}
+
+static bool next_send(struct qp *qp, struct work *work)
+{
+	const struct rxe_send_wqe *entry = consume(ring_of(&qp->object, SEND_RING));
+	const struct rxe_send_wr *request;
+
+	if (!entry)
+		return false;
+	request = &entry->wr;
+	work->id = request->wr_id;
+	work->signalled =
+		request->send_flags & SEND_SIGNALLED || qp->flags & IB_UVERBS_QP_CREATE_SQ_SIG_ALL;
+	if (request->opcode >= ARRAY_SIZE(opcodes) || !opcodes[request->opcode].type) {
+		unmodelled(0, "rxe work request %u", request->opcode);
+		return true;
+	}
+	work->type = opcodes[request->opcode].type;
+	work->opcode = opcodes[request->opcode].completion;
+	if (work->type == WORK_BIND) {
+		work->remote = (struct segment){ request->wr.mw.addr, request->wr.mw.length,
+						 request->wr.mw.mr_lkey };
+		work->window_key = request->wr.mw.mw_rkey;
+		work->new_key = request->wr.mw.rkey;
+		work->access = request->wr.mw.access;
+		return true;
+	}
+	work->remote = (struct segment){ .address = entry->iova, .key = request->wr.rdma.rkey };
+	work->window_key = request->ex.invalidate_rkey;
+	work->is_inline = request->send_flags & SEND_INLINE;
+	if (work->is_inline && entry->dma.resid <= qp->capacity.max_inline_data) {
+		work->count = entry->dma.resid;
+		memcpy(work->data, entry->dma.inline_data, work->count);
+	} else if (work->is_inline ||
+		   !take_segments(work, &entry->dma, qp->capacity.max_send_sge)) {
+		work->type = WORK_MALFORMED;
+	}
+	return true;
+}
+
+static bool next_receive(struct qp *qp, struct work *work)
+{
+	const struct rxe_recv_wqe *entry = consume(ring_of(&qp->object, RECEIVE_RING));
+
+	if (!entry)
+		return false;
+	work->id = entry->wr_id;
+	work->opcode = RECEIVED;
+	take_segments(work, &entry->dma, qp->capacity.max_recv_sge);
+	return true;
+}
+
+/* make_send_cqe() and do_complete(): an error completion has only these three members. */
+static void complete(struct qp *qp, struct cq *cq, const struct work *work)
+{
+	struct ib_uverbs_wc completion = { .wr_id = work->id,
+					   .status = work->status,
+					   .qp_num = qp->number };
+	struct rxe_queue_buf *ring = ring_of(&cq->object, 0);
+
+	if (!((ring->producer_index + 1 - ring->consumer_index) & ring->index_mask)) {
+		unmodelled(0, "a CQ overrun");
+		return;
+	}
+	if (!work->status) {
+		completion.opcode = work->opcode;
+		completion.byte_len = work->bytes;
+		completion.wc_flags = (work->type == WORK_RECEIVE ? WITH_GRH : 0) |
+				      (work->invalidated ? WITH_INVALIDATE : 0);
+		completion.ex.invalidate_rkey = work->invalidated ? work->window_key : 0;
+	}
+	memcpy(entry_at(ring, ring->producer_index), &completion, sizeof(completion));
+	ring->producer_index = (ring->producer_index + 1) & ring->index_mask;
+}
+
+/* rxe_check_bind_mw() */
+static bool may_bind(const struct qp *qp, const struct work *work, const struct mw *mw,
+		     const struct key_holder *mr)
+{
+	bool zero_based = work->access & IB_UVERBS_ACCESS_ZERO_BASED;
+	const struct segment *range = &work->remote;
+
+	if (work->access & ~WINDOW_ACCESS || (mw->type == 1 && zero_based))
+		return false;
+	if (mw->type == 2 && (mw->holder.length || !range->length ||
+			      mw->holder.object.uses[USES_PD] != qp->object.uses[USES_PD]))
+		return false;
+	if (!range->length)
+		return true;
+	if (!mr || mr->object.type != OBJECT_MR || mr->key != range->key ||
+	    !(mr->access & IB_UVERBS_ACCESS_MW_BIND))
+		return false;
+	if (work->access & (IB_UVERBS_ACCESS_REMOTE_WRITE | IB_UVERBS_ACCESS_REMOTE_ATOMIC) &&
+	    !(mr->access & IB_UVERBS_ACCESS_LOCAL_WRITE))
+		return false;
+	if (zero_based)
+		return range->length <= mr->length;
+	return range->address >= mr->iova &&
+	       range_fits(range->address - mr->iova, range->length, mr->length);
+}
+
+static enum work_status change_window(struct qp *qp, const struct work *work)
+{
+	struct key_holder *mr = key_find(work->remote.key);
+	struct mw *mw = nic_find_window(work->window_key);
+
+	if (work->type == WORK_INVALIDATE)
+		return nic_invalidate(qp, work->window_key) ? WORK_DONE : WORK_LOCAL_OPERATION;
+	if (!mw || mw->holder.key != work->window_key || !may_bind(qp, work, mw, mr))
+		return WORK_BAD_BIND;
+	mw_unbind(mw);
+	mw->holder.key = (mw->holder.key & ~0xffU) | (work->new_key & 0xff);
+	mw->holder.access = work->access;
+	mw->holder.iova = work->access & IB_UVERBS_ACCESS_ZERO_BASED ? 0 : work->remote.address;
+	mw->holder.length = work->remote.length;
+	mw->mr_key = work->remote.key;
+	mw->mr_address = work->remote.address;
+	mw->qp_number = qp->number;
+	if (mw->holder.length) {
+		mw->counted = (struct mr *)mr;
+		mw->counted->windows++;
+	}
+	return WORK_DONE;
+}
+
+/* rxe_qp_reset() drops what was posted, with no completions. */
+static void reset(struct qp *qp)
+{
+	for (unsigned int which = SEND_RING; which <= RECEIVE_RING; which++)
+		ring_of(&qp->object, which)->consumer_index =
+			ring_of(&qp->object, which)->producer_index;
+}
+
+/* rxe_post_send() */
+int rxe_ring_doorbell(struct uverbs_file *file, struct uverbs_request *request)
+{
+	struct qp *qp;
+	int error = uobject_find(file, request, FIELD_HANDLE, OBJECT_QP, &qp);
+
+	if (error)
+		return error;
+	if (request_get(request, FIELD_ENTRIES))
+		return unmodelled(-EINVAL, "work requests inside POST_SEND");
+	if (qp->state < QP_READY_TO_SEND)
+		return -EINVAL;
+	nic_run(qp);
+	request_put(request, FIELD_OUT_BODY, 0);
+	return 0;
+}
+
+const struct queue_operations rxe_queues = {
+	.receive_fault = WORK_LOCAL_OPERATION,
+	.receive_too_short = WORK_LOCAL_OPERATION,
+	.next_send = next_send,
+	.next_receive = next_receive,
+	.complete = complete,
+	.change_window = change_window,
+	.reset = reset,
+};

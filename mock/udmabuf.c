@@ -1,0 +1,52 @@
+/* /dev/udmabuf, and the sealed memfds that it turns into dma-bufs. */
+#include <linux/udmabuf.h>
+
+#include "mock/dmabuf.h"
+
+struct memfd {
+	struct file file;
+	struct buffer *buffer;
+};
+
+static void release_memfd(struct file *file)
+{
+	buffer_put(CONTAINER_OF(file, struct memfd, file)->buffer);
+}
+
+static const struct file_operations memfd_operations = { .release = release_memfd };
+
+int memfd_make(size_t size)
+{
+	struct memfd *memfd = POOL_NEW(struct memfd);
+
+	memfd->buffer = buffer_new(size);
+	return memfd->buffer ? file_install(file_init(&memfd->file, &memfd_operations)) : -ENOMEM;
+}
+
+/* udmabuf_create() */
+static int create(struct file *file, unsigned long number, void *argument,
+		  struct uverbs_request *request)
+{
+	const struct udmabuf_create *wish = argument;
+	struct buffer *buffer;
+
+	(void)request;
+	if (number != UDMABUF_CREATE)
+		return unmodelled(-ENOTTY, "udmabuf ioctl %#lx", number);
+	if (!wish->size || (wish->offset | wish->size) % PAGE_BYTES)
+		return -EINVAL;
+	file = file_lookup((int)wish->memfd);
+	if (!file || file->operations != &memfd_operations)
+		return -EBADFD;
+	buffer = CONTAINER_OF(file, struct memfd, file)->buffer;
+	if (wish->offset || wish->size != buffer->size)
+		return unmodelled(-EINVAL, "a udmabuf of part of a memfd");
+	return file_install(&dmabuf_export(buffer)->file);
+}
+
+struct file *udmabuf_open(void)
+{
+	static const struct file_operations operations = { .ioctl = create };
+
+	return file_init(POOL_NEW(struct file), &operations);
+}
