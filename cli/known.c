@@ -33,7 +33,7 @@ static enum exit_status list_known(int count, char **names)
 			print_details(known);
 	}
 	if (!count)
-		printf("%lld of %zu fire on rdma-core %s, and fuzzing steers past those.\n",
+		printf("%lld of %zu fire on this build, with rdma-core %s, and fuzzing steers past those.\n",
 		       json_number(reply, "active"), total, json_text(reply, "rdma_core"));
 	json_object_put(reply);
 	return EXIT_CLEAN;

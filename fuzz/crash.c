@@ -2,7 +2,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/time.h>
-#include <ucontext.h>
 
 #include "fuzz/executor.h"
 #include "seam/sanitizer.h"
@@ -95,7 +94,7 @@ static void assert_signal(int number, siginfo_t *information, void *context)
 {
 	struct finding *finding =
 		FINDING(SANITIZER, HIGH, "access to unmapped memory", .fatal = true);
-	const mcontext_t *machine = &((ucontext_t *)context)->uc_mcontext;
+	(void)context;
 
 	if (!seam.backend) {
 		/* Not the libraries' doing: let it happen again, to whoever handled it before. */
@@ -115,11 +114,8 @@ static void assert_signal(int number, siginfo_t *information, void *context)
 		   information->si_code != SI_KERNEL) {
 		finding->what = "null dereference";
 	}
-#if defined(__x86_64__)
-	stack_capture_from(&finding->at, machine->gregs[REG_RIP], machine->gregs[REG_RBP]);
-#else
-	stack_capture_from(&finding->at, machine->pc, machine->regs[29]);
-#endif
+	/* libc keeps no frame pointers, and the crash may be inside it. */
+	stack_unwind(&finding->at);
 	finding_complete(finding);
 	finding_handler(finding);
 }
@@ -131,6 +127,8 @@ void crashes_catch(void)
 	struct sigaction action = { .sa_sigaction = assert_signal,
 				    .sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK };
 
+	/* The first unwinding loads a library, which a signal handler must not. */
+	stack_unwind(&(struct stack){});
 	for (size_t i = 0; i < ARRAY_SIZE(signals); i++)
 		sigaction(signals[i], &action, &earlier_actions[signals[i]]);
 }

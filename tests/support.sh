@@ -50,6 +50,20 @@ eventually() {
 
 # Tests of what is known about rdma-core 65.0 say nothing about another tree.
 need_default_tree() {
-	[[ ! ${VERBSFUZZ_RDMA_CORE-} && $(verbsfuzz ops --json | jq -r .rdma_core) == 65.0 ]] ||
+	[[ ! ${VERBSFUZZ_RDMA_CORE-}${VERBSFUZZ_LIBDRM-} && $(verbsfuzz ops --json | jq -r .rdma_core) == 65.0 ]] ||
 		skip "this build is not of unmodified rdma-core 65.0"
+}
+
+# build_edited EDIT.sed...: builds copies of the libraries with those edits, and puts that build's
+# command first on the PATH. The tests that use it take turns.
+build_edited() {
+	local edited=$build/edited
+
+	mkdir -p "$edited"
+	[[ -v edited_lock ]] || { exec {edited_lock}>"$edited/.turn" && flock "$edited_lock"; }
+	"$root/scripts/apply-fixes" "$(default_rdma_core)" "$edited/rdma-core" "$@"
+	"$root/scripts/apply-fixes" "$(default_libdrm)" "$edited/libdrm" "$@"
+	VERBSFUZZ_BUILD=$edited VERBSFUZZ_RDMA_CORE=$edited/rdma-core VERBSFUZZ_LIBDRM=$edited/libdrm \
+		exits 0 "$root/scripts/build" verbsfuzz runner target-all
+	PATH=$edited/bin:$PATH
 }

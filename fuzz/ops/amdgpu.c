@@ -24,6 +24,7 @@ static void initialize(struct step *step)
 		    step, CALL(step, amdgpu_device_initialize(gpu->fd, &major, &minor, &device))))
 		return;
 	verify(made_counted(step, device), "device");
+	step->facts |= step->result->facts;
 	shared = step->result->resource->state ?: gpu_of(gpu);
 	verify(shared->nth == gpu_of(gpu)->nth, "GPU behind the device");
 	step->result->resource->state = (void *)shared;

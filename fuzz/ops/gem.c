@@ -29,6 +29,8 @@ static void gem_made(struct step *step, uint32_t handle, uint64_t size)
 	resource->kernel = kernel;
 	resource->length = align_up(size, PAGE_BYTES);
 	resource->state = gpu;
+	/* Only a run can tell when it goes, since it may go with an alias. */
+	model_link(step->result, gpu, USE_NEEDS);
 }
 
 /* NULL if the call is to be skipped. */
@@ -84,7 +86,7 @@ static void create(struct step *step)
 
 OP(gem_create, .number = 84, .summary = "make a buffer with the driver's own ioctl",
    .areas = AREA_BUFFERS, .makes = KIND_GEM, .convention = RETURNS_STATUS,
-   .arguments = { OBJECT("gpu", GPU, USE_NEEDS), NUMBER("size", 64, 4 * PAGE_BYTES),
+   .arguments = { OBJECT("gpu", GPU, USE_REWIRES), NUMBER("size", 64, 4 * PAGE_BYTES),
 		  CHOICE("domain", 1, CONSTANTS({ "GTT", 0 }, { "VRAM", 1 }), 0) },
    .run = create);
 
@@ -110,8 +112,8 @@ static void create_dumb(struct step *step)
 
 OP(drmModeCreateDumbBuffer, .number = 85, .summary = "make a dumb buffer, on a card node",
    .areas = AREA_BUFFERS, .makes = KIND_GEM, .convention = RETURNS_STATUS,
-   .arguments = { OBJECT("gpu", GPU, USE_NEEDS), NUMBER("width", 32, 64), NUMBER("height", 32, 64),
-		  NUMBER("bpp", 32, 32) },
+   .arguments = { OBJECT("gpu", GPU, USE_REWIRES), NUMBER("width", 32, 64),
+		  NUMBER("height", 32, 64), NUMBER("bpp", 32, 32) },
    .run = create_dumb);
 
 static void export_handle(struct step *step)
@@ -159,7 +161,7 @@ static void import_descriptor(struct step *step)
 OP(drmPrimeFDToHandle, .number = 87,
    .summary = "import a dma-buf; a second import gives the same handle, uncounted",
    .areas = AREA_BUFFERS, .makes = KIND_GEM, .convention = RETURNS_STATUS,
-   .arguments = { OBJECT("gpu", GPU, USE_NEEDS), OBJECT("fd", DMABUF, USE_NULLABLE) },
+   .arguments = { OBJECT("gpu", GPU, USE_REWIRES), OBJECT("fd", DMABUF, USE_NULLABLE) },
    .run = import_descriptor);
 
 /* A handle that was imported twice may be closed twice, for as long as its number is not reused. */

@@ -62,7 +62,7 @@ static int post_through_wr_calls(struct ibv_qp_ex *qp, const struct ibv_send_wr 
 		ibv_wr_send_inv(qp, wr->invalidate_rkey);
 	else
 		ibv_wr_send(qp);
-	if (wr->num_sge)
+	if (wr->opcode != IBV_WR_BIND_MW && wr->opcode != IBV_WR_LOCAL_INV)
 		set_data(qp, wr);
 	return ibv_wr_complete(qp);
 }

@@ -91,6 +91,8 @@ static int handle_ioctl(struct file *base, unsigned long number, void *argument,
 	if (!row)
 		return unmodelled(-EINVAL, "%s ioctl %#lx", gpu_driver_name(gpus[file->gpu]->id),
 				  number);
+	if (!argument)
+		return -EFAULT;
 	return row->card_only && !file->is_card ? -EACCES : row->handler(file, argument);
 }
 

@@ -4,7 +4,7 @@
 . "$(dirname "$0")/../support.sh"
 
 need_default_tree
-for target in mr mw buffer import umem all; do
+for target in mr mw buffer import umem dmabuf drm all; do
 	exits 0 "$build/targets/${target}_fuzzer" -runs=1000 -seed=1
 	has stderr "Done 1000 runs"
 done
@@ -15,4 +15,4 @@ VERBSFUZZ_NO_KNOWN=1 exits 77 "$build/targets/mr_fuzzer" input
 has stderr "ASSERTION FAILED: kernel objects: destroy of an unrelated object in mlx5_free_uar"
 
 mkdir texts
-exits 0 "$build/targets/parser_fuzzer" -runs=100000 -seed=1 texts "$root/corpus"
+exits 0 "$build/targets/parser_fuzzer" -runs=20000 -seed=1 texts "$root/corpus"

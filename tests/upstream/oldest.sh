@@ -5,7 +5,8 @@
 
 tree=$(oldest_rdma_core) || skip "its source cannot be had"
 [[ $(grep -c 'PACKAGE_VERSION "56.1"' "$tree/CMakeLists.txt") == 1 ]] || skip "Debian no longer offers 56.1"
-VERBSFUZZ_BUILD=$build/oldest VERBSFUZZ_RDMA_CORE=$tree exits 0 "$root/scripts/build"
+VERBSFUZZ_BUILD=$build/oldest VERBSFUZZ_RDMA_CORE=$tree VERBSFUZZ_LIBDRM=$(default_libdrm) \
+	exits 0 "$root/scripts/build" verbsfuzz runner target-all
 PATH=$build/oldest/bin:$PATH
 
 exits 0 verbsfuzz ops ibv_reg_mr_ex

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Each reproducer fires on rdma-core 65.0, and none does once the suggested fixes are in.
+# Each reproducer fires on the default trees, and none does once the suggested fixes are in.
 # shellcheck source=tests/support.sh
 . "$(dirname "$0")/../support.sh"
 
@@ -10,11 +10,7 @@ for folder in "$root"/reproducers/*/; do
 	json --arg name "$(basename "$folder")" '.results[0].findings | any(.known == $name)'
 done
 
-fixed=$build/fixed
-mkdir -p "$fixed"
-"$root/scripts/apply-fixes" "$(default_rdma_core)" "$fixed/rdma-core"
-VERBSFUZZ_BUILD=$fixed VERBSFUZZ_RDMA_CORE=$fixed/rdma-core exits 0 "$root/scripts/build"
-PATH=$fixed/bin:$PATH
+build_edited "$root"/reproducers/*/fix.sed
 exits 0 verbsfuzz run "$root/reproducers" "$root/corpus"
 exits 0 verbsfuzz known --json
 json '.active == 0'
@@ -22,7 +18,6 @@ exits 0 verbsfuzz sweep --no-known "$root/corpus" "$root/reproducers"
 
 # An edit in the tree is picked up, and its rule comes back to life with the bug.
 fixes=("$root"/reproducers/*/fix.sed)
-"$root/scripts/apply-fixes" "$(default_rdma_core)" "$fixed/rdma-core" "${fixes[@]/*uar-map-failure*//dev/null}"
-VERBSFUZZ_BUILD=$fixed VERBSFUZZ_RDMA_CORE=$fixed/rdma-core exits 0 "$root/scripts/build"
+build_edited "${fixes[@]/*uar-map-failure*//dev/null}"
 exits 0 verbsfuzz known --json
 json '[.known[] | select(.active).name] == ["uar-map-failure"]'

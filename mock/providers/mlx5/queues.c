@@ -117,7 +117,8 @@ int fake_mlx5_create_qp(struct qp *qp, struct uverbs_request *request)
 
 	qp->driver = state = POOL_NEW(struct mlx5_queue_pair);
 	*state = (struct mlx5_queue_pair){ wish.sq_wqe_count, wish.rq_wqe_count, wish.rq_wqe_shift,
-					   wish.uidx, wish.flags & MLX5_QP_FLAG_SIGNATURE };
+					   mlx5_file(file)->cqe_version ? wish.uidx : 0,
+					   wish.flags & MLX5_QP_FLAG_SIGNATURE };
 	receive = (uint64_t)wish.rq_wqe_count << wish.rq_wqe_shift;
 	send = (uint64_t)wish.sq_wqe_count * SEND_BLOCK_BYTES;
 	if (qp->type == IB_UVERBS_QPT_RAW_PACKET) {

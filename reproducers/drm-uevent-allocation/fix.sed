@@ -1,0 +1,4 @@
+# file: xf86drm.c
+3539a\
+    if (num < 0)\
+        return NULL;

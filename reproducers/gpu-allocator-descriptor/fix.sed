@@ -1,0 +1,3 @@
+# file: pyverbs/dmabuf_alloc.c
+232a\
+	close(dmabuf->fd);

@@ -1,0 +1,3 @@
+# file: providers/rxe/rxe.c
+1534a\
+		if (ibmr)
