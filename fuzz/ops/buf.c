@@ -9,7 +9,7 @@ static void alloc_buf(struct step *step)
 	struct ibv_buf *handle = NULL;
 	char *address;
 
-	unsure_if(step, !size || seam.settings->given[SETTING_MR_ALLOC_TYPE]);
+	unsure_if(step, !size || size > INT32_MAX || seam.settings->given[SETTING_MR_ALLOC_TYPE]);
 	invalid_if(step, size > INT64_MAX, "no address space holds a buffer of that size");
 	address = CALL(step, ibv_alloc_buf(pd->pointer, size, &handle));
 	if (!made(step, address))

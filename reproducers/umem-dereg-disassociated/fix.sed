@@ -1,3 +1,3 @@
 # file: providers/mlx5/verbs.c
 6169c\
-	if (verbs_is_destroy_err(&ret))
+	if (verbs_is_destroy_err(&ret) && ret)
