@@ -15,7 +15,7 @@ static void run_scene(struct step *step)
 
 OP(scene, .number = 1000, .convention = RETURNS_ERRNO, .run = run_scene,
    .arguments = { OBJECT("pd", PD, USE_OPTIONAL), OBJECT("mem", MEMORY, USE_OPTIONAL),
-		  OBJECT("fd", DMABUF, USE_OPTIONAL) });
+		  OBJECT("fd", DMABUF, USE_OPTIONAL), OBJECT("mr", MR, USE_OPTIONAL) });
 OP(scene_destroys, .number = 1001, .convention = RETURNS_ERRNO, .run = run_scene,
    .arguments = { OBJECT("pd", PD, USE_ENDS) });
 OP(scene_makes, .number = 1002, .makes = KIND_PD, .convention = RETURNS_NULL_AND_ERRNO,
