@@ -6,6 +6,7 @@ if(NOT CMAKE_C_COMPILER_ID STREQUAL "Clang")
 endif()
 
 option(VERBSFUZZ_TESTS "Build the tests and the benchmark" OFF)
+option(VERBSFUZZ_SYSTEM "Build against the installed libraries, for the real backend alone" OFF)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS ON)
@@ -24,9 +25,12 @@ set(LIBRARY_FLAGS
     -g -O1 -fno-inline-functions -fno-omit-frame-pointer -fno-optimize-sibling-calls
     -ftrivial-auto-var-init=pattern -U_FORTIFY_SOURCE -w ${SANITIZER_FLAGS} ${COVERAGE_FLAGS})
 
-include(cmake/rdma-core.cmake)
-include(cmake/libdrm.cmake)
-include(cmake/libraries.cmake)
+include(cmake/features.cmake)
+if(NOT VERBSFUZZ_SYSTEM)
+  include(cmake/rdma-core.cmake)
+  include(cmake/libdrm.cmake)
+  include(cmake/libraries.cmake)
+endif()
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET json-c)
@@ -53,10 +57,32 @@ add_custom_command(OUTPUT generated/known.c
   DEPENDS ${known_files} "${PROJECT_BINARY_DIR}/generated/known.list" cmake/embed-known.cmake
   VERBATIM)
 
-sources_of(harness_sources abi seam mock fuzz/program fuzz/known)
-file(GLOB executor_sources CONFIGURE_DEPENDS fuzz/*.c)
+file(GLOB harness_sources CONFIGURE_DEPENDS abi/*.c seam/*.c fuzz/*.c fuzz/program/*.c
+     fuzz/known/*.c)
+list(APPEND harness_sources generated/known.c)
+file(GLOB real_sources CONFIGURE_DEPENDS real/*.c)
 sources_of(op_sources fuzz/ops)
-add_library(harness OBJECT ${harness_sources} ${executor_sources} ${op_sources} generated/known.c)
+sources_of(runner_sources fuzz/runner)
+
+sources_of(command_sources cli)
+add_executable(verbsfuzz ${command_sources} fuzz/runner/json.c real/host.c abi/drm.c
+               seam/settings.c)
+target_link_libraries(verbsfuzz PRIVATE PkgConfig::JSON_C PkgConfig::LIBZIP)
+target_compile_definitions(verbsfuzz PRIVATE VERSION="${PROJECT_VERSION}")
+set_target_properties(verbsfuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/corpus" "${PROJECT_BINARY_DIR}/seeds" SYMBOLIC)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/scripts" "${PROJECT_BINARY_DIR}/scripts" SYMBOLIC)
+
+add_executable(add-rxe real/guest/add_rxe.c)
+set_target_properties(add-rxe PROPERTIES RUNTIME_OUTPUT_DIRECTORY libexec)
+
+if(VERBSFUZZ_SYSTEM)
+  include(cmake/system.cmake)
+  return()
+endif()
+
+sources_of(linked_sources seam/linked mock)
+add_library(harness OBJECT ${harness_sources} ${op_sources} ${linked_sources})
 set_source_files_properties(${op_sources} PROPERTIES COMPILE_OPTIONS
                             "${LIBRARY_INCLUDES}")
 target_compile_options(harness PUBLIC ${SANITIZER_FLAGS})
@@ -96,16 +122,12 @@ target_link_options(parser_fuzzer PRIVATE ${SANITIZER_FLAGS} -fsanitize=fuzzer)
 set_target_properties(parser_fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY
                       "${PROJECT_BINARY_DIR}/targets")
 
-sources_of(runner_sources fuzz/runner)
 add_harnessed(runner libexec fuzz/targets/runner.c ${runner_sources})
 target_link_libraries(runner PRIVATE PkgConfig::JSON_C)
 
-sources_of(command_sources cli)
-add_executable(verbsfuzz ${command_sources} fuzz/runner/json.c)
-target_link_libraries(verbsfuzz PRIVATE PkgConfig::JSON_C PkgConfig::LIBZIP)
-target_compile_definitions(verbsfuzz PRIVATE VERSION="${PROJECT_VERSION}")
-set_target_properties(verbsfuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-file(CREATE_LINK "${PROJECT_SOURCE_DIR}/corpus" "${PROJECT_BINARY_DIR}/seeds" SYMBOLIC)
+add_harnessed(runner-real libexec fuzz/targets/real.c ${runner_sources} ${real_sources})
+target_link_libraries(runner-real PRIVATE PkgConfig::JSON_C)
+add_dependencies(runner-real add-rxe)
 
 if(VERBSFUZZ_TESTS)
   enable_testing()

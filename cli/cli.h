@@ -26,7 +26,7 @@ struct subcommand {
 };
 
 extern const struct subcommand fuzz_command, run_command, sweep_command, minimize_command,
-	show_command, ops_command, known_command;
+	show_command, ops_command, known_command, diff_command, doctor_command;
 
 /* Whether --json was given. */
 extern bool json_wanted;

@@ -22,7 +22,7 @@ char *folder_path(const char *relative)
 	return text_of("%s/%s", root, relative);
 }
 
-static void make_parents_and(char *path)
+void make_parents_and(char *path)
 {
 	for (char *end = path + 1;; end++) {
 		char kept = *end;
@@ -83,7 +83,7 @@ void write_file(const char *path, const void *data, size_t size)
 		die(EXIT_UNAVAILABLE, "cannot write %s: %m", path);
 }
 
-static void write_durably(const char *folder, const char *name, const void *data, size_t size)
+void write_durably(const char *folder, const char *name, const void *data, size_t size)
 {
 	char *path = text_of("%s/%s", folder, name);
 	int fd;

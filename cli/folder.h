@@ -20,6 +20,9 @@ char *folder_path(const char *relative);
 char *folder_make(const char *relative, bool fresh);
 /* Ends the process if the file cannot be written whole. */
 void write_file(const char *path, const void *data, size_t size);
+void write_durably(const char *folder, const char *name, const void *data, size_t size);
+/* Makes the folder @path, and ends the process if it cannot. */
+void make_parents_and(char *path);
 
 /*
  * Shrinks @input and stores it as a reproducer of @finding, unless the folder has that title.

@@ -11,6 +11,8 @@
 #include "fuzz/program/program.h"
 
 /* One byte more than a program may have, so that the parser sees that it is too long. */
+#include "cli/runner.h"
+
 #define READ_LIMIT (MAX_TEXT_BYTES + 1)
 
 struct walk {
@@ -195,9 +197,8 @@ unsigned int inputs_visit(int count, char **paths, input_visitor *visit)
 
 json_object *request_for(const char *request, const struct input *input)
 {
-	json_object *message = json_object_new_object();
+	json_object *message = request_named(request);
 
-	json_put_text(message, "request", request);
 	json_put_flag(message, "text", input->is_text);
 	json_put(message, "data", json_from_bytes(input->data, input->size));
 	return message;

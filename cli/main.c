@@ -10,8 +10,8 @@
 bool json_wanted;
 
 static const struct subcommand *const subcommands[] = {
-	&fuzz_command, &run_command, &sweep_command, &minimize_command,
-	&show_command, &ops_command, &known_command,
+	&fuzz_command,	 &run_command,	&sweep_command, &minimize_command, &diff_command,
+	&doctor_command, &show_command, &ops_command,	&known_command,
 };
 
 static void print_overview(FILE *out)

@@ -1,7 +1,7 @@
 /* verbsfuzz run */
 #include <string.h>
 
-#include "cli/inputs.h"
+#include "cli/backend.h"
 #include "cli/runner.h"
 
 static bool tracing;
@@ -12,12 +12,10 @@ static struct {
 
 static void take_option(int letter, const char *value)
 {
-	static const char *const backends[] = { "mock", "real", "vm", NULL };
-
 	if (letter == 't')
 		tracing = true;
-	else if (option_word("backend", value, backends) != backends[0])
-		die(EXIT_UNAVAILABLE, "this build has only the mock backend");
+	else
+		backend_take_option(letter, value);
 }
 
 static void print_trace(const json_object *trace)
@@ -51,8 +49,17 @@ static void print_remarks(const struct input *input, const json_object *reply)
 {
 	json_object *entry;
 
+	if (json_text(reply, "kernel_log") && *json_text(reply, "kernel_log") &&
+	    !json_count(json_get(reply, "findings"))) {
+		start_remark(input, NULL);
+		printf("the kernel logged:\n%s", json_text(reply, "kernel_log"));
+	}
 	if (!input->is_text && !tracing)
 		return;
+	if (json_flag(reply, "settings_ignored")) {
+		start_remark(input, NULL);
+		puts("skipped its kernel, device and limit lines: only the mock can follow them");
+	}
 	for_each_element(entry, json_get(reply, "skipped")) {
 		start_remark(input, entry);
 		printf("skipped %s: %s\n", json_text(entry, "op"), json_text(entry, "reason"));
@@ -82,7 +89,7 @@ static void print_result(const struct input *input, const json_object *reply)
 		print_trace(json_get(reply, "trace"));
 	}
 	print_remarks(input, reply);
-	if (json_number(reply, "unmodelled")) {
+	if (json_number(reply, "unmodelled") && !backend_is_real()) {
 		start_remark(input, NULL);
 		printf("the fake kernel has no model for, and refused: %s\n",
 		       json_text(reply, "first_unmodelled"));
@@ -91,6 +98,8 @@ static void print_result(const struct input *input, const json_object *reply)
 		start_remark(input, finding);
 		puts(json_text(finding, "report"));
 	}
+	if (backend_is_real())
+		fflush(stdout);
 }
 
 static void run_one(const struct input *input)
@@ -98,7 +107,7 @@ static void run_one(const struct input *input)
 	json_object *request = request_for("run", input), *reply;
 
 	json_put_flag(request, "trace", tracing);
-	reply = runner_ask(request);
+	reply = backend_run(request, input);
 	if (report_bad_text(input, reply)) {
 		totals.bad++;
 	} else {
@@ -122,6 +131,7 @@ static enum exit_status run(int count, char **paths)
 
 	results = json_put_array(summary, "results");
 	totals.bad += inputs_visit(count, paths, run_one);
+	totals.with_findings += backend_finish(summary);
 	json_put_number(summary, "programs", totals.programs);
 	json_put_number(summary, "with_findings", totals.with_findings);
 	json_put_number(summary, "calls", totals.calls);
@@ -130,10 +140,10 @@ static enum exit_status run(int count, char **paths)
 	if (json_wanted)
 		print_json(summary);
 	else if (totals.programs)
-		printf("%lld program%s on the mock: %lld with findings; %lld call%s ran, %lld skipped\n",
-		       totals.programs, plural(totals.programs), totals.with_findings,
-		       totals.calls - totals.skipped, plural(totals.calls - totals.skipped),
-		       totals.skipped);
+		printf("%lld program%s on %s: %lld with findings; %lld call%s ran, %lld skipped\n",
+		       totals.programs, plural(totals.programs), backend_noun(),
+		       totals.with_findings, totals.calls - totals.skipped,
+		       plural(totals.calls - totals.skipped), totals.skipped);
 	json_object_put(summary);
 	return totals.bad ? EXIT_USAGE : totals.with_findings ? EXIT_FINDING : EXIT_CLEAN;
 }
@@ -144,11 +154,10 @@ const struct subcommand run_command = {
 	.usage = "[OPTION...] PATH...",
 	.help = "Replays files, folders, finding folders or zip archives. A file that ends in .vf\n"
 		"is text; any other is binary. Known findings are shown, and named as such.\n\n"
-		"  --backend NAME    what stands for the kernel (default: mock)\n"
-		"  --trace           print each call, its kernel requests and its result\n",
-	.options = (const struct option[]){ { "backend", required_argument, NULL, 'b' },
-					    { "trace", no_argument, NULL, 't' },
-					    {} },
+		"  --trace           print each call, its kernel requests and its result\n"
+		"  --backend NAME    mock (the default), real for this host, or vm for a QEMU guest\n" BACKEND_HELP,
+	.options =
+		(const struct option[]){ BACKEND_OPTIONS, { "trace", no_argument, NULL, 't' }, {} },
 	.take_option = take_option,
 	.run = run,
 };

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,18 +14,12 @@
 
 #define MAX_LOG_BYTES (64 << 10)
 
-static struct {
-	pid_t pid;
-	FILE *channel;
-	int log; /* its stderr, where the sanitizers report */
-} runner;
-
 pid_t start_child(char *const *arguments, int input, int output, int errors)
 {
 	const int streams[] = { input, output, errors };
 	pid_t parent = getpid(), child;
 
-	if (access(arguments[0], X_OK))
+	if (strchr(arguments[0], '/') && access(arguments[0], X_OK))
 		die(EXIT_UNAVAILABLE, "%s: %m; run scripts/build", arguments[0]);
 	child = fork();
 	if (child < 0)
@@ -37,54 +32,101 @@ pid_t start_child(char *const *arguments, int input, int output, int errors)
 	for (int fd = 0; fd < 3; fd++)
 		dup2(streams[fd] < 0 ? open("/dev/null", O_RDWR | O_CLOEXEC) : streams[fd], fd);
 	if (getppid() == parent)
-		execv(arguments[0], arguments);
+		execvp(arguments[0], arguments);
 	_exit(EXIT_UNAVAILABLE);
 }
 
-static void start(void)
+char *run_script(const char *name, const char *first, const char *second)
 {
-	char *path = own_path("libexec/runner");
-	int ends[2];
+	char *home = own_path(""), *link = text_of("%sscripts/%s", home, name);
+	char *path = realpath(link, NULL), line[PATH_MAX] = "";
+	int output = memfd_create("script", MFD_CLOEXEC), status = 0;
 
-	runner.log = memfd_create("runner", MFD_CLOEXEC);
-	if (runner.log < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
-		die(EXIT_UNAVAILABLE, "cannot start the runner: %m");
-	runner.pid = start_child((char *[]){ path, NULL }, ends[1], ends[1], runner.log);
-	runner.channel = fdopen(ends[0], "r");
-	close(ends[1]);
+	if (!path || output < 0)
+		die(EXIT_UNAVAILABLE, "cannot run %s: %m", link);
+	setenv("VERBSFUZZ_BUILD", home, true);
+	/* In our own process group, because sudo may need the terminal. */
+	if (!fork()) {
+		prctl(PR_SET_PDEATHSIG, SIGTERM);
+		dup2(output, STDOUT_FILENO);
+		execl(path, path, first, second, NULL);
+		_exit(EXIT_UNAVAILABLE);
+	}
+	if (wait(&status) < 0 || status || pread(output, line, sizeof(line) - 1, 0) < 0)
+		die(EXIT_UNAVAILABLE, "%s failed", path);
+	close(output);
+	free(home);
+	free(link);
 	free(path);
+	return text_of("%.*s", (int)strcspn(line, "\n"), line);
 }
 
-/* Returns what it printed. */
-static const char *reap(void)
+void runner_start(struct runner *runner, char *const *arguments)
+{
+	int ends[2];
+
+	runner->log = memfd_create("runner", MFD_CLOEXEC);
+	if (runner->log < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+		die(EXIT_UNAVAILABLE, "cannot start the runner: %m");
+	runner->pid = start_child(arguments, ends[1], ends[1], runner->log);
+	runner->channel = fdopen(ends[0], "r");
+	close(ends[1]);
+}
+
+const char *runner_stop(struct runner *runner, bool by_force)
 {
 	static char log[MAX_LOG_BYTES];
+	off_t start;
 	ssize_t size;
 
-	fclose(runner.channel);
-	while (waitpid(runner.pid, NULL, 0) < 0 && errno == EINTR)
+	if (by_force)
+		kill(runner->pid, SIGKILL);
+	fclose(runner->channel);
+	while (waitpid(runner->pid, NULL, 0) < 0 && errno == EINTR)
 		;
-	size = pread(runner.log, log, sizeof(log) - 1, 0);
+	start = lseek(runner->log, 0, SEEK_END) - (off_t)sizeof(log) + 1;
+	size = pread(runner->log, log, sizeof(log) - 1, MAX(start, 0));
 	log[MAX(size, 0)] = '\0';
-	close(runner.log);
-	runner.pid = 0;
+	close(runner->log);
+	runner->pid = 0;
 	return log;
 }
 
-static void send_text(const char *text)
+static bool send_text(int fd, const char *text)
 {
 	for (size_t left = strlen(text); left;) {
-		ssize_t sent = send(fileno(runner.channel), text, left, MSG_NOSIGNAL);
+		ssize_t sent = send(fd, text, left, MSG_NOSIGNAL);
 
 		if (sent < 0 && errno != EINTR)
-			return;
+			return false;
 		text += MAX(sent, 0);
 		left -= MAX(sent, 0);
 	}
+	return true;
+}
+
+json_object *runner_exchange(struct runner *runner, json_object *request, unsigned int seconds)
+{
+	struct timeval limit = { seconds };
+	int fd = fileno(runner->channel), error;
+	json_object *reply = NULL;
+	size_t capacity = 0;
+	char *line = NULL;
+
+	setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof(limit));
+	setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof(limit));
+	errno = 0;
+	if (send_text(fd, json_object_to_json_string_ext(request, JSON_FLAGS)) &&
+	    send_text(fd, "\n") && getline(&line, &capacity, runner->channel) > 0)
+		reply = json_tokener_parse(line);
+	error = errno;
+	free(line);
+	errno = error;
+	return reply;
 }
 
 /* ASan's own report has more than ours, such as where a block was freed. */
-static void attach_log(json_object *reply, const char *log)
+void attach_sanitizer_log(json_object *reply, const char *log)
 {
 	json_object *findings = json_get(reply, "findings"),
 		    *last = json_at(findings, json_count(findings) - 1);
@@ -98,36 +140,40 @@ static void attach_log(json_object *reply, const char *log)
 
 json_object *runner_ask(json_object *request)
 {
-	json_object *reply = NULL;
-	size_t capacity = 0;
-	char *line = NULL;
+	static struct runner mock;
+	json_object *reply;
 
-	if (!runner.pid)
-		start();
-	send_text(json_object_to_json_string_ext(request, JSON_FLAGS));
-	send_text("\n");
+	if (!mock.pid) {
+		char *path = own_path("libexec/runner");
+
+		runner_start(&mock, (char *[]){ path, NULL });
+		free(path);
+	}
+	reply = runner_exchange(&mock, request, 0);
 	json_object_put(request);
-	if (getline(&line, &capacity, runner.channel) > 0)
-		reply = json_tokener_parse(line);
-	free(line);
 	if (!reply) {
-		fputs(reap(), stderr);
+		fputs(runner_stop(&mock, false), stderr);
 		die(EXIT_UNAVAILABLE,
 		    "the runner ended without an answer; what it printed is above");
 	}
 	if (json_flag(reply, "dying"))
-		attach_log(reply, reap());
+		attach_sanitizer_log(reply, runner_stop(&mock, false));
 	else if (json_flag(reply, "exiting"))
-		reap();
+		runner_stop(&mock, false);
 	json_object_object_del(reply, "dying");
 	json_object_object_del(reply, "exiting");
 	return reply;
 }
 
-json_object *runner_ask_for(const char *name)
+json_object *request_named(const char *name)
 {
 	json_object *request = json_object_new_object();
 
 	json_put_text(request, "request", name);
-	return runner_ask(request);
+	return request;
+}
+
+json_object *runner_ask_for(const char *name)
+{
+	return runner_ask(request_named(name));
 }

@@ -1,4 +1,4 @@
-/* The command's side of a runner (fuzz/runner/runner.h). One is started whenever none is alive. */
+/* The command's side of a runner (fuzz/runner/runner.h). */
 #ifndef CLI_RUNNER_H
 #define CLI_RUNNER_H
 
@@ -6,12 +6,33 @@
 
 #include "cli/cli.h"
 
-/* Takes @request, and gives the reply to the caller. */
+struct runner {
+	pid_t pid; /* 0 while there is none */
+	FILE *channel;
+	int log; /* its stderr, where the sanitizers report */
+};
+
+/* Requests go to the program's stdin, which is a socket, and replies come back on it. */
+void runner_start(struct runner *runner, char *const *arguments);
+/* NULL if it ends, or with errno EAGAIN if @seconds pass, with no answer. 0 waits for ever. */
+json_object *runner_exchange(struct runner *runner, json_object *request, unsigned int seconds);
+/* Kills it if @by_force. Returns the last that it printed, which is valid until the next call. */
+const char *runner_stop(struct runner *runner, bool by_force);
+/* Adds the sanitizer's report in @log to the last finding of @reply. */
+void attach_sanitizer_log(json_object *reply, const char *log);
+
+/* Asks the mock's runner, which is started whenever none is alive. Takes @request. */
 json_object *runner_ask(json_object *request);
 /* For a request that has nothing but its name. */
 json_object *runner_ask_for(const char *name);
+json_object *request_named(const char *name);
 
 /* Starts a program that ends when this process does. -1 leaves a stream as /dev/null. */
 pid_t start_child(char *const *arguments, int input, int output, int errors);
+/*
+ * Runs one of the checkout's scripts on this build, and ends the process if it fails. Returns the
+ * line that it printed, for the caller to free.
+ */
+char *run_script(const char *name, const char *first, const char *second);
 
 #endif

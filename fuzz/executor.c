@@ -160,6 +160,8 @@ static void run_step(size_t index)
 
 	*step = (struct step){ .call = call, .result = model_declare(index, call->op->makes) };
 	execution.step_count = index + 1;
+	if (execution.before_step)
+		execution.before_step(index);
 	step->facts = (library_tracks_fork() ? FACT(FORK_TRACKING) : 0) |
 		      (seam.device_removed ? FACT(DEVICE_REMOVED) : 0);
 	seam_begin_call((int)index, call->op->name);
@@ -174,6 +176,7 @@ static void run_step(size_t index)
 		if (step->facts & FACT(FORK_TRACKING))
 			pages_check_fork();
 	}
+	execution.astray |= step->status == STATUS_SKIPPED || step->lack;
 	seam_end_call(step->status == STATUS_FAILED);
 	if (execution.on_step)
 		execution.on_step(index);
@@ -264,6 +267,19 @@ static void run_program(void)
 	execution.checked_for_leaks = true;
 }
 
+/* A real machine stays as it is, whatever the program asks for. */
+static const struct settings *effective_settings(void)
+{
+	static struct settings settings;
+
+	if (!execution.backend->machine)
+		return &execution.program->settings;
+	settings = execution.program->settings;
+	execution.astray = settings_shape_machine(&settings) || seam.cuda_for_heap;
+	settings_take_machine(&settings, execution.backend->machine);
+	return &settings;
+}
+
 void execute(void)
 {
 	execution.own_calls = execution.program->count;
@@ -274,7 +290,7 @@ void execute(void)
 	finding_handler = assert_and_unwind;
 	seam.on_failure = avoid_known;
 	step_on_entry = avoid_known;
-	seam_begin(execution.backend, &execution.program->settings);
+	seam_begin(execution.backend, effective_settings());
 	keys_reset();
 	if (!sigsetjmp(unwind, 0))
 		run_program();

@@ -27,6 +27,7 @@ struct execution {
 	bool steer;		 /* past the known findings that are active */
 	/* Optional. on_finding() is called with the library's frames still on the stack. */
 	void (*on_finding)(const struct verdict *verdict);
+	void (*before_step)(size_t index);
 	void (*on_step)(size_t index);
 	/* A sanitizer is about to end the process, and has added its finding. */
 	void (*on_death)(void);
@@ -41,6 +42,7 @@ struct execution {
 	bool checked_for_leaks;	     /* not if it ended early, or something could not be released */
 	bool spoilt;		     /* the process would not give the same verdicts again */
 	bool dying;		     /* a sanitizer is about to end it */
+	bool astray; /* a real machine is not, or no longer, as the program assumes */
 	unsigned int unmodelled;
 	const char *first_unmodelled;
 };

@@ -1,5 +1,7 @@
 #include "fuzz/report.h"
 
+#include <dlfcn.h>
+
 #include <sanitizer/common_interface_defs.h>
 
 #include "fuzz/known/known.h"
@@ -12,11 +14,15 @@
 void frame_describe(uintptr_t pc, char *text, size_t size)
 {
 	char place[300] = "";
+	Dl_info object;
 
 	/* It takes a return address, and steps back from it. */
 	if (__sanitizer_symbolize_pc)
 		__sanitizer_symbolize_pc(to_pointer(pc + 1), "%s:%l", place, sizeof(place));
-	if (!strchr(place, '.'))
+	if (!strchr(place, '.') && !strcmp(symbol_name(pc), "?") && dladdr(to_pointer(pc), &object))
+		snprintf(text, size, "%s+%#tx", basename(object.dli_fname),
+			 (char *)to_pointer(pc) - (char *)object.dli_fbase);
+	else if (!strchr(place, '.'))
 		snprintf(text, size, "%s", symbol_name(pc));
 	else
 		snprintf(text, size, "%s %s", symbol_name(pc), place + strspn(place, "./"));

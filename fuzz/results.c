@@ -1,5 +1,5 @@
 /* The results check: whether a call succeeded when it should have, and failed as it should have. */
-#include "fuzz/step.h"
+#include "fuzz/executor.h"
 
 static const char *outcome_text(const struct step *step)
 {
@@ -8,19 +8,76 @@ static const char *outcome_text(const struct step *step)
 	return step->error ? error_name(step->error) : "a failure with no errno";
 }
 
+static bool is_as_stated(const struct step *step)
+{
+	const struct call *call = step->call;
+
+	return call->expectation > EXPECT_ANY &&
+	       (step->status == STATUS_OK) == (call->expectation == EXPECT_OK) &&
+	       (call->expectation != EXPECT_ERROR || step->error == call->expected_error);
+}
+
+/* Whether a real machine may fairly answer otherwise than the one that the program was for. */
+static bool may_differ(const struct step *step)
+{
+	bool foreign = setting(SETTING_PROVIDER) !=
+		       settings_get(&execution.program->settings, SETTING_PROVIDER);
+
+	if (!seam.backend->machine)
+		return false;
+	if (execution.astray || seam.call.exhausted || step->call->fault_count)
+		return true;
+	return foreign && (step->unsure || step->call->expectation != EXPECT_OK) &&
+	       !seam.call.target;
+}
+
 static void check_expectation(const struct step *step)
 {
 	const struct call *call = step->call;
-	bool met = (step->status == STATUS_OK) == (call->expectation == EXPECT_OK);
+	char detail[120];
 
-	if (met && (call->expectation != EXPECT_ERROR || step->error == call->expected_error))
+	if (is_as_stated(step))
 		return;
-	finding_assert_fatal(FINDING(RESULTS, MEDIUM, "not the stated result"),
-			     "the program says %s, but the call gave %s",
-			     call->expectation == EXPECT_ERROR ?
-				     error_name(call->expected_error) :
-				     expectation_word(call->expectation),
-			     outcome_text(step));
+	snprintf(detail, sizeof(detail), "the program says %s, but the call gave %s",
+		 call->expectation == EXPECT_ERROR ? error_name(call->expected_error) :
+						     expectation_word(call->expectation),
+		 outcome_text(step));
+	if (!may_differ(step))
+		finding_assert_fatal(FINDING(RESULTS, MEDIUM, "not the stated result"), "%s",
+				     detail);
+	note(CHECK_RESULTS, "other result on this machine", detail);
+	execution.astray = true;
+}
+
+/* Why a failure on a real machine only means that it cannot run the call; NULL if it means more. */
+static const char *lack_behind(const struct step *step, bool capped)
+{
+	if (step->status != STATUS_FAILED || seam.call.faults_fired)
+		return NULL;
+	if (capped)
+		return "it needs more memory than the cap allows";
+	if (is_as_stated(step))
+		return NULL;
+	if (!op_suits(step->call->op, setting(SETTING_PROVIDER)) &&
+	    setting(SETTING_PROVIDER) != PROVIDER_COUNT)
+		return "this provider lacks the call";
+	if (step->error == EOPNOTSUPP || step->error == EPROTONOSUPPORT || step->error == ENOSYS)
+		return "this device, kernel or library does not support it";
+	return NULL;
+}
+
+static void check_failure(const struct step *step)
+{
+	char detail[120];
+
+	snprintf(detail, sizeof(detail),
+		 "no fault was injected and nothing ran out, but the call gave %s",
+		 outcome_text(step));
+	/* A real machine has limits and permissions that nobody has told us of. */
+	if (!seam.backend->machine)
+		finding_assert_fatal(FINDING(RESULTS, MEDIUM, "valid call fails"), "%s", detail);
+	note(CHECK_RESULTS, "valid call fails", detail);
+	execution.astray = true;
 }
 
 /* Whether the settings take away something that the default machine has. */
@@ -95,12 +152,15 @@ static void check_target(const struct step *step)
 			outcome_text(step), object_type_name(target->type));
 }
 
-void step_judge(const struct step *step, bool unmodelled)
+void step_judge(struct step *step, bool unmodelled)
 {
 	bool stated = step->call->expectation > EXPECT_ANY;
 
 	if (seam.call.target)
 		check_target(step);
+	step->lack = seam.backend->machine ? lack_behind(step, unmodelled) : NULL;
+	if (step->lack)
+		return;
 	if (step->status == STATUS_FAILED)
 		check_errno(step);
 	if (stated)
@@ -108,10 +168,7 @@ void step_judge(const struct step *step, bool unmodelled)
 
 	if (step->status == STATUS_FAILED) {
 		if (!stated && !unmodelled && !failure_is_excused(step))
-			finding_assert_fatal(
-				FINDING(RESULTS, MEDIUM, "valid call fails"),
-				"no fault was injected and nothing ran out, but the call gave %s",
-				outcome_text(step));
+			check_failure(step);
 	} else if (step->reason) {
 		finding_assert_fatal(FINDING(RESULTS, HIGH, "invalid call succeeds"), "%s",
 				     step->reason);

@@ -29,6 +29,7 @@ struct step {
 	int error;	    /* of a failure; 0 if the library gave none */
 	const char *reason; /* why it was skipped, or why it must fail */
 	bool unsure;	    /* it may fail for a reason that its op cannot rule out */
+	const char *lack;   /* why a real machine could not run it, though it was tried */
 	bool unfaulted;	    /* its op wants no faults from here on */
 	unsigned int faults_fired;
 	uint64_t facts;
@@ -123,6 +124,6 @@ void note(enum check check, const char *what, const char *detail);
 #define DIRTY(variable) memset(&(variable), 0xa5, sizeof(variable))
 
 /* results.c: judges a finished step. @unmodelled says that the backend lacked a model for it. */
-void step_judge(const struct step *step, bool unmodelled);
+void step_judge(struct step *step, bool unmodelled);
 
 #endif

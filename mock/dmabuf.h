@@ -21,6 +21,9 @@ struct dmabuf *dmabuf_export(struct buffer *buffer);
 /* dma_buf_get(), but it takes no reference. */
 int dmabuf_lookup(int fd, struct dmabuf **result);
 
+/* nvidia.c */
+int nvidia_export(size_t size);
+
 /* dma_heap.c */
 struct file *dma_heap_open(void);
 

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "mock/dmabuf.h"
 #include "mock/drm/drm.h"
 #include "mock/filesystem.h"
 #include "mock/machine.h"
@@ -79,6 +80,7 @@ const struct backend mock_backend = {
 	.allocate_pages = memory_allocate_heap,
 	.free_pages = memory_free_heap,
 	.find_gpu = gpu_find,
+	.export_cuda = nvidia_export,
 	.progress = nic_progress,
 	.remove_device = uverbs_remove_device,
 	.unmodelled = count_unmodelled,

@@ -23,6 +23,8 @@
 struct backend {
 	const char *name;
 	unsigned int patience; /* milliseconds to wait for a completion */
+	/* What a real machine is like. NULL for one that becomes whatever a program asks for. */
+	const struct settings *machine;
 
 	/* Starts a program on a fresh machine. @settings outlives it. */
 	void (*begin)(const struct settings *settings);
@@ -65,12 +67,14 @@ struct backend {
 	/* The minor number of a node of the @nth GPU, from 0, that @driver runs; -ENODEV if there
 	 * is none. */
 	int (*find_gpu)(enum gpu_driver driver, unsigned int nth, bool render);
+	/* A dma-buf of new memory on an NVIDIA GPU; -ENODEV if there is none. */
+	int (*export_cuda)(size_t size);
 
 	/* Lets the device work. A doorbell is a store that no seam sees. */
 	void (*progress)(void);
 	/* Unplugs the device under its users. -EOPNOTSUPP if the driver or the backend cannot. */
 	int (*remove_device)(void);
-	/* How many requests of this program it refused for want of a model, and the first of them.
+	/* How many requests it refused of itself, for want of a model or by a cap; and the first.
 	 */
 	unsigned int (*unmodelled)(const char **first);
 };

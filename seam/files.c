@@ -1,6 +1,7 @@
 /* Opening, closing and reading files; the environment. */
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "seam/ledgers.h"
@@ -102,19 +103,35 @@ int seam_make_memfd(size_t size)
 	return fd;
 }
 
+int seam_export_cuda(size_t size)
+{
+	int fd = seam.backend->export_cuda(size);
+
+	if (fd >= 0)
+		descriptor_add(fd, NULL);
+	return fd;
+}
+
 ssize_t seam_read(int fd, void *data, size_t size)
 {
 	return seam.backend->read(fd, data, size);
 }
 
-/* The host's own values are hidden, so that a verdict depends on the program alone. */
+/*
+ * The host's own values are hidden, so that a verdict depends on the program alone. A real machine
+ * keeps those that no program can set, such as where its providers are.
+ */
 const char *seam_getenv(const char *name)
 {
 	static char numbers[SETTING_COUNT][24];
 
-	for (enum setting_id id = 0; id < SETTING_COUNT; id++)
+	for (enum setting_id id = 0; id < SETTING_COUNT; id++) {
 		if (seam.settings->given[id] && setting_is_environment(id) &&
 		    !strcmp(name, setting_table[id].name))
 			return setting_text(id, seam.settings->value[id], numbers[id]);
-	return NULL;
+	}
+	for (enum setting_id id = 0; id < SETTING_COUNT && seam.backend->machine; id++)
+		if (setting_is_environment(id) && !strcmp(name, setting_table[id].name))
+			return NULL;
+	return seam.backend->machine ? getenv(name) : NULL;
 }

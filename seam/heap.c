@@ -199,7 +199,7 @@ void heap_check_leaks(void)
 	}
 	if (!survivors.count)
 		return;
-	for (unsigned int i = 0; i < LIBRARY_DATA_RANGES; i++)
+	for (unsigned int i = 0; library_data(i).length; i++)
 		reach(&survivors, library_data(i), NULL);
 
 	/* What only a leaked block points to is a consequence, and is not reported again. */

@@ -31,6 +31,7 @@ int seam_stat(int fd, const char *path, struct stat *status);
 int seam_read_link(const char *path, bool resolve, char *target, size_t size);
 off_t seam_seek(int fd, off_t offset, int whence);
 int seam_make_memfd(size_t size);
+int seam_export_cuda(size_t size);
 ssize_t seam_read(int fd, void *data, size_t size);
 /* A descriptor for waiting on: inotify or a timer. No wait on one ever takes time. */
 int seam_open_waitable(void);

@@ -65,8 +65,10 @@ struct seam_call {
 struct seam {
 	const struct backend *backend; /* NULL while no program runs */
 	const struct settings *settings;
-	/* Which port, and which of its GIDs, connections use */
-	uint8_t port, gid_index;
+	const char *device;	  /* the one that programs open; NULL for the first */
+	uint8_t port, gid_index;  /* that connections use; port 0 forbids them */
+	unsigned int hidden_gpus; /* a bit for each driver */
+	bool cuda_for_heap;	  /* an NVIDIA GPU stands in for the dma-heap */
 	bool device_removed;
 	bool devices_hidden; /* the libraries find no device in sysfs */
 	struct seam_call call;

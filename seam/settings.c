@@ -112,6 +112,24 @@ const char *setting_text(enum setting_id id, uint64_t value, char buffer[static 
 	return buffer;
 }
 
+bool settings_shape_machine(const struct settings *settings)
+{
+	for (enum setting_id id = SETTING_PROVIDER + 1; id < SETTING_COUNT; id++)
+		if (settings->given[id] && !setting_is_environment(id))
+			return true;
+	return false;
+}
+
+void settings_take_machine(struct settings *settings, const struct settings *machine)
+{
+	for (enum setting_id id = 0; id < SETTING_COUNT; id++) {
+		if (setting_is_environment(id))
+			continue;
+		settings->given[id] = machine->given[id];
+		settings->value[id] = machine->value[id];
+	}
+}
+
 unsigned int settings_release(const struct settings *settings)
 {
 	static const unsigned int releases[] = { RELEASE(7, 2), RELEASE(6, 12), RELEASE(5, 4),

@@ -98,6 +98,11 @@ static inline void settings_set(struct settings *settings, enum setting_id id, u
 	settings->value[id] = value;
 }
 
+/* Whether any is given that only the mock can honour: all but the provider and the environment. */
+bool settings_shape_machine(const struct settings *settings);
+/* Keeps the environment, and takes all else from @machine. */
+void settings_take_machine(struct settings *settings, const struct settings *machine);
+
 /* As RELEASE() writes it. */
 unsigned int settings_release(const struct settings *settings);
 

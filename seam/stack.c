@@ -8,6 +8,7 @@
 
 /* Every request passes through these, so they say nothing about whose request it was. */
 static const char *const carriers[] = {
+	"?", /* one that a stripped library does not name */
 	"drmIoctl",
 	"drmCommandWrite",
 	"drmCommandWriteRead",
@@ -52,7 +53,10 @@ UNCHECKED __attribute__((noinline)) void stack_capture_from(struct stack *stack,
 
 __attribute__((noinline)) void stack_capture(struct stack *stack)
 {
-	stack_capture_from(stack, 0, (uintptr_t)__builtin_frame_address(0));
+	if (LIBRARY_KEEPS_FRAME_POINTERS || !base)
+		stack_capture_from(stack, 0, (uintptr_t)__builtin_frame_address(0));
+	else
+		stack_unwind(stack);
 	__asm__ volatile(""); /* no tail call: our frame must outlive the walk */
 }
 

@@ -1,10 +1,10 @@
 /*
- * The link-time front end.
+ * The functions of libc, as the libraries get them.
  *
- * The build joins the libraries under test into one object, with --wrap for every name that this
- * file defines through WRAP() or ALIAS(). Only their calls are redirected: the harness and the
- * sanitizers' interceptors keep the real libc. Constructors run before any program, and what they
- * allocate goes straight to libc.
+ * A front end redirects every name that this file defines through WRAP() or ALIAS(): the linker
+ * does it with --wrap, and preload/ does it to shared objects as they load. Only the libraries'
+ * calls are redirected: the harness and the sanitizers' interceptors keep the real libc.
+ * Constructors run before any program, and what they allocate goes straight to libc.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -19,29 +19,7 @@
 
 #include "seam/libc.h"
 #include "seam/seam.h"
-
-#define WRAP(type, name, ...)                                      \
-	type wrapped_##name(__VA_ARGS__) __asm__("__wrap_" #name); \
-	type wrapped_##name(__VA_ARGS__)
-
-/* _FILE_OFFSET_BITS=64 renames calls. */
-#define ALIAS(name, original)                                                         \
-	extern __typeof__(wrapped_##original) wrapped_##name __asm__("__wrap_" #name) \
-		__attribute__((alias("__wrap_" #original)))
-
-#define WRAP_VARIABLE(type, name) type wrapped_##name __asm__("__wrap_" #name)
-
-/*
- * Runs a seam function and turns its result into libc's. Success leaves errno as it was, whatever
- * the harness did on the way.
- */
-#define SYSTEM_CALL(call)                                     \
-	({                                                    \
-		int saved_ = errno;                           \
-		__auto_type result_ = (call);                 \
-		errno = result_ < 0 ? (int)-result_ : saved_; \
-		result_ < 0 ? -1 : result_;                   \
-	})
+#include "seam/wrap.h"
 
 WRAP_VARIABLE(FILE *, stderr);
 

@@ -1,7 +1,7 @@
 /*
  * The libraries' headers, and every difference between their versions.
  *
- * The build defines HAVE_name for each call of cmake/rdma-core.cmake's list that the headers have.
+ * The build defines HAVE_name for each call of cmake/features.cmake's list that the headers have.
  * For one that they lack, this header declares a stand-in that is never called, so that the ops
  * compile unchanged, and IF_HAVE() leaves the op with nothing to run.
  */
@@ -30,6 +30,17 @@ enum {
 	DMAH_PH = 1 << 1,
 	DMAH_TPH_MEM_TYPE = 1 << 2,
 };
+
+/* It is part of the source tree, and of no installed library. */
+#if HAVE_dmabuf_alloc
+#include <dmabuf_alloc.h>
+#else
+#define dmabuf_alloc(size, gpu, gtt) MISSING(void *, NULL)
+#define dmabuf_free(allocation) MISSING(void, allocation)
+#define dmabuf_get_fd(allocation) MISSING(int, allocation)
+#define dmabuf_get_drm_fd(allocation) MISSING(int, allocation)
+#define dmabuf_get_offset(allocation) MISSING(uint64_t, allocation)
+#endif
 
 #if !HAVE_ibv_alloc_dmah
 struct ibv_dmah {

@@ -126,7 +126,8 @@ static void connect_qps(struct step *step)
 
 	connection->client = object(step, "client");
 	connection->server = object(step, "server") ?: connection->client;
-	if (skip_if(step, !can_connect(connection->client) || !can_connect(connection->server),
+	if (skip_if(step, !seam.port, "the device has no active port") ||
+	    skip_if(step, !can_connect(connection->client) || !can_connect(connection->server),
 		    "a QP is not RC, or is already connected"))
 		return;
 	if (!returned(step, connection_restart(step, connection)))

@@ -61,25 +61,32 @@ static void doubt_environment(struct step *step)
 				seam.settings->given[SETTING_LOW_LATENCY_UUARS]);
 }
 
-static void open_first_device(struct step *step, struct mlx5dv_context_attr *attributes)
+static struct ibv_device *chosen_device(struct ibv_device **list)
+{
+	while (list && *list && seam.device && strcmp((*list)->name, seam.device) != 0)
+		list++;
+	return list ? *list : NULL;
+}
+
+static void open_chosen_device(struct step *step, struct mlx5dv_context_attr *attributes)
 {
 	struct ibv_device **own_list =
 		given(step, "list") ? NULL : CALL_UNFAULTED(ibv_get_device_list(NULL));
-	struct ibv_device **list = own_list ?: pointer(step, "list");
+	struct ibv_device *device = chosen_device(own_list ?: pointer(step, "list"));
 
 	doubt_environment(step);
-	if (!skip_if(step, !list || !list[0], "there is no device to open"))
-		context_made(step, CALL(step, attributes ? mlx5dv_open_device(list[0], attributes) :
-							   ibv_open_device(list[0])));
+	if (!skip_if(step, !device, "there is no device to open"))
+		context_made(step, CALL(step, attributes ? mlx5dv_open_device(device, attributes) :
+							   ibv_open_device(device)));
 	CALL_UNFAULTED(free_list(own_list));
 }
 
 static void open_device(struct step *step)
 {
-	open_first_device(step, NULL);
+	open_chosen_device(step, NULL);
 }
 
-OP(ibv_open_device, .number = 3, .summary = "open the first device of a list, or of a fresh one",
+OP(ibv_open_device, .number = 3, .summary = "open the device, from a list or from a fresh one",
    .areas = AREA_VERBS, .makes = KIND_CONTEXT, .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { OBJECT("list", DEVICE_LIST, USE_OPTIONAL) }, .run = open_device);
 
@@ -93,7 +100,7 @@ static void open_mlx5_device(struct step *step)
 	invalid_if(step, attributes.flags & ~MLX5DV_CONTEXT_FLAGS_DEVX, "a flag is unknown");
 	/* A kernel that is asked for DEVX, and lacks it, says EINVAL. */
 	unsure_if(step, !setting(SETTING_DEVX) || settings_release(seam.settings) < RELEASE(4, 19));
-	open_first_device(step, &attributes);
+	open_chosen_device(step, &attributes);
 }
 
 OP(mlx5dv_open_device, .number = 4, .summary = "open an mlx5 device, insisting on DEVX",

@@ -8,7 +8,25 @@
 #include "fuzz/ops/mapping.h"
 #include "seam/libc.h"
 
-static void heap_alloc(struct step *step)
+static void cuda_alloc(struct step *step)
+{
+	int fd = seam_export_cuda(number(step, "size"));
+
+	if (skip_if(step, fd == -ENODEV, "there is no NVIDIA GPU that exports dma-bufs"))
+		return;
+	step->error = -fd;
+	if (!made_descriptor(step, fd))
+		return;
+	step->result->facts |= FACT(DMABUF);
+	step->result->resource->length = align_up(number(step, "size"), PAGE_BYTES);
+}
+
+OP(cuda_alloc, .number = 117,
+   .summary = "allocate on an NVIDIA GPU and export; the processor cannot map it",
+   .areas = AREA_BUFFERS, .makes = KIND_DMABUF, .convention = RETURNS_FROM_KERNEL,
+   .arguments = { NUMBER("size", 64, 4 * PAGE_BYTES) }, .run = cuda_alloc);
+
+static void allocate_from_heap(struct step *step)
 {
 	struct dma_heap_allocation_data data = { .len = number(step, "size"),
 						 .fd_flags = O_RDWR | O_CLOEXEC };
@@ -24,6 +42,11 @@ static void heap_alloc(struct step *step)
 		return;
 	step->result->facts |= FACT(DMABUF);
 	step->result->resource->length = align_up(data.len, PAGE_BYTES);
+}
+
+static void heap_alloc(struct step *step)
+{
+	(seam.cuda_for_heap ? cuda_alloc : allocate_from_heap)(step);
 }
 
 OP(dma_heap_alloc, .number = 55, .summary = "allocate a dma-buf from the system heap",

@@ -20,7 +20,7 @@ const struct constant gpu_names[] = {
 int gpu_minor(struct step *step, bool render)
 {
 	uint64_t driver = number(step, "driver") & 0xff;
-	int minor = driver > GPU_NONE && driver < GPU_OTHER ?
+	int minor = driver > GPU_NONE && driver < GPU_OTHER && !(seam.hidden_gpus & BIT(driver)) ?
 			    seam.backend->find_gpu(driver, number(step, "driver") >> 8, render) :
 			    -ENODEV;
 

@@ -1,6 +1,5 @@
 /* rdma-core's own GPU allocator, which pyverbs' DmaBuf wraps. */
-#include <dmabuf_alloc.h>
-
+#include "fuzz/ops/compat.h"
 #include "fuzz/ops/gpu.h"
 #include "seam/libc.h"
 
@@ -25,7 +24,7 @@ OP(dmabuf_alloc, .number = 107,
    .summary = "allocate on an amdgpu or i915 GPU and export, as pyverbs does",
    .areas = AREA_BUFFERS, .makes = KIND_GPU_BUFFER, .convention = RETURNS_STATUS,
    .arguments = { GPU_DRIVER, NUMBER("size", 64, 4 * PAGE_BYTES), NUMBER("gtt", 1, 0) },
-   .run = allocate);
+   .run = IF_HAVE(dmabuf_alloc, allocate));
 
 static void release(struct step *step)
 {
@@ -33,7 +32,8 @@ static void release(struct step *step)
 }
 
 OP(dmabuf_free, .number = 108, .summary = "free such an allocation", .areas = AREA_BUFFERS,
-   .arguments = { OBJECT("allocation", GPU_BUFFER, USE_ENDS) }, .run = release);
+   .arguments = { OBJECT("allocation", GPU_BUFFER, USE_ENDS) },
+   .run = IF_HAVE(dmabuf_alloc, release));
 
 static void get_descriptor(struct step *step)
 {
@@ -47,7 +47,8 @@ static void get_descriptor(struct step *step)
 
 OP(dmabuf_get_fd, .number = 109, .summary = "get a dup() of an allocation's dma-buf",
    .areas = AREA_BUFFERS, .makes = KIND_DMABUF, .convention = RETURNS_STATUS,
-   .arguments = { OBJECT("allocation", GPU_BUFFER, 0) }, .run = get_descriptor);
+   .arguments = { OBJECT("allocation", GPU_BUFFER, 0) },
+   .run = IF_HAVE(dmabuf_alloc, get_descriptor));
 
 static void map_allocation(struct step *step)
 {
@@ -61,4 +62,5 @@ static void map_allocation(struct step *step)
 OP(dmabuf_get_offset, .number = 116,
    .summary = "map an allocation through its GPU, at the offset that this gives",
    .areas = AREA_BUFFERS, .makes = KIND_MAPPING, .convention = RETURNS_STATUS,
-   .arguments = { OBJECT("allocation", GPU_BUFFER, 0) }, .run = map_allocation);
+   .arguments = { OBJECT("allocation", GPU_BUFFER, 0) },
+   .run = IF_HAVE(dmabuf_alloc, map_allocation));

@@ -166,6 +166,7 @@ static void judge(struct step *step, const struct transfer *transfer, int error,
 			record_failure(to);
 		return;
 	}
+	verify(from->key && to->key, "success of a send with no receive");
 	if (!transfer->is_inline)
 		check_granted(from);
 	check_granted(to);

@@ -1,5 +1,6 @@
 #include "fuzz/runner/json.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 json_object *json_from_bytes(const void *data, size_t size)
@@ -37,4 +38,28 @@ void *json_to_bytes(json_object *value, size_t *size)
 	for (size_t i = 0; i < *size; i++)
 		bytes[i] = digit_value(text[2 * i]) << 4 | digit_value(text[2 * i + 1]);
 	return bytes;
+}
+
+json_object *json_add_finding(json_object *reply, const char *check, const char *what,
+			      const char *function, const char *detail, const char *evidence)
+{
+	static const char *const lists[] = { "findings", "notes", "skipped", "idle_faults" };
+	json_object *finding;
+	char title[200], *report;
+
+	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
+		if (!json_get(reply, lists[i]))
+			json_put_array(reply, lists[i]);
+	finding = json_append_object(json_get(reply, "findings"));
+	snprintf(title, sizeof(title), "%s: %s in %s", check, what, function);
+	json_put_text(finding, "title", title);
+	json_put_text(finding, "check", check);
+	json_put_text(finding, "severity", "high");
+	json_put_text(finding, "function", function);
+	json_put_text(finding, "detail", detail);
+	if (asprintf(&report, "%s [high]\n  %s\n\n%s", title, detail, evidence) < 0)
+		abort();
+	json_put_text(finding, "report", report);
+	free(report);
+	return finding;
 }

@@ -86,6 +86,13 @@ static inline void json_append_text(json_object *array, const char *text)
 	json_append(array, json_object_new_string(text));
 }
 
+/*
+ * Adds a finding of high severity that was seen from outside the program's process, titled
+ * "CHECK: WHAT in FUNCTION". @reply may be empty so far. @evidence is shown after @detail.
+ */
+json_object *json_add_finding(json_object *reply, const char *check, const char *what,
+			      const char *function, const char *detail, const char *evidence);
+
 /* Bytes travel as hexadecimal digits. */
 json_object *json_from_bytes(const void *data, size_t size);
 /* The caller frees the result, which has a NUL after its @size bytes. */

@@ -58,10 +58,10 @@ static void describe_steps(json_object *reply)
 		const struct step *step = &execution.steps[index];
 		json_object *entry;
 
-		if (step->status == STATUS_SKIPPED) {
+		if (step->status == STATUS_SKIPPED || step->lack) {
 			entry = json_append_object(skipped);
 			describe_call(entry, (int)index);
-			json_put_text(entry, "reason", step->reason);
+			json_put_text(entry, "reason", step->lack ?: step->reason);
 			continue;
 		}
 		for (unsigned int i = 0;
@@ -104,6 +104,9 @@ void describe_outcome(json_object *reply)
 	json_put_text(reply, "backend", execution.backend->name);
 	json_put_number(reply, "calls", (long long)execution.step_count);
 	describe_steps(reply);
+	if (execution.backend->machine)
+		json_put_flag(reply, "settings_ignored",
+			      settings_shape_machine(&execution.program->settings));
 	json_put_flag(reply, "checked_for_leaks", execution.checked_for_leaks);
 	json_put_text(reply, "steered", execution.steered ? execution.steered->name : NULL);
 	json_put_number(reply, "unmodelled", execution.unmodelled);

@@ -8,6 +8,7 @@
 
 static json_object *pending; /* the reply of the run that is under way */
 static json_object *trace, *points;
+static bool only_completions;
 
 static bool load(json_object *request, json_object *reply)
 {
@@ -65,13 +66,15 @@ static json_object *trace_entry(int index)
 
 static void trace_event(const char *line)
 {
-	if (seam.call.index >= 0)
+	if (seam.call.index >= 0 && (!only_completions || strstr(line, "completion:") == line))
 		json_append_text(json_get(trace_entry(seam.call.index), "events"), line);
 }
 
 static void trace_step(size_t index)
 {
 	json_put_text(trace_entry((int)index), "result", step_result(&execution.steps[index]));
+	if (seam.backend && seam.backend->unmodelled(&(const char *){ NULL }))
+		json_put_flag(trace_entry((int)index), "after_refusal", true);
 }
 
 static void add_point(const struct fault *fault)
@@ -139,7 +142,9 @@ void serve_run(json_object *request, json_object *reply)
 		return;
 	if (json_text(request, "fault"))
 		add_fault(request);
+	mirror_machine(json_get(request, "machine"));
 	pending = reply;
+	only_completions = json_flag(request, "only_completions");
 	trace = json_flag(request, "trace") ? json_put_array(reply, "trace") : NULL;
 	points = json_flag(request, "points") ? json_put_array(reply, "points") : NULL;
 	seam.on_trace = trace ? trace_event : NULL;

@@ -13,9 +13,18 @@
 
 typedef void request_handler(json_object *request, json_object *reply);
 
-/* serve.c. Serves until its input ends; the execution's backend must be set. */
-int runner_serve(void);
+struct service {
+	const char *name;
+	request_handler *handler;
+};
+
+/*
+ * serve.c. Serves until its input ends; the execution's backend must be set. The rows of @own, up
+ * to an empty one, come before the usual services.
+ */
+int runner_serve(const struct service *own);
 void runner_reply(json_object *reply);
+void runner_reply_to(int fd);
 /* Whether to steer past the known findings. The first use tries their reproducers. */
 unsigned int runner_steer(bool steer);
 
@@ -25,6 +34,11 @@ json_object *capture_end(void);
 
 /* programs.c */
 request_handler serve_run, serve_convert, serve_minimize;
+/* supervise.c: serve_run() in a child process, which may take the request's "seconds". */
+request_handler serve_run_apart;
+/* mirror.c: makes the program, or the mock, suit the real "machine" that a request describes. */
+request_handler serve_generate;
+void mirror_machine(const json_object *machine);
 /* catalogue.c */
 request_handler serve_ops, serve_known;
 /* outcome.c */

@@ -4,12 +4,14 @@
 #include "fuzz/known/known.h"
 #include "fuzz/runner/runner.h"
 
-static const struct {
-	const char *name;
-	request_handler *handler;
-} handlers[] = {
-	{ "run", serve_run }, { "convert", serve_convert }, { "minimize", serve_minimize },
-	{ "ops", serve_ops }, { "known", serve_known },
+static const struct service services[] = {
+	{ "run", serve_run },
+	{ "convert", serve_convert },
+	{ "minimize", serve_minimize },
+	{ "ops", serve_ops },
+	{ "known", serve_known },
+	{ "generate", serve_generate },
+	{},
 };
 
 static struct {
@@ -58,14 +60,26 @@ void runner_reply(json_object *reply)
 	fflush(replies);
 }
 
-int runner_serve(void)
+void runner_reply_to(int fd)
+{
+	replies = fdopen(fd, "w");
+}
+
+static request_handler *handler_in(const struct service *table, const json_object *request)
+{
+	while (table->name && strcmp(table->name, json_text(request, "request") ?: "") != 0)
+		table++;
+	return table->handler;
+}
+
+int runner_serve(const struct service *own)
 {
 	static struct program program;
 	size_t capacity = 0;
 	char *line = NULL;
 
 	/* Whatever a library prints must not land among the replies. */
-	replies = fdopen(dup(STDOUT_FILENO), "w");
+	runner_reply_to(dup(STDOUT_FILENO));
 	if (!replies || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
 		return 3;
 	execution.program = &program;
@@ -73,10 +87,11 @@ int runner_serve(void)
 	crashes_catch();
 	while (!execution.spoilt && getline(&line, &capacity, stdin) > 0) {
 		json_object *request = json_tokener_parse(line), *reply = json_object_new_object();
+		request_handler *handler =
+			handler_in(own, request) ?: handler_in(services, request);
 
-		for (size_t i = 0; i < ARRAY_SIZE(handlers); i++)
-			if (!strcmp(handlers[i].name, json_text(request, "request") ?: ""))
-				handlers[i].handler(request, reply);
+		if (handler)
+			handler(request, reply);
 		runner_reply(reply);
 		json_object_put(request);
 		json_object_put(reply);

@@ -6,5 +6,5 @@
 int main(void)
 {
 	execution.backend = &mock_backend;
-	return runner_serve();
+	return runner_serve((const struct service[]){ {} });
 }

@@ -1,3 +1,7 @@
+/*
+ * The libraries keep global state: the fork range tree, the device list, settings read once.
+ * Putting their variables back resets it, and lets a program be abandoned inside a library call.
+ */
 #include "seam/library.h"
 
 #include <stdlib.h>
@@ -9,10 +13,14 @@ extern char data_end[] __asm__("__stop_verbsfuzz_data");
 extern char bss_start[] __asm__("__start_verbsfuzz_bss");
 extern char bss_end[] __asm__("__stop_verbsfuzz_bss");
 
-static char *snapshots[LIBRARY_DATA_RANGES];
+#define DATA_RANGES 2
+
+static char *snapshots[DATA_RANGES];
 
 struct range library_data(unsigned int index)
 {
+	if (index >= DATA_RANGES)
+		return (struct range){};
 	if (index)
 		return (struct range){ (uintptr_t)bss_start,
 				       (uintptr_t)bss_end - (uintptr_t)bss_start };
@@ -27,9 +35,10 @@ UNCHECKED __attribute__((no_builtin("memcpy"))) static void copy(char *to, const
 		to[i] = from[i];
 }
 
+/* The first call takes the snapshot; later ones go back to it. */
 void library_restore(void)
 {
-	for (unsigned int i = 0; i < LIBRARY_DATA_RANGES; i++) {
+	for (unsigned int i = 0; i < DATA_RANGES; i++) {
 		struct range data = library_data(i);
 
 		if (snapshots[i]) {

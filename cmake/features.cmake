@@ -1,0 +1,20 @@
+# Writes library_features.h, which says which of the calls that some supported version lacks are in
+# HEADERS. See fuzz/ops/compat.h.
+function(detect_features version)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  foreach(header IN LISTS ARGN)
+    file(READ "${header}" text)
+    string(APPEND declarations "${text}")
+  endforeach()
+  set(features "#define RDMA_CORE_VERSION \"${version}\"\n")
+  foreach(call dmabuf_alloc ibv_alloc_buf ibv_alloc_dmah ibv_dm_export_dmabuf_fd
+               ibv_export_buf_dmabuf_fd ibv_reg_mr_ex mlx5dv_devx_umem_import mlx5dv_reg_dmabuf_mr)
+    if(declarations MATCHES "[ *\n]${call}\\([a-z]")
+      string(APPEND features "#define HAVE_${call} 1\n")
+    else()
+      string(APPEND features "#define HAVE_${call} 0\n")
+      message(STATUS "rdma-core ${version} lacks ${call}(): its ops are unsupported")
+    endif()
+  endforeach()
+  file(CONFIGURE OUTPUT generated/library_features.h CONTENT "${features}")
+endfunction()

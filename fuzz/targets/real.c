@@ -1,0 +1,67 @@
+/* The runner of the real backend. Its first request must be "open". */
+#include "real/real.h"
+
+#include "fuzz/runner/runner.h"
+#include "library_features.h"
+
+static void describe_gpus(json_object *reply, const struct host *host)
+{
+	json_object *gpus = json_put_array(reply, "gpus");
+	long long drivers = 0;
+	char name[96];
+
+	for (size_t i = 0; i < host->gpu_count; i++) {
+		snprintf(name, sizeof(name), "%s (card%d)", host->gpus[i].driver,
+			 host->gpus[i].card);
+		json_append_text(gpus, name);
+		drivers |= 1LL << host->gpus[i].kind;
+	}
+	json_put_number(json_get(reply, "mirror"), "gpu_drivers", drivers);
+}
+
+static void serve_open(json_object *request, json_object *reply)
+{
+	static struct choice choice;
+	const struct wish wish = { json_text(request, "device"), json_text(request, "gpu"),
+				   (int)json_number(request, "port"),
+				   (int)json_number(request, "gid_index") };
+	const char *problem = host_choose(&choice, &wish);
+	json_object *mirror;
+
+	if (problem) {
+		json_put_text(reply, "unavailable", problem);
+		return;
+	}
+	real_use(&choice, json_number(request, "cap"));
+	json_put_text(reply, "release", choice.host.release);
+	json_put_text(reply, "rdma_core", RDMA_CORE_VERSION);
+	json_put_text(reply, "device", choice.device ? choice.device->name : NULL);
+	json_put_text(reply, "driver", choice.device ? choice.device->driver : NULL);
+	json_put_number(reply, "port", choice.port);
+	json_put_number(reply, "gid_index", choice.gid_index);
+	json_put_flag(reply, "reads_kernel_log", kernel_log_read());
+	mirror = json_put(reply, "mirror", json_object_new_object());
+	json_put_number(mirror, "provider", (long long)choice.machine.value[SETTING_PROVIDER]);
+	json_put_number(mirror, "kernel", (long long)choice.machine.value[SETTING_KERNEL]);
+	describe_gpus(reply, &choice.host);
+}
+
+static void serve_log(json_object *request, json_object *reply)
+{
+	if (json_flag(request, "check_slabs"))
+		kernel_check_slabs();
+	json_put_text(reply, "kernel_log", kernel_log_read());
+}
+
+static void serve_real_run(json_object *request, json_object *reply)
+{
+	serve_run_apart(request, reply);
+	serve_log(request, reply);
+}
+
+int main(void)
+{
+	execution.backend = &real_backend;
+	return runner_serve((const struct service[]){
+		{ "open", serve_open }, { "run", serve_real_run }, { "log", serve_log }, {} });
+}
