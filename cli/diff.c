@@ -8,7 +8,7 @@
 static unsigned long to_generate, seed = 1;
 static json_object *differences;
 static struct {
-	long long programs, compared, skipped, uncompared, kernel_findings, bad;
+	long long programs, compared, skipped, uncompared, too_large, kernel_findings, bad;
 } totals;
 
 static void take_option(int letter, const char *value)
@@ -125,6 +125,10 @@ static void compare(const struct input *input, json_object *const replies[2])
 		if (is_skipped(mock) != is_skipped(device) || json_flag(mock, "after_refusal") ||
 		    json_flag(device, "after_refusal"))
 			break;
+		if (json_flag(mock, "exhausted") && !json_flag(device, "exhausted")) {
+			totals.too_large++;
+			break;
+		}
 		*(is_skipped(mock) ? &totals.skipped : &totals.compared) += 1;
 		if (!calls_agree(input, replies, index++))
 			break;
@@ -195,16 +199,16 @@ static enum exit_status diff(int count, char **paths)
 	json_put_number(summary, "differing_calls", differing);
 	json_put_number(summary, "skipped_calls", totals.skipped);
 	json_put_number(summary, "uncompared_calls", totals.uncompared);
+	json_put_number(summary, "too_large_for_mock", totals.too_large);
 	json_put_number(summary, "kernel_findings", totals.kernel_findings);
 	json_put_number(summary, "bad_inputs", totals.bad);
 	if (json_wanted)
 		print_json(summary);
 	else if (totals.programs)
 		printf("%lld program%s: the mock and %s agree on %lld of the %lld calls that both ran\n"
-		       "%lld skipped by both, %lld not compared; %lld kernel finding%s\n",
+		       "%lld skipped by both, %lld not compared, %lld of them too large for the mock; %lld kernel finding%s\n",
 		       totals.programs, plural(totals.programs), backend_noun(),
-		       totals.compared - differing, totals.compared, totals.skipped,
-		       totals.uncompared, totals.kernel_findings, plural(totals.kernel_findings));
+		       totals.compared - differing, totals.compared, totals.skipped, totals.uncompared, totals.too_large, totals.kernel_findings, plural(totals.kernel_findings));
 	return totals.bad			   ? EXIT_USAGE :
 	       differing || totals.kernel_findings ? EXIT_FINDING :
 						     EXIT_CLEAN;

@@ -190,7 +190,7 @@ void journal_close(void)
 	if (fclose(journal))
 		die(EXIT_UNAVAILABLE, "cannot write %s: %m", path);
 	if (kernel_findings)
-		say("%u finding%s in %s/kernel may be a kernel's security bug. Do not publish: write to\n"
+		say("%u finding%s in %s/kernel may be a kernel's security bug. Do not publish: write to "
 		    "security@kernel.org, as the kernel's Documentation/process/security-bugs.rst says.",
 		    kernel_findings, plural(kernel_findings), root);
 	if (!keep && !unlink(path))

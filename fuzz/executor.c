@@ -168,6 +168,7 @@ static void run_step(size_t index)
 	if (prepare(step))
 		call->op->run(step);
 	step->faults_fired = seam.call.faults_fired;
+	step->exhausted = seam.call.exhausted;
 	if (step->status != STATUS_SKIPPED) {
 		step_judge(step, count_unmodelled() != unmodelled);
 		if (step->status == STATUS_OK)

@@ -26,6 +26,7 @@ enum fact {
 	/* Of a call alone */
 	FACT_NO_MR, /* a bind without one */
 	FACT_FLUSHING,
+	FACT_QUEUE_FULL, /* ibv_wr_*() on a send queue with no room */
 	FACT_HOLE,
 	FACT_OVERFLOW, /* a start and a length add up to more than 64 bits hold */
 	FACT_INVALID,
@@ -55,6 +56,7 @@ static inline const char *fact_name(enum fact fact)
 		[FACT_DEGRADED] = "degraded",
 		[FACT_NO_MR] = "no_mr",
 		[FACT_FLUSHING] = "flushing",
+		[FACT_QUEUE_FULL] = "queue_full",
 		[FACT_HOLE] = "hole",
 		[FACT_OVERFLOW] = "overflow",
 		[FACT_INVALID] = "invalid",

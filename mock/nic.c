@@ -236,14 +236,27 @@ static enum work_status perform(struct qp *qp, struct work *work)
 	return status;
 }
 
+/* Whether the QP was in the error state before the work's turn to complete came. */
+static bool failed_first(const struct qp *qp, const struct work *work, enum work_status status)
+{
+	if (status == WORK_LOCAL_PROTECTION)
+		return work->type != WORK_READ;
+	return qp->state == QP_ERROR || status == WORK_LOCAL_OPERATION || status == WORK_BAD_BIND;
+}
+
 void nic_run(struct qp *qp)
 {
 	struct work work;
 
 	if (qp->type != IB_UVERBS_QPT_RC || qp->state < QP_READY_TO_SEND)
 		return;
-	while (next_work(qp, &work, false))
-		complete(qp, &work, perform(qp, &work));
+	while (next_work(qp, &work, false)) {
+		enum work_status status = perform(qp, &work);
+
+		if (machine.provider->queues->flushes_own_failures && failed_first(qp, &work, status))
+			status = WORK_FLUSHED;
+		complete(qp, &work, status);
+	}
 	flush_receives(qp);
 }
 

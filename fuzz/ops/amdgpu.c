@@ -164,7 +164,7 @@ static void import_from(struct step *step, enum amdgpu_bo_handle_type type, uint
 	if (buffer_made(step, result.buf_handle, 0))
 		shares_bytes(step->result, of);
 	/* Whether it can be mapped is the exporter's affair. */
-	step->result->facts |= FACT(DEGRADED);
+	step->result->facts |= FACT(DEGRADED) | (step->facts & FACT(DMABUF));
 	verify(store_of(step->result->resource) == store_of(of), "buffer");
 	verify(align_up(result.alloc_size, PAGE_BYTES) >= of->length, "alloc_size");
 }

@@ -138,9 +138,12 @@ static int take_receive(struct connection *connection, const struct transfer *tr
 	verify(!plain || completion->byte_len == transfer->local.length,
 	       "byte_len of a completion");
 	if (transfer->invalidated) {
-		verify(!plain || (completion->wc_flags & IBV_WC_WITH_INV &&
-				  completion->invalidated_rkey == invalidated_key),
+		verify(!plain || completion->invalidated_rkey == invalidated_key,
 		       "invalidated_rkey of a completion");
+		/* rxe reports it with another bit. */
+		verify(!plain || completion->wc_flags & IBV_WC_WITH_INV ||
+			       setting(SETTING_PROVIDER) == PROVIDER_RXE,
+		       "wc_flags of a completion");
 		window_release(transfer->invalidated);
 	}
 	return 0;

@@ -177,6 +177,8 @@ int request_perform(struct step *step, struct connection *connection, const stru
 	request->wr.send_flags |= IBV_SEND_SIGNALED;
 	unsure_if(step, !state_of(qp)->capacity.max_send_wr ||
 				request->wr.num_sge > (int)state_of(qp)->capacity.max_send_sge);
+	if (request->through_wr_calls && !state_of(qp)->capacity.max_send_wr)
+		step->facts |= FACT(QUEUE_FULL);
 	error = CALL(step, post(qp->pointer, request));
 	if (error && seam.call.faults_fired != faults) {
 		note(CHECK_RESULTS, "work stays posted after a failure",

@@ -190,7 +190,7 @@ static bool insert(struct generator *generator, struct program *program, size_t 
 		if (!pick_object(generator, program, *position, &call, i))
 			return false;
 	}
-	if (!depth && one_in(generator, 8))
+	if (!depth && !generator->plain && one_in(generator, 8))
 		generate_fault(generator, &call);
 	if (tracker_check(&tracker, &call).rule || program->count >= MAX_GENERATED_CALLS ||
 	    !program_insert(program, *position, &call))
@@ -214,6 +214,8 @@ void program_generate(struct generator *generator, struct program *program, size
 	program_clear(program);
 	while (one_in(generator, 2))
 		generate_setting(generator, &program->settings);
+	if (generator->plain)
+		settings_take_machine(&program->settings, &(struct settings){});
 	if (generator->provider >= 0)
 		settings_set(&program->settings, SETTING_PROVIDER, generator->provider);
 	for (size_t tries = 0; tries < calls && program->count < calls; tries++)

@@ -22,13 +22,12 @@ void mirror_machine(const json_object *machine)
 		execution.program->calls[index].expectation = EXPECT_NOTHING;
 }
 
-/* Faults are left out: they come before the kernel, so they compare nothing. */
-static void adapt_call(struct generator *generator, struct call *call, uint64_t gpu_drivers)
+static void use_present_gpu(struct generator *generator, struct call *call, uint64_t gpu_drivers)
 {
 	int driver = op_argument_index(call->op, "driver"),
 	    node = op_argument_index(call->op, "node");
 
-	call->fault_count = 0;
+	
 	if (driver < 0 || !gpu_drivers)
 		return;
 	do
@@ -42,7 +41,8 @@ void serve_generate(json_object *request, json_object *reply)
 {
 	const json_object *machine = json_get(request, "machine");
 	struct program *program = execution.program;
-	struct generator generator = { .state = json_number(request, "seed"),
+	/* Faults come before the kernel, so they would compare nothing. */
+	struct generator generator = { .plain = true, .state = json_number(request, "seed"),
 				       .provider = (int)json_number(machine, "provider") };
 
 	generator.provider =
@@ -52,9 +52,8 @@ void serve_generate(json_object *request, json_object *reply)
 				  AREA_MW :
 				  BIT(random_below(&generator, __builtin_popcount(AREA_ALL)));
 	program_generate(&generator, program, GENERATED_CALLS);
-	mirror_machine(machine);
 	for (size_t index = 0; index < program->count; index++)
-		adapt_call(&generator, &program->calls[index], json_number(machine, "gpu_drivers"));
+		use_present_gpu(&generator, &program->calls[index], json_number(machine, "gpu_drivers"));
 	program_print(capture_begin(), program);
 	json_put(reply, "program", capture_end());
 }

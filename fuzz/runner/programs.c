@@ -75,6 +75,8 @@ static void trace_step(size_t index)
 	json_put_text(trace_entry((int)index), "result", step_result(&execution.steps[index]));
 	if (seam.backend && seam.backend->unmodelled(&(const char *){ NULL }))
 		json_put_flag(trace_entry((int)index), "after_refusal", true);
+	if (execution.steps[index].exhausted)
+		json_put_flag(trace_entry((int)index), "exhausted", true);
 }
 
 static void add_point(const struct fault *fault)

@@ -61,9 +61,13 @@ static int reg_user_mr(struct mr *mr, const struct registration *registration)
 
 	if (registration->dmah || registration->access & ~MR_ACCESS)
 		return -EOPNOTSUPP;
-	if (!(registration->access & IB_UVERBS_ACCESS_ON_DEMAND))
-		return pin_memory(pin, registration->start, registration->length,
-				  registration->access);
+	if (!(registration->access & IB_UVERBS_ACCESS_ON_DEMAND)) {
+		int error = pin_memory(pin, registration->start, registration->length,
+				       registration->access);
+
+		/* rxe_mr_fill_pages_from_sgt(): no memory here is persistent. */
+		return !error && registration->access & RECENT_ACCESS_FLUSH_PERSISTENT ? -EINVAL : error;
+	}
 	if (!registration->start && registration->length == UINT64_MAX)
 		return -EINVAL;
 	return pin_on_demand(pin, registration->start, registration->length, registration->access);

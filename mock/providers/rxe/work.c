@@ -7,7 +7,7 @@
 #define SEND_INLINE BIT(3)
 #define RECEIVED 128
 #define WITH_GRH BIT(0)
-#define WITH_INVALIDATE BIT(3)
+#define WITH_INVALIDATE BIT(2) /* the kernel's own value, where IBV_WC_WITH_INV is BIT(3) */
 #define WINDOW_ACCESS (0x37f | IB_UVERBS_ACCESS_ZERO_BASED | IB_UVERBS_ACCESS_OPTIONAL_RANGE)
 
 enum {
@@ -212,6 +212,7 @@ int rxe_ring_doorbell(struct uverbs_file *file, struct uverbs_request *request)
 }
 
 const struct queue_operations rxe_queues = {
+	.flushes_own_failures = true, /* flush_send_queue() */
 	.receive_fault = WORK_LOCAL_OPERATION,
 	.receive_too_short = WORK_LOCAL_OPERATION,
 	.next_send = next_send,
