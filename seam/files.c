@@ -105,7 +105,7 @@ int seam_make_memfd(size_t size)
 
 int seam_export_cuda(size_t size)
 {
-	int fd = seam.backend->export_cuda(size);
+	int fd = seam.hidden_gpus & BIT(GPU_OTHER) ? -ENODEV : seam.backend->export_cuda(size);
 
 	if (fd >= 0)
 		descriptor_add(fd, NULL);

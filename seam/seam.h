@@ -67,7 +67,7 @@ struct seam {
 	const struct settings *settings;
 	const char *device;	  /* the one that programs open; NULL for the first */
 	uint8_t port, gid_index;  /* that connections use; port 0 forbids them */
-	unsigned int hidden_gpus; /* a bit for each driver */
+	unsigned int hidden_gpus; /* a bit for each driver; GPU_OTHER's stands for NVIDIA's */
 	bool cuda_for_heap;	  /* an NVIDIA GPU stands in for the dma-heap */
 	bool device_removed;
 	bool devices_hidden; /* the libraries find no device in sysfs */

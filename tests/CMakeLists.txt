@@ -18,3 +18,7 @@ foreach(script IN LISTS scripts)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900
                        ENVIRONMENT "VERBSFUZZ_BUILD=${PROJECT_BINARY_DIR}")
 endforeach()
+
+add_library(cuda-stand-in SHARED real/cuda.c)
+target_compile_options(cuda-stand-in PRIVATE -Wno-unused-parameter)
+set_target_properties(cuda-stand-in PROPERTIES OUTPUT_NAME cuda SOVERSION 1)

@@ -67,3 +67,12 @@ build_edited() {
 		exits 0 "$root/scripts/build" verbsfuzz runner target-all
 	PATH=$edited/bin:$PATH
 }
+
+# has_ended PID...
+has_ended() {
+	! ps -o stat= -p "$*" | grep -qv Z
+}
+
+need_guest() {
+	"$root/scripts/guest" "$build/libexec/runner-real" >/dev/null || skip "the guest cannot be prepared"
+}

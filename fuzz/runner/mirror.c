@@ -28,7 +28,7 @@ static void use_present_gpu(struct generator *generator, struct call *call, uint
 	    node = op_argument_index(call->op, "node");
 
 	
-	if (driver < 0 || !gpu_drivers)
+	if (driver < 0 || !(gpu_drivers & ~BIT(GPU_OTHER)))
 		return;
 	do
 		call_set(call, driver, random_below(generator, GPU_OTHER));

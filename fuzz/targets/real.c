@@ -1,13 +1,17 @@
 /* The runner of the real backend. Its first request must be "open". */
 #include "real/real.h"
 
+#include <unistd.h>
+
 #include "fuzz/runner/runner.h"
 #include "library_features.h"
 
-static void describe_gpus(json_object *reply, const struct host *host)
+static void describe_gpus(json_object *reply, const struct choice *choice)
 {
+	bool cuda = choice->cuda_for_heap || (choice->cuda >= 0 && !access("/dev/nvidiactl", R_OK));
 	json_object *gpus = json_put_array(reply, "gpus");
-	long long drivers = 0;
+	const struct host *host = &choice->host;
+	long long drivers = (long long)cuda << GPU_OTHER;
 	char name[96];
 
 	for (size_t i = 0; i < host->gpu_count; i++) {
@@ -16,6 +20,9 @@ static void describe_gpus(json_object *reply, const struct host *host)
 		json_append_text(gpus, name);
 		drivers |= 1LL << host->gpus[i].kind;
 	}
+	snprintf(name, sizeof(name), "cuda:%d", choice->cuda);
+	if (cuda)
+		json_append_text(gpus, name);
 	json_put_number(json_get(reply, "mirror"), "gpu_drivers", drivers);
 }
 
@@ -43,7 +50,7 @@ static void serve_open(json_object *request, json_object *reply)
 	mirror = json_put(reply, "mirror", json_object_new_object());
 	json_put_number(mirror, "provider", (long long)choice.machine.value[SETTING_PROVIDER]);
 	json_put_number(mirror, "kernel", (long long)choice.machine.value[SETTING_KERNEL]);
-	describe_gpus(reply, &choice.host);
+	describe_gpus(reply, &choice);
 }
 
 static void serve_log(json_object *request, json_object *reply)
