@@ -208,7 +208,9 @@ static enum exit_status diff(int count, char **paths)
 		printf("%lld program%s: the mock and %s agree on %lld of the %lld calls that both ran\n"
 		       "%lld skipped by both, %lld not compared, %lld of them too large for the mock; %lld kernel finding%s\n",
 		       totals.programs, plural(totals.programs), backend_noun(),
-		       totals.compared - differing, totals.compared, totals.skipped, totals.uncompared, totals.too_large, totals.kernel_findings, plural(totals.kernel_findings));
+		       totals.compared - differing, totals.compared, totals.skipped,
+		       totals.uncompared, totals.too_large, totals.kernel_findings,
+		       plural(totals.kernel_findings));
 	return totals.bad			   ? EXIT_USAGE :
 	       differing || totals.kernel_findings ? EXIT_FINDING :
 						     EXIT_CLEAN;

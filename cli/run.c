@@ -50,7 +50,7 @@ static void print_remarks(const struct input *input, const json_object *reply)
 	json_object *entry;
 
 	if (json_text(reply, "kernel_log") && *json_text(reply, "kernel_log") &&
- (tracing || json_count(json_get(reply, "findings")))) {
+	    (tracing || json_count(json_get(reply, "findings")))) {
 		start_remark(input, NULL);
 		printf("the kernel logged:\n%s", json_text(reply, "kernel_log"));
 	}

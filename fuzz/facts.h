@@ -27,7 +27,7 @@ enum fact {
 	FACT_NO_MR, /* a bind without one */
 	FACT_FLUSHING,
 	FACT_QUEUE_FULL, /* ibv_wr_*() on a send queue with no room */
-	FACT_EMPTY, /* a QP that is to have no entries */
+	FACT_EMPTY,	 /* a QP that is to have no entries */
 	FACT_HOLE,
 	FACT_OVERFLOW, /* a start and a length add up to more than 64 bits hold */
 	FACT_INVALID,

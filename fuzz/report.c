@@ -19,6 +19,9 @@ void frame_describe(uintptr_t pc, char *text, size_t size)
 	/* It takes a return address, and steps back from it. */
 	if (__sanitizer_symbolize_pc)
 		__sanitizer_symbolize_pc(to_pointer(pc + 1), "%s:%l", place, sizeof(place));
+	/* addr2line, which the guest has, writes an unknown line so. */
+	if (strstr(place, ":?"))
+		*strstr(place, ":?") = '\0';
 	if (!strchr(place, '.') && !strcmp(symbol_name(pc), "?") && dladdr(to_pointer(pc), &object))
 		snprintf(text, size, "%s+%#tx", basename(object.dli_fname),
 			 (char *)to_pointer(pc) - (char *)object.dli_fbase);

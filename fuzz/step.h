@@ -31,7 +31,7 @@ struct step {
 	bool unsure;	    /* it may fail for a reason that its op cannot rule out */
 	const char *lack;   /* why a real machine could not run it, though it was tried */
 	bool unfaulted;	    /* its op wants no faults from here on */
-	bool exhausted; /* the system ran out of something in it */
+	bool exhausted;	    /* the system ran out of something in it */
 	unsigned int faults_fired;
 	uint64_t facts;
 	const struct failure *failures; /* valid only while the program runs */

@@ -253,7 +253,8 @@ void nic_run(struct qp *qp)
 	while (next_work(qp, &work, false)) {
 		enum work_status status = perform(qp, &work);
 
-		if (machine.provider->queues->flushes_own_failures && failed_first(qp, &work, status))
+		if (machine.provider->queues->flushes_own_failures &&
+		    failed_first(qp, &work, status))
 			status = WORK_FLUSHED;
 		complete(qp, &work, status);
 	}

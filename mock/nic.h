@@ -68,8 +68,8 @@ struct work {
 };
 
 struct queue_operations {
-	bool rings_by_store;		/* so every QP must be looked at for new work */
-	bool flushes_own_failures;	/* work whose QP fails before it completes is only flushed */
+	bool rings_by_store;	   /* so every QP must be looked at for new work */
+	bool flushes_own_failures; /* work whose QP fails before it completes is only flushed */
 	enum work_status receive_fault; /* of a receive whose key is bad */
 	enum work_status receive_too_short;
 	/* These take the next entry, if there is one. @work starts out zeroed up to its segments.

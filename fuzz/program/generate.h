@@ -11,7 +11,7 @@ struct generator {
 	uint64_t state;
 	unsigned int areas; /* whose ops it uses */
 	int provider;	    /* or -1 for any */
-	bool plain; /* no faults, and no settings that shape the machine */
+	bool plain;	    /* no faults, and no settings that shape the machine */
 };
 
 /* From 0 to @limit - 1. */

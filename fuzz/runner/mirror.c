@@ -27,7 +27,6 @@ static void use_present_gpu(struct generator *generator, struct call *call, uint
 	int driver = op_argument_index(call->op, "driver"),
 	    node = op_argument_index(call->op, "node");
 
-	
 	if (driver < 0 || !(gpu_drivers & ~BIT(GPU_OTHER)))
 		return;
 	do
@@ -42,7 +41,8 @@ void serve_generate(json_object *request, json_object *reply)
 	const json_object *machine = json_get(request, "machine");
 	struct program *program = execution.program;
 	/* Faults come before the kernel, so they would compare nothing. */
-	struct generator generator = { .plain = true, .state = json_number(request, "seed"),
+	struct generator generator = { .plain = true,
+				       .state = json_number(request, "seed"),
 				       .provider = (int)json_number(machine, "provider") };
 
 	generator.provider =
@@ -53,7 +53,8 @@ void serve_generate(json_object *request, json_object *reply)
 				  BIT(random_below(&generator, __builtin_popcount(AREA_ALL)));
 	program_generate(&generator, program, GENERATED_CALLS);
 	for (size_t index = 0; index < program->count; index++)
-		use_present_gpu(&generator, &program->calls[index], json_number(machine, "gpu_drivers"));
+		use_present_gpu(&generator, &program->calls[index],
+				json_number(machine, "gpu_drivers"));
 	program_print(capture_begin(), program);
 	json_put(reply, "program", capture_end());
 }

@@ -19,6 +19,7 @@
 #include <sys/socket.h>
 
 #include "seam/ledgers.h"
+#include "seam/seam.h"
 #include "seam/wrap.h"
 
 #define MAX_LIBRARIES 64
@@ -160,6 +161,14 @@ WRAP(int, socket, int domain, int type, int protocol)
 	if (fd >= 0)
 		descriptor_add(fd, NULL);
 	return fd;
+}
+
+/* With no netlink the library looks in sysfs, where the devices can be hidden from it. */
+WRAP(void *, nl_socket_alloc, void)
+{
+	void *(*allocate)(void) = dlsym(RTLD_DEFAULT, "nl_socket_alloc");
+
+	return allocate && !seam.devices_hidden ? allocate() : NULL;
 }
 
 int wrapped_vasprintf(char **, const char *, va_list) __asm__("__wrap_vasprintf");

@@ -66,7 +66,8 @@ static int reg_user_mr(struct mr *mr, const struct registration *registration)
 				       registration->access);
 
 		/* rxe_mr_fill_pages_from_sgt(): no memory here is persistent. */
-		return !error && registration->access & RECENT_ACCESS_FLUSH_PERSISTENT ? -EINVAL : error;
+		return !error && registration->access & RECENT_ACCESS_FLUSH_PERSISTENT ? -EINVAL :
+											 error;
 	}
 	if (!registration->start && registration->length == UINT64_MAX)
 		return -EINVAL;
