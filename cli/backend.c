@@ -26,6 +26,7 @@ static struct {
 
 static struct runner runner;
 static json_object *machine;
+static long long programs;
 
 void backend_take_option(int letter, const char *value)
 {
@@ -160,10 +161,8 @@ static void check_options(void)
 json_object *backend_machine(void)
 {
 	check_options();
-	if (!machine) {
+	if (!machine)
 		start();
-		journal_open(options.out, options.resume);
-	}
 	return machine;
 }
 
@@ -222,6 +221,15 @@ static json_object *ask(json_object *request)
 	return reply;
 }
 
+static void open_journal(const json_object *request)
+{
+	char setup[80];
+
+	snprintf(setup, sizeof(setup), "%s,%s,%s", options.backend, options.libraries,
+		 json_get(request, "machine") ? "diff" : "run");
+	journal_open(options.out, options.resume, setup, !in_guest());
+}
+
 json_object *backend_run(json_object *request, const struct input *input)
 {
 	json_object *reply;
@@ -230,11 +238,17 @@ json_object *backend_run(json_object *request, const struct input *input)
 	if (!backend_is_real())
 		return runner_ask(request);
 	backend_machine();
+	if (!programs++)
+		open_journal(request);
 	json_put_number(request, "seconds", options.seconds);
 	json_put_flag(request, "check_slabs", options.check_slabs);
 	reply = journal_begin(input);
 	if (!reply) {
+		if (isatty(STDERR_FILENO))
+			fprintf(stderr, "program %lld\r", programs);
 		reply = ask(request);
+		if (isatty(STDERR_FILENO))
+			fputs("\033[K", stderr);
 		journal_end(input, reply);
 	}
 	json_object_put(request);
@@ -264,7 +278,7 @@ bool backend_finish(json_object *summary)
 	json_object *finding = NULL;
 
 	json_put_text(summary, "backend", options.backend);
-	if (!machine)
+	if (!programs)
 		return false;
 	if (in_guest() && runner.pid && !options.check_slabs)
 		finding = check_slabs();

@@ -137,6 +137,7 @@ static void visit_file(struct walk *walk, const char *path)
 static bool visit_finding(struct walk *walk, const char *folder)
 {
 	static const char *const marks[] = { "finding.txt", "finding.json" };
+	const char *slash = has_suffix(folder, "/") ? "" : "/";
 	bool is_finding = false;
 	char *path;
 
@@ -147,7 +148,12 @@ static bool visit_finding(struct walk *walk, const char *folder)
 	}
 	if (!is_finding)
 		return false;
-	path = text_of("%s%sprogram.vf", folder, has_suffix(folder, "/") ? "" : "/");
+	path = text_of("%s%sprogram.vf", folder, slash);
+	/* A kernel's finding keeps its input in the form that it came in. */
+	if (access(path, F_OK)) {
+		free(path);
+		path = text_of("%s%sinput.bin", folder, slash);
+	}
 	visit_file(walk, path);
 	free(path);
 	return true;

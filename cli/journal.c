@@ -19,7 +19,7 @@ static int root_fd;
 static FILE *journal;
 static bool keep;
 static unsigned int kernel_findings;
-static char boot[40];
+static char boot[40], setup_name[80];
 static json_object *earlier; /* the latest line for each key */
 
 static uint64_t hash_of(const struct input *input)
@@ -35,7 +35,7 @@ static uint64_t hash_of(const struct input *input)
 static json_object *line_for(const struct input *input)
 {
 	json_object *line = json_object_new_object();
-	char *key = text_of("%016" PRIx64 " %s", hash_of(input), input->path);
+	char *key = text_of("%016" PRIx64 " %s %s", hash_of(input), setup_name, input->path);
 
 	json_put_number(line, "format", FORMAT);
 	json_put(line, "key", json_from_path(key));
@@ -102,9 +102,9 @@ static void set_aside(void)
 	earlier = NULL;
 }
 
-void journal_open(const char *out, bool resume)
+void journal_open(const char *out, bool resume, const char *setup, bool on_host)
 {
-	FILE *file = fopen("/proc/sys/kernel/random/boot_id", "re");
+	FILE *file = on_host ? fopen("/proc/sys/kernel/random/boot_id", "re") : NULL;
 	const json_object *last;
 
 	if (!file || fscanf(file, "%39s", boot) != 1)
@@ -113,6 +113,7 @@ void journal_open(const char *out, bool resume)
 		fclose(file);
 	if (out && !*out)
 		die(EXIT_USAGE, "--out needs a folder's name");
+	snprintf(setup_name, sizeof(setup_name), "%s", setup);
 	keep = out;
 	root = text_of("%s", out ?: DEFAULT_FOLDER);
 	for (unsigned int n = 2; !take_folder(); n++) {

@@ -11,8 +11,11 @@
 
 #include "cli/inputs.h"
 
-/* @out may be NULL. */
-void journal_open(const char *out, bool resume);
+/*
+ * @out may be NULL. A result is resumed only under the same @setup, which names the backend and
+ * what was asked of it. Only a program that runs @on_host can be blamed for the host's restart.
+ */
+void journal_open(const char *out, bool resume, const char *setup, bool on_host);
 /* Returns the result that a resumed replay already has, or else NULL: then @input must run. */
 json_object *journal_begin(const struct input *input);
 void journal_end(const struct input *input, json_object *reply);
