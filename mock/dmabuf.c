@@ -38,12 +38,15 @@ static int synchronise(struct file *file, unsigned long number, void *argument,
 {
 	const struct dma_buf_sync *sync = argument;
 
-	(void)file, (void)request;
+	(void)request;
 	if (number != DMA_BUF_IOCTL_SYNC)
 		return unmodelled(-ENOTTY, "dma-buf ioctl %#lx", number);
-	return sync->flags & ~DMA_BUF_SYNC_VALID_FLAGS_MASK || !(sync->flags & DMA_BUF_SYNC_RW) ?
-		       -EINVAL :
-		       0;
+	if (sync->flags & ~DMA_BUF_SYNC_VALID_FLAGS_MASK || !(sync->flags & DMA_BUF_SYNC_RW))
+		return -EINVAL;
+	if (sync->flags & DMA_BUF_SYNC_END)
+		return dmabuf_of(file)->needs_start ? -EINVAL : 0;
+	dmabuf_of(file)->needs_start = false;
+	return 0;
 }
 
 static void release(struct file *file)

@@ -28,6 +28,7 @@ static int create(struct file *file, unsigned long number, void *argument,
 		  struct uverbs_request *request)
 {
 	const struct udmabuf_create *wish = argument;
+	struct dmabuf *dmabuf;
 	struct buffer *buffer;
 
 	(void)request;
@@ -41,7 +42,9 @@ static int create(struct file *file, unsigned long number, void *argument,
 	buffer = CONTAINER_OF(file, struct memfd, file)->buffer;
 	if (wish->offset || wish->size != buffer->size)
 		return unmodelled(-EINVAL, "a udmabuf of part of a memfd");
-	return file_install(&dmabuf_export(buffer)->file);
+	dmabuf = dmabuf_export(buffer);
+	dmabuf->needs_start = true; /* end_cpu_udmabuf() */
+	return file_install(&dmabuf->file);
 }
 
 struct file *udmabuf_open(void)

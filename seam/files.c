@@ -98,8 +98,9 @@ int seam_make_memfd(size_t size)
 {
 	int fd = seam.backend->make_memfd(size);
 
-	if (fd >= 0)
-		descriptor_add(fd, NULL);
+	if (fd < 0)
+		return seam_note_refusal(FAULT_OPEN, fd);
+	descriptor_add(fd, NULL);
 	return fd;
 }
 

@@ -8,7 +8,8 @@ int create_cq(struct uverbs_file *file, struct uverbs_request *request)
 
 	cq->entries = request_get(request, FIELD_ENTRIES);
 	cq->flags = request_get(request, FIELD_FLAGS);
-	if (!cq->entries ||
+	/* 6.12 still leaves an empty CQ to the driver. */
+	if ((!cq->entries && kernel_since(6, 13)) ||
 	    request_get(request, FIELD_VECTOR) >= machine.provider->completion_vectors)
 		return -EINVAL;
 	if (cq->flags &

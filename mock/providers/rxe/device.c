@@ -108,7 +108,7 @@ static int make_cq(struct cq *cq, struct uverbs_request *request)
 		return -EINVAL;
 	if (cq->flags)
 		return -EOPNOTSUPP;
-	if (cq->entries > MAX_CQE)
+	if (!cq->entries || cq->entries > MAX_CQE)
 		return -EINVAL;
 	error = new_ring(&cq->object, 0, &cq->entries, sizeof(struct ib_uverbs_wc), &reply.mi);
 	if (!error)
