@@ -21,8 +21,8 @@ static struct {
 	long port, gid_index, seconds, mebibytes;
 	bool resume, check_slabs;
 	bool for_real, for_guest; /* an option that needs it was given */
-} options = { "mock",	       "instrumented", .accelerator = "tcg", .port = -1,
-	      .gid_index = -1, .seconds = 30,  .mebibytes = 256 };
+} options = { "mock",	       .accelerator = "tcg", .port = -1,
+	      .gid_index = -1, .seconds = 30,	     .mebibytes = 256 };
 
 static struct runner runner;
 static json_object *machine;
@@ -76,14 +76,15 @@ const char *backend_noun(void)
 /* The one over the installed libraries is built on first use, unless this is that build. */
 static char *runner_path(void)
 {
-	char *path;
+	char *path = own_path("libexec/runner-system");
+	bool is_system_build = !access(path, X_OK);
 
-	if (strcmp(options.libraries, "system") != 0)
-		return own_path("libexec/runner-real");
-	path = own_path("libexec/runner-system");
-	if (!access(path, X_OK))
+	options.libraries = options.libraries ?: libraries[is_system_build];
+	if (options.libraries == libraries[1] && is_system_build)
 		return path;
 	free(path);
+	if (options.libraries == libraries[0])
+		return own_path("libexec/runner-real");
 	free(run_script("build", "--system", NULL));
 	return own_path("system/libexec/runner-system");
 }

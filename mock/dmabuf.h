@@ -11,7 +11,7 @@ struct dmabuf {
 	/* What the exporter allows */
 	bool cannot_map;
 	bool cannot_pin;
-	bool needs_start; /* it refuses to end the processor's access before one has started */
+	bool needs_start;    /* it refuses to end the processor's access before one has started */
 	bool read_only;	     /* the file was opened without O_RDWR */
 	void *exporter;	     /* its GEM object, if it has one */
 	const bool *revoked; /* the exporter's flag, if it can take the memory back */
