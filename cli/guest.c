@@ -6,16 +6,16 @@
 #include "cli/runner.h"
 
 /* An oops ends the guest at once. Slab debugging is on, less the stack tracking, which is slow. */
-#define KERNEL_ARGUMENTS                                                           \
-	"console=ttyS0 loglevel=5 panic=-1 oops=panic slub_debug=FZP hugepages=8 " \
-	"mitigations=off nokaslr ipv6.disable_ipv6=1 printk.time=0 no_timer_check"
+static char kernel_arguments[] =
+	"console=ttyS0 loglevel=5 panic=-1 oops=panic slub_debug=FZP hugepages=8 "
+	"mitigations=off nokaslr ipv6.disable_ipv6=1 printk.time=0 no_timer_check";
 
 char *const *guest_command(const char *runner, const char *kernel, const char *accelerator)
 {
 	/* clang-format off */
 	static char *arguments[] = {
 		"qemu-system-x86_64", "-accel", NULL, "-kernel", NULL, "-initrd", NULL,
-		"-append", KERNEL_ARGUMENTS,
+		"-append", kernel_arguments,
 		"-m", "1024", "-nodefaults", "-no-user-config", "-no-reboot",
 		"-display", "none", "-nic", "none",
 		"-chardev", "file,id=console,path=/dev/stderr,append=on", "-serial", "chardev:console",

@@ -98,7 +98,7 @@ static void build_request(struct request *request, const struct transfer *transf
 	if (transfer->invalidated) {
 		request->wr.invalidate_rkey =
 			((struct key *)transfer->invalidated->resource->state)->value;
-	} else if (transfer->opcode != IBV_WR_SEND) {
+	} else if (transfer->opcode != IBV_WR_SEND && transfer->remote.key) {
 		request->wr.wr.rdma.remote_addr = transfer->remote.address;
 		request->wr.wr.rdma.rkey = transfer->remote.key->value;
 	}
@@ -156,7 +156,7 @@ static void judge(struct step *step, const struct transfer *transfer, int error,
 			     *to = reading ? &transfer->local : &transfer->remote;
 
 	if (error) {
-		if (!may_fail)
+		if (!may_fail && transfer->remote.key)
 			finding_assert_fatal(FINDING(KEYS, HIGH, "valid access refused",
 						     .function = transfer->remote.key->maker),
 					     "%" PRIu64 " bytes at offset %" PRIu64
@@ -173,7 +173,7 @@ static void judge(struct step *step, const struct transfer *transfer, int error,
 	if (!transfer->is_inline)
 		check_granted(from);
 	check_granted(to);
-	if (!to->length)
+	if (!to->length || !to->key->store)
 		return;
 	/* What a doubtful key really reached is anybody's guess. */
 	if (key_objection(to))

@@ -37,6 +37,6 @@ json '.differences | map([.path, .call, .mock, .device]) == [["vector.vf", 2, "o
 
 verbsfuzz run --backend vm "$root/corpus" >stdout 2>stderr &
 tool=$!
-eventually pgrep -P "$tool" qemu >qemu
+eventually pgrep -P "$tool" qemu >guest
 kill -9 "$tool"
-eventually has_ended "$(cat qemu)"
+eventually has_ended "$(cat guest)"
