@@ -18,6 +18,7 @@ static struct drm_file *drm_file_of(struct file *file)
 static void copy_field(char *to, __kernel_size_t *length, const char *text)
 {
 	if (to)
+		// NOLINTNEXTLINE(bugprone-not-null-terminated-result): the kernel adds no NUL
 		memcpy(to, text, MIN(*length, strlen(text)));
 	*length = strlen(text);
 }
