@@ -5,6 +5,7 @@
 #include <getopt.h>
 #include <stdio.h>
 
+#include "abi/text.h"
 #include "fuzz/runner/json.h"
 
 enum exit_status {
@@ -34,8 +35,6 @@ extern bool json_wanted;
 /* messages.c. Progress and errors go to stderr, results to stdout. */
 PRINTF_LIKE(1, 2) void say(const char *format, ...);
 PRINTF_LIKE(2, 3) _Noreturn void die(enum exit_status status, const char *format, ...);
-/* The caller frees the result. */
-PRINTF_LIKE(1, 2) char *text_of(const char *format, ...);
 const char *plural(long long count);
 void print_json(json_object *value);
 /* As one word of a shell command, and safe for a terminal. */

@@ -43,18 +43,6 @@ void die(enum exit_status status, const char *format, ...)
 	exit(status);
 }
 
-char *text_of(const char *format, ...)
-{
-	va_list arguments;
-	char *text;
-
-	va_start(arguments, format);
-	if (vasprintf(&text, format, arguments) < 0)
-		abort();
-	va_end(arguments);
-	return text;
-}
-
 const char *plural(long long count)
 {
 	return count == 1 ? "" : "s";

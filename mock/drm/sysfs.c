@@ -1,9 +1,9 @@
 /* The GPUs' nodes in /dev/dri, and what libdrm reads of them in /sys. */
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "abi/text.h"
 #include "mock/drm/drm.h"
 
 #define BY_NUMBER "/sys/dev/char/226:"
@@ -17,18 +17,6 @@ struct table {
 };
 
 static struct table device_files, sysfs[GPU_COUNT];
-
-PRINTF_LIKE(1, 2) static char *text_of(const char *format, ...)
-{
-	va_list arguments;
-	char *text;
-
-	va_start(arguments, format);
-	if (vasprintf(&text, format, arguments) < 0)
-		abort();
-	va_end(arguments);
-	return text;
-}
 
 static struct node *add(struct table *table, const char *folder, const char *name)
 {
