@@ -5,9 +5,10 @@
 
 #include <rdma/ib_user_ioctl_verbs.h>
 
+#include "abi/sanitizer.h"
 #include "abi/tables.h"
 
-static const char *const field_names[FIELD_SCALARS] = {
+static const char *const field_names[FIELD_COUNT] = {
 	[FIELD_HANDLE] = "handle",
 	[FIELD_PD] = "pd",
 	[FIELD_DM] = "dm",
@@ -38,6 +39,13 @@ static const char *const field_names[FIELD_SCALARS] = {
 	[FIELD_STATE] = "state",
 	[FIELD_PEER] = "peer",
 	[FIELD_INDEX] = "index",
+	[FIELD_BODY] = "body",
+	[FIELD_CAPACITY] = "capacity",
+	[FIELD_QUEUE_BUFFER] = "queue buffer",
+	[FIELD_RECEIVE_BUFFER] = "receive buffer",
+	[FIELD_SEND_BUFFER] = "send buffer",
+	[FIELD_DOORBELL_BUFFER] = "doorbell buffer",
+	[FIELD_DRIVER_IN] = "driver's data",
 };
 
 static const char *const type_names[OBJECT_TYPE_COUNT] = {
@@ -81,6 +89,7 @@ void request_write(struct uverbs_request *request, enum field field, const void 
 		request->reply = NULL;
 	}
 	memcpy(to, from, MIN(size, room));
+	mark_initialised(to, MIN(size, room));
 	if (size < room)
 		memset(to + size, 0, room - size);
 }

@@ -85,7 +85,7 @@ static char *runner_path(void)
 	free(path);
 	if (options.libraries == libraries[0])
 		return own_path("libexec/runner-real");
-	free(run_script("build", "--system", NULL));
+	free(run_script((const char *[]){ "build", "--system", NULL }));
 	return own_path("system/libexec/runner-system");
 }
 
@@ -155,6 +155,7 @@ static void check_options(void)
 {
 	if (options.for_guest && !in_guest())
 		die(EXIT_USAGE, "--kernel, --accel and --check-slabs need --backend vm");
+
 	if (options.for_real && !backend_is_real())
 		die(EXIT_USAGE, "those options need --backend real or --backend vm");
 }

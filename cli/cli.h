@@ -49,7 +49,4 @@ unsigned long option_number(const char *option, const char *value, unsigned long
 			    unsigned long most);
 /* @words ends with NULL. Returns the word as it is spelt there. */
 const char *option_word(const char *what, const char *value, const char *const *words);
-/* A file of this build or installation. The caller frees the result. */
-char *own_path(const char *relative);
-
 #endif

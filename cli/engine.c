@@ -1,4 +1,3 @@
-/* libFuzzer: one process for each job, sharing the corpus folder. */
 #include "cli/engine.h"
 
 #include <errno.h>
@@ -10,11 +9,14 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "cli/runner.h"
 
 #define WAIT_MILLISECONDS 200
+#define STOP_SECONDS 3
+#define COLLECT_EVERY_SECONDS 5
 /* Starts in a row that ran no program, after which the target is taken to be broken. */
 #define MAX_IDLE_STARTS 5
 
@@ -37,25 +39,29 @@ static unsigned long long progress_of(const struct campaign *campaign)
 static void start_job(struct campaign *campaign, struct job *job)
 {
 	static unsigned long starts;
-	char *relative = text_of("targets/%s_fuzzer", campaign->target), *path = own_path(relative);
-	char *seed = text_of("-seed=%u", (unsigned int)(campaign->seed + starts++) ?: 1);
-	char *artifacts = text_of("-artifact_prefix=%s/", campaign->spool);
 	int ends[2];
 
 	if (pipe2(ends, O_CLOEXEC))
 		die(EXIT_UNAVAILABLE, "cannot start a job: %m");
-	job->pid = start_child((char *[]){ path, seed, artifacts, "-max_len=2048",
-					   "-entropic_scale_per_exec_time=1", "-timeout=25",
-					   "-rss_limit_mb=2560", "-report_slow_units=1000",
-					   campaign->corpus, campaign->seeds, NULL },
-			       -1, -1, ends[1]);
+	job->pid = campaign->engine->start(campaign, job - jobs,
+					   (unsigned int)(campaign->seed + starts++) ?: 1, ends[1]);
 	close(ends[1]);
 	job->output = ends[0];
 	job->used = 0;
 	job->progress_at_start = progress_of(campaign);
-	free(artifacts);
-	free(seed);
-	free(path);
+}
+
+void engine_build(struct campaign *campaign)
+{
+	const char *variant = runner_variant;
+	char *relative = text_of("targets/%s_fuzzer", campaign->target),
+	     *target = text_of("target-%s", campaign->target);
+
+	if (campaign->engine == &engine_afl)
+		variant = variant ? "afl-memory" : "afl";
+	campaign->program = built_path(variant, relative, variant ? target : NULL);
+
+	free(target);
 	free(relative);
 }
 
@@ -78,6 +84,8 @@ void engine_start(struct campaign *campaign)
 		mmap(NULL, sizeof(struct board), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 	if (campaign->board == MAP_FAILED)
 		die(EXIT_UNAVAILABLE, "cannot map shared memory: %m");
+	if (campaign->engine->prepare)
+		campaign->engine->prepare(campaign);
 	set_or_unset(CAMPAIGN_BOARD, number);
 	set_or_unset(CAMPAIGN_SPOOL, campaign->spool);
 	set_or_unset(CAMPAIGN_PROVIDER, campaign->provider);
@@ -85,18 +93,6 @@ void engine_start(struct campaign *campaign)
 	for (size_t i = 0; i < campaign->jobs; i++)
 		start_job(campaign, &jobs[i]);
 	free(number);
-}
-
-/* The status lines hold "cov: 123 ft: 456 corp: 78/9Kb". */
-static void take_figure(const char *text, const char *label, unsigned long *figure)
-{
-	for (const char *at = text; (at = strstr(at, label)); at++) {
-		char *end;
-		unsigned long value = strtoul(at + strlen(label), &end, 10);
-
-		if (*end)
-			*figure = MAX(*figure, value);
-	}
 }
 
 /* False at the end of the output. */
@@ -114,8 +110,8 @@ static bool read_output(struct campaign *campaign, struct job *job)
 		return size && errno == EINTR;
 	job->used += size;
 	job->tail[job->used] = '\0';
-	take_figure(job->tail, " cov: ", &campaign->coverage);
-	take_figure(job->tail, " corp: ", &campaign->corpus_size);
+	if (campaign->engine->read)
+		campaign->engine->read(campaign, job->tail);
 	return true;
 }
 
@@ -146,7 +142,12 @@ static void restart(struct campaign *campaign, struct job *job)
 void engine_tend(struct campaign *campaign)
 {
 	struct pollfd outputs[MAX_JOBS];
+	static time_t collected;
 
+	if (campaign->engine->collect && time(NULL) - collected >= COLLECT_EVERY_SECONDS) {
+		campaign->engine->collect(campaign);
+		collected = time(NULL);
+	}
 	for (size_t i = 0; i < campaign->jobs; i++)
 		outputs[i] = (struct pollfd){ .fd = jobs[i].output, .events = POLLIN };
 	if (poll(outputs, campaign->jobs, WAIT_MILLISECONDS) <= 0)
@@ -156,19 +157,21 @@ void engine_tend(struct campaign *campaign)
 			restart(campaign, &jobs[i]);
 }
 
-/* SIGUSR1 makes libFuzzer stop between two inputs, and so never in the middle of a file. */
 void engine_stop(struct campaign *campaign)
 {
 	for (size_t i = 0; i < campaign->jobs; i++)
-		kill(jobs[i].pid, SIGUSR1);
+		kill(jobs[i].pid, campaign->engine->stop_signal);
 	for (size_t i = 0; i < campaign->jobs; i++) {
 		struct pollfd output = { .fd = jobs[i].output, .events = POLLIN };
+		time_t deadline = time(NULL) + STOP_SECONDS;
 
-		for (int turns = 0; turns < 10; turns++)
+		while (time(NULL) < deadline)
 			if (poll(&output, 1, WAIT_MILLISECONDS) > 0 &&
 			    !read_output(campaign, &jobs[i]))
 				break;
 		kill(jobs[i].pid, SIGKILL);
 		reap(campaign, &jobs[i]);
 	}
+	if (campaign->engine->collect)
+		campaign->engine->collect(campaign);
 }

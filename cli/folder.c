@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "cli/runner.h"
+#include "fuzz/targets/campaign.h"
 
 #define FORMAT 1
 
@@ -96,6 +97,18 @@ void write_durably(const char *folder, const char *name, const void *data, size_
 	free(path);
 }
 
+void folder_add_input(const char *folder, const void *data, size_t size)
+{
+	char *draft = folder_path(".work/input"),
+	     *path = text_of("%s/%016llx", folder, (unsigned long long)hash_bytes(data, size));
+
+	write_file(draft, data, size);
+	if (rename(draft, path))
+		die(EXIT_UNAVAILABLE, "cannot make %s: %m", path);
+	free(path);
+	free(draft);
+}
+
 static void write_text(const char *folder, const char *name, const char *text)
 {
 	write_durably(folder, name, text, strlen(text));
@@ -115,6 +128,24 @@ static char *place_of(const char *title)
 	*to = '\0';
 	path = folder_path(name);
 	free(name);
+	return path;
+}
+
+/* Two causes may share a title. The later one's folder is named after its known finding too. */
+static char *place_for(const json_object *finding)
+{
+	const char *known = json_text(finding, "known") ?: "new";
+	char *place = place_of(json_text(finding, "title")),
+	     *path = text_of("%s/finding.json", place);
+	json_object *first = json_object_from_file(path);
+	bool same = !first || !strcmp(json_text(first, "known") ?: "new", known);
+
+	json_object_put(first);
+	free(path);
+	if (same)
+		return place;
+	path = text_of("%s.%s", place, known);
+	free(place);
 	return path;
 }
 
@@ -160,7 +191,7 @@ static void store(const char *place, json_object *finding, const struct input *i
 
 bool folder_save(json_object *finding, const struct input *input, bool steer)
 {
-	char *place = place_of(json_text(finding, "title"));
+	char *place = place_for(finding);
 	bool is_new = access(place, F_OK) != 0;
 
 	if (is_new)

@@ -3,6 +3,7 @@
  *
  *   corpus/          the engine's inputs
  *   findings/NAME/   program.vf, input.bin, report.txt and finding.json
+ *   progress.jsonl   the figures of each campaign as it went
  *   .work/           whatever is unfinished; the next run picks it up or clears it
  *
  * A finding is written under .work/ and then renamed, so it is either whole or absent.
@@ -21,6 +22,8 @@ char *folder_make(const char *relative, bool fresh);
 /* Ends the process if the file cannot be written whole. */
 void write_file(const char *path, const void *data, size_t size);
 void write_durably(const char *folder, const char *name, const void *data, size_t size);
+/* Adds a binary input to @folder, under a name that its bytes decide. */
+void folder_add_input(const char *folder, const void *data, size_t size);
 /* Makes the folder @path, and ends the process if it cannot. */
 void make_parents_and(char *path);
 

@@ -14,9 +14,14 @@
 
 #define LOG_EVERY_SECONDS 30
 
-static struct campaign campaign = { .target = "all", .seconds = 60, .jobs = 1, .steer = true };
+static struct campaign campaign = {
+	.engine = &engine_libfuzzer, .target = "all", .seconds = 60, .jobs = 1, .steer = true
+};
 static const char *out = "verbsfuzz-out";
 static json_object *titles_seen; /* in this run, as keys */
+static json_object *known_seen;	 /* the seconds that each known finding took, by its name */
+static bool seeded = true;
+static double elapsed;
 static unsigned int unreproduced;
 static volatile sig_atomic_t interrupted;
 
@@ -41,50 +46,42 @@ static void take_option(int letter, const char *value)
 		out = value;
 	else if (letter == 'k')
 		campaign.steer = false;
-	else if (option_word("engine", value, engines) != engines[0])
-		die(EXIT_UNAVAILABLE, "this build has only the libfuzzer engine");
+	else if (letter == 'n')
+		seeded = false;
+	else
+		campaign.engine = option_word("engine", value, engines) == engines[0] ?
+					  &engine_libfuzzer :
+					  &engine_afl;
 }
 
 static void add_seed(const struct input *input)
 {
-	json_object *reply = runner_ask(request_for("convert", input));
-	size_t size;
-	void *bytes;
-	char *path;
-
-	if (report_bad_text(input, reply))
-		exit(EXIT_USAGE);
-	bytes = json_to_bytes(json_get(reply, "binary"), &size);
-	path = text_of("%s/%016llx", campaign.seeds, (unsigned long long)hash_bytes(bytes, size));
-	write_file(path, bytes, size);
-	free(path);
-	free(bytes);
-	json_object_put(reply);
+	folder_add_input(campaign.seeds, input->data, input->size);
 }
 
 static void prepare(void)
 {
-	char *relative = text_of("seeds/%s", strcmp(campaign.target, "all") ? campaign.target : "");
-	char *seeds = own_path(relative);
+	char *seeds;
 	json_object *known;
 
 	folder_open(out);
 	campaign.corpus = folder_make("corpus", false);
 	campaign.spool = folder_make(".work/spool", false);
 	campaign.seeds = folder_make(".work/seeds", true);
-	if (inputs_visit(1, &seeds, add_seed))
+	engine_build(&campaign);
+	seeds = text_of("%s_seed_corpus.zip", campaign.program);
+	if (seeded && inputs_visit(1, &seeds, add_seed))
 		exit(EXIT_UNAVAILABLE);
 	while (!campaign.seed && getrandom(&campaign.seed, sizeof(uint32_t), 0) < 0)
 		;
 	known = runner_ask_for(campaign.steer ? "known" : "ops");
-	say("fuzzing '%s' in rdma-core %s on the mock, seed %lu, into %s", campaign.target,
-	    json_text(known, "rdma_core"), campaign.seed, out);
+	say("fuzzing '%s' in rdma-core %s on the mock with %s, seed %lu, into %s", campaign.target,
+	    json_text(known, "rdma_core"), campaign.engine->name, campaign.seed, out);
 	if (campaign.steer)
 		say("steering past %lld known findings; 'verbsfuzz known' lists them, --no-known reports them",
 		    json_number(known, "active"));
 	json_object_put(known);
 	free(seeds);
-	free(relative);
 }
 
 /* Only what a new process finds again counts as a finding. */
@@ -102,6 +99,10 @@ static bool reproduce(const struct input *input)
 			say("%s: %s", is_new ? "found" : "found again",
 			    json_text(finding, "title"));
 		json_put_flag(titles_seen, json_text(finding, "title"), true);
+		if (json_text(finding, "known") &&
+		    !json_get(known_seen, json_text(finding, "known")))
+			json_put_number(known_seen, json_text(finding, "known"),
+					(long long)elapsed);
 	}
 	found = json_count(json_get(reply, "findings")) || json_text(reply, "steered");
 	json_object_put(reply);
@@ -160,7 +161,23 @@ static double now(void)
 	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
-static void show_progress(double elapsed)
+/* For the chart of `verbsfuzz report`. A run starts with a line whose seconds are 0. */
+static void record_progress(void)
+{
+	char *path = folder_path("progress.jsonl");
+	FILE *file = fopen(path, "ae");
+
+	if (!file ||
+	    fprintf(file,
+		    "{\"seconds\":%.0f,\"engine\":\"%s\",\"programs\":%llu,\"coverage\":%lu,\"corpus\":%lu}\n",
+		    elapsed, campaign.engine->name, campaign.board->programs, campaign.coverage,
+		    campaign.corpus_size) < 0 ||
+	    fclose(file))
+		die(EXIT_UNAVAILABLE, "cannot write %s: %m", path);
+	free(path);
+}
+
+static void show_progress(void)
 {
 	static unsigned long long programs_then;
 	unsigned long long programs = campaign.board->programs;
@@ -201,6 +218,8 @@ static void print_summary(const json_object *summary)
 	       json_number(summary, "programs"), json_number(summary, "seconds"),
 	       json_number(summary, "programs_per_second"), campaign.coverage, campaign.corpus_size,
 	       campaign.resident_megabytes);
+	if (campaign.stability)
+		printf("%.2f%% of the edges are stable\n", campaign.stability);
 	if (campaign.steer)
 		printf("%lld of them met a known finding\n", json_number(summary, "steered"));
 	if (count)
@@ -216,11 +235,18 @@ static void print_summary(const json_object *summary)
 	}
 }
 
-static void summarise(double elapsed)
+static void summarise(void)
 {
 	json_object *summary = json_object_new_object(), *finding;
 
 	json_put_text(summary, "target", campaign.target);
+	json_put_text(summary, "engine", campaign.engine->name);
+	json_put(summary, "stability",
+		 campaign.stability ?
+			 json_object_new_double_s(campaign.stability,
+						  text_of("%.2f", campaign.stability)) :
+			 NULL);
+	json_put(summary, "seconds_to_known", known_seen);
 	json_put_number(summary, "seed", (long long)campaign.seed);
 	json_put_number(summary, "seconds", (long long)elapsed);
 	json_put_number(summary, "programs", (long long)campaign.board->programs);
@@ -247,17 +273,19 @@ static void summarise(double elapsed)
 
 static enum exit_status fuzz(int count, char **operands)
 {
-	double start, elapsed = 0, checked = 0;
+	double start, checked = 0, recorded = 0;
 	bool full = false;
 
 	if (count)
 		die(EXIT_USAGE, "fuzz takes only options, not '%s'", operands[0]);
 	titles_seen = json_object_new_object();
+	known_seen = json_object_new_object();
 	signal(SIGINT, interrupt);
 	signal(SIGTERM, interrupt);
 	prepare();
 	start = now();
 	engine_start(&campaign);
+	record_progress();
 	while (!interrupted && !full && (!campaign.seconds || elapsed < (double)campaign.seconds)) {
 		engine_tend(&campaign);
 		elapsed = now() - start;
@@ -266,7 +294,12 @@ static enum exit_status fuzz(int count, char **operands)
 		checked = elapsed;
 		full = disk_is_full();
 		triage_spool();
-		show_progress(elapsed);
+		show_progress();
+		/* Ever more seldom, as the curve flattens. */
+		if (elapsed > recorded * 1.02 + 1) {
+			recorded = elapsed;
+			record_progress();
+		}
 	}
 	engine_stop(&campaign);
 	if (full)
@@ -275,7 +308,8 @@ static enum exit_status fuzz(int count, char **operands)
 	/* A second Ctrl-C leaves the rest for the next run. */
 	interrupted = false;
 	triage_spool();
-	summarise(elapsed);
+	record_progress();
+	summarise();
 	return json_object_object_length(titles_seen) ? EXIT_FINDING : EXIT_CLEAN;
 }
 
@@ -288,11 +322,12 @@ const struct subcommand fuzz_command = {
 		"  --target NAME     all, mr, mw, buffer, import, umem, dmabuf or drm\n"
 		"                    (default: all)\n"
 		"  --provider NAME   mlx5 or rxe (default: both)\n"
-		"  --engine NAME     libfuzzer\n"
+		"  --engine NAME     libfuzzer (the default) or afl\n" SANITIZER_HELP
 		"  --time SECONDS    0 for no limit (default: 60)\n"
 		"  --jobs N          processes to run (default: 1)\n"
 		"  --seed N          for the mutations (default: random)\n"
 		"  --out DIR         (default: verbsfuzz-out)\n"
+		"  --no-seeds        start from DIR/corpus/ alone\n"
 		"  --no-known        report known findings, in place of steering past them\n",
 	.options =
 		(const struct option[]){
@@ -304,6 +339,8 @@ const struct subcommand fuzz_command = {
 			{ "seed", required_argument, NULL, 's' },
 			{ "out", required_argument, NULL, 'o' },
 			{ "no-known", no_argument, NULL, 'k' },
+			{ "no-seeds", no_argument, NULL, 'n' },
+			SANITIZER_OPTION,
 			{},
 		},
 	.take_option = take_option,

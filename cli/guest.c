@@ -32,7 +32,7 @@ char *const *guest_command(const char *runner, const char *kernel, const char *a
 		die(EXIT_UNAVAILABLE, "/dev/kvm: %m; leave out --accel to use software emulation");
 	if (access(runner, X_OK))
 		die(EXIT_UNAVAILABLE, "%s: %m; run scripts/build", runner);
-	folder = run_script("guest", runner, kernel);
+	folder = run_script((const char *[]){ "guest", runner, kernel, NULL });
 	arguments[2] = (char *)accelerator;
 	arguments[4] = text_of("%s/vmlinuz", folder);
 	arguments[6] = text_of("%s/initramfs", folder);

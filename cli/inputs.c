@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <fts.h>
 #include <stdlib.h>
 #include <string.h>
@@ -133,17 +134,35 @@ static void visit_file(struct walk *walk, const char *path)
 	free(data);
 }
 
+/* Both forms of a description have the field on a line of its own. */
+static bool needs_msan(const char *path)
+{
+	FILE *file = fopen(path, "re");
+	bool found = false;
+	char line[100];
+
+	while (file && !found && fgets(line, sizeof(line), file))
+		found = !fnmatch("*( |\t|\")sanitizer*( |\t|\"|:)memory*", line,
+				 FNM_EXTMATCH | FNM_CASEFOLD);
+	if (file)
+		fclose(file);
+	return found;
+}
+
 /* A finding's folder stands for its program; the other files in it describe that. */
 static bool visit_finding(struct walk *walk, const char *folder)
 {
 	static const char *const marks[] = { "finding.txt", "finding.json" };
 	const char *slash = has_suffix(folder, "/") ? "" : "/";
+	const char *variant = runner_variant;
 	bool is_finding = false;
 	char *path;
 
 	for (size_t i = 0; i < ARRAY_SIZE(marks); i++) {
 		path = text_of("%s/%s", folder, marks[i]);
 		is_finding |= !access(path, F_OK);
+		if (!variant && needs_msan(path))
+			runner_variant = "memory";
 		free(path);
 	}
 	if (!is_finding)
@@ -155,6 +174,7 @@ static bool visit_finding(struct walk *walk, const char *folder)
 		path = text_of("%s%sinput.bin", folder, slash);
 	}
 	visit_file(walk, path);
+	runner_variant = variant;
 	free(path);
 	return true;
 }
@@ -174,7 +194,9 @@ static void visit_tree(struct walk *walk, char *path)
 		return;
 	}
 	while ((entry = fts_read(tree))) {
-		bool hidden = entry->fts_level && entry->fts_name[0] == '.';
+		/* AFL++ puts a README.txt among its crashes. */
+		bool hidden = entry->fts_level &&
+			      (entry->fts_name[0] == '.' || !strcmp(entry->fts_name, "README.txt"));
 
 		if (hidden || (entry->fts_info == FTS_D && visit_finding(walk, entry->fts_path)))
 			fts_set(tree, entry, FTS_SKIP);

@@ -27,7 +27,9 @@ static enum exit_status list_known(int count, char **names)
 	}
 	for_each_element(known, json_get(reply, "known")) {
 		printf("%s [%s, %s]\n", json_text(known, "name"), json_text(known, "severity"),
-		       json_flag(known, "active") ? "active" : "does not fire here");
+		       json_flag(known, "active")   ? "active" :
+		       json_flag(known, "untested") ? "needs another sanitizer" :
+						      "does not fire here");
 		print_paragraph("    ", json_text(known, "summary"));
 		if (count)
 			print_details(known);
@@ -44,6 +46,7 @@ const struct subcommand known_command = {
 	.summary = "list the known findings, and which fire on this build",
 	.usage = "[OPTION...] [NAME...]",
 	.help = "Runs the reproducer of each known finding, and lists them. For a NAME, also gives\n"
-		"its cause, its steering rules and its program.\n\n",
+		"its cause, its steering rules and its program.\n\n" SANITIZER_HELP,
+	.options = (const struct option[]){ SANITIZER_OPTION, {} },
 	.run = list_known,
 };

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "abi/nearest.h"
-#include "cli/cli.h"
+#include "cli/runner.h"
 
 #define MAX_OPTIONS 24
 
@@ -58,6 +58,7 @@ static void take_options(const struct subcommand *command, int count, char **arg
 {
 	struct option options[MAX_OPTIONS] = { { "help", no_argument, NULL, 'h' },
 					       { "json", no_argument, NULL, 'J' } };
+	static const char *const sanitizers[] = { "address", "memory", NULL };
 	int letter;
 
 	for (size_t i = 0; command->options && command->options[i].name; i++)
@@ -73,6 +74,11 @@ static void take_options(const struct subcommand *command, int count, char **arg
 			refuse_option(options, arguments[MAX(optind - 1, 1)]);
 		if (letter == 'J')
 			json_wanted = true;
+		else if (letter == 'Z')
+			runner_variant =
+				option_word("sanitizer", optarg, sanitizers) == sanitizers[0] ?
+					NULL :
+					"memory";
 		else
 			command->take_option(letter, optarg);
 	}

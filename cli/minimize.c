@@ -48,6 +48,7 @@ const struct subcommand minimize_command = {
 	.summary = "shrink a program while it gives the same finding",
 	.usage = "PATH",
 	.help = "Drops calls, faults and settings, and simplifies arguments, for as long as the\n"
-		"title of the program's last finding stays the same. Prints the result as text.\n\n",
+		"title of the program's last finding stays the same. Prints the result as text.\n\n" SANITIZER_HELP,
+	.options = (const struct option[]){ SANITIZER_OPTION, {} },
 	.run = minimize,
 };

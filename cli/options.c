@@ -1,4 +1,4 @@
-/* The values of options, and where the command's own files are. */
+/* The values of options. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,16 +30,4 @@ const char *option_word(const char *what, const char *value, const char *const *
 		nearest_offer(&nearest, *words);
 	}
 	die(EXIT_USAGE, "unknown %s '%s'; did you mean '%s'?", what, value, nearest.best);
-}
-
-char *own_path(const char *relative)
-{
-	char *home = realpath("/proc/self/exe", NULL), *path;
-
-	if (!home)
-		die(EXIT_UNAVAILABLE, "cannot find the command's own folder: %m");
-	*strrchr(home, '/') = '\0';
-	path = text_of("%.*s/%s", (int)(basename(home) - home - 1), home, relative);
-	free(home);
-	return path;
 }

@@ -1,4 +1,5 @@
 /* verbsfuzz run */
+#include <fnmatch.h>
 #include <string.h>
 
 #include "cli/backend.h"
@@ -53,6 +54,12 @@ static void print_remarks(const struct input *input, const json_object *reply)
 	    (tracing || json_count(json_get(reply, "findings")))) {
 		start_remark(input, NULL);
 		printf("the kernel logged:\n%s", json_text(reply, "kernel_log"));
+	}
+	if (!runner_variant && !backend_is_real() && !json_count(json_get(reply, "findings")) &&
+	    !fnmatch("@(crash-|clusterfuzz-testcase|id:*,sig:)*", basename(input->path),
+		     FNM_EXTMATCH)) {
+		start_remark(input, NULL);
+		puts("no finding; if it crashed an MSan build, add --sanitizer memory");
 	}
 	if (!input->is_text && !tracing)
 		return;
@@ -129,6 +136,8 @@ static enum exit_status run(int count, char **paths)
 {
 	json_object *summary = json_object_new_object();
 
+	if (runner_variant && backend_is_real())
+		die(EXIT_USAGE, "--sanitizer memory works only on the mock");
 	results = json_put_array(summary, "results");
 	totals.bad += inputs_visit(count, paths, run_one);
 	totals.with_findings += backend_finish(summary);
@@ -154,10 +163,12 @@ const struct subcommand run_command = {
 	.usage = "[OPTION...] PATH...",
 	.help = "Replays files, folders, finding folders or zip archives. A file that ends in .vf\n"
 		"is text; any other is binary. Known findings are shown, and named as such.\n\n"
-		"  --trace           print each call, its kernel requests and its result\n"
+		"  --trace           print each call, its kernel requests and its result\n" SANITIZER_HELP
 		"  --backend NAME    mock (the default), real for this host, or vm for a QEMU guest\n" BACKEND_HELP,
-	.options =
-		(const struct option[]){ BACKEND_OPTIONS, { "trace", no_argument, NULL, 't' }, {} },
+	.options = (const struct option[]){ BACKEND_OPTIONS,
+					    SANITIZER_OPTION,
+					    { "trace", no_argument, NULL, 't' },
+					    {} },
 	.take_option = take_option,
 	.run = run,
 };

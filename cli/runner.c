@@ -14,6 +14,9 @@
 
 #define MAX_LOG_BYTES (64 << 10)
 
+const char *runner_variant;
+static struct runner mock;
+
 pid_t start_child(char *const *arguments, int input, int output, int errors)
 {
 	const int streams[] = { input, output, errors };
@@ -34,31 +37,6 @@ pid_t start_child(char *const *arguments, int input, int output, int errors)
 	if (getppid() == parent)
 		execvp(arguments[0], arguments);
 	_exit(EXIT_UNAVAILABLE);
-}
-
-char *run_script(const char *name, const char *first, const char *second)
-{
-	char *home = own_path(""), *link = text_of("%sscripts/%s", home, name);
-	char *path = realpath(link, NULL), line[PATH_MAX] = "";
-	int output = memfd_create("script", MFD_CLOEXEC), status = 0;
-
-	if (!path || output < 0)
-		die(EXIT_UNAVAILABLE, "cannot run %s: %m", link);
-	setenv("VERBSFUZZ_BUILD", home, true);
-	/* In our own process group, because sudo may need the terminal. */
-	if (!fork()) {
-		prctl(PR_SET_PDEATHSIG, SIGTERM);
-		dup2(output, STDOUT_FILENO);
-		execl(path, path, first, second, NULL);
-		_exit(EXIT_UNAVAILABLE);
-	}
-	if (wait(&status) < 0 || status || pread(output, line, sizeof(line) - 1, 0) < 0)
-		die(EXIT_UNAVAILABLE, "%s failed", path);
-	close(output);
-	free(home);
-	free(link);
-	free(path);
-	return text_of("%.*s", (int)strcspn(line, "\n"), line);
 }
 
 void runner_start(struct runner *runner, char *const *arguments)
@@ -138,17 +116,32 @@ void attach_sanitizer_log(json_object *reply, const char *log)
 	free(report);
 }
 
+void runner_finish(void)
+{
+	if (mock.pid)
+		runner_stop(&mock, false);
+}
+
+static void start_mock(void)
+{
+	static const char *variant;
+	static char *path;
+
+	if (!path || variant != runner_variant) {
+		runner_finish();
+		free(path);
+		variant = runner_variant;
+		path = built_path(variant, "libexec/runner", variant ? "runner" : NULL);
+	}
+	if (!mock.pid)
+		runner_start(&mock, (char *[]){ path, NULL });
+}
+
 json_object *runner_ask(json_object *request)
 {
-	static struct runner mock;
 	json_object *reply;
 
-	if (!mock.pid) {
-		char *path = own_path("libexec/runner");
-
-		runner_start(&mock, (char *[]){ path, NULL });
-		free(path);
-	}
+	start_mock();
 	reply = runner_exchange(&mock, request, 0);
 	json_object_put(request);
 	if (!reply) {

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "cli/cli.h"
+#include "cli/builds.h"
 
 struct runner {
 	pid_t pid; /* 0 while there is none */
@@ -21,6 +21,17 @@ const char *runner_stop(struct runner *runner, bool by_force);
 /* Adds the sanitizer's report in @log to the last finding of @reply. */
 void attach_sanitizer_log(json_object *reply, const char *log);
 
+/* The variant whose runner is asked; NULL for the usual build. --sanitizer sets it. */
+extern const char *runner_variant;
+
+#define SANITIZER_OPTION                                  \
+	{                                                 \
+		"sanitizer", required_argument, NULL, 'Z' \
+	}
+#define SANITIZER_HELP "  --sanitizer NAME  address (the default, with UBSan), or memory\n"
+
+/* Ends the mock's runner, and waits for it. */
+void runner_finish(void);
 /* Asks the mock's runner, which is started whenever none is alive. Takes @request. */
 json_object *runner_ask(json_object *request);
 /* For a request that has nothing but its name. */
@@ -29,10 +40,4 @@ json_object *request_named(const char *name);
 
 /* Starts a program that ends when this process does. -1 leaves a stream as /dev/null. */
 pid_t start_child(char *const *arguments, int input, int output, int errors);
-/*
- * Runs one of the checkout's scripts on this build, and ends the process if it fails. Returns the
- * line that it printed, for the caller to free.
- */
-char *run_script(const char *name, const char *first, const char *second);
-
 #endif

@@ -150,9 +150,10 @@ const struct subcommand sweep_command = {
 		"library's calls into libc can fail: with each errno, and from then on. Results\n"
 		"that the program states are not held against these runs.\n\n"
 		"  --no-known        report known findings too\n"
-		"  --out DIR         store each finding in DIR/findings/\n",
+		"  --out DIR         store each finding in DIR/findings/\n" SANITIZER_HELP,
 	.options = (const struct option[]){ { "no-known", no_argument, NULL, 'k' },
 					    { "out", required_argument, NULL, 'o' },
+					    SANITIZER_OPTION,
 					    {} },
 	.take_option = take_option,
 	.run = sweep,

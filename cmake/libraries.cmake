@@ -6,10 +6,14 @@ set(LIBRARY_INCLUDES "${RDMA_CORE_BUILD}/include" "${RDMA_CORE_SOURCE}/pyverbs" 
 list(TRANSFORM LIBRARY_INCLUDES PREPEND -isystem)
 
 # rdma-core's GPU allocator belongs to pyverbs, but is plain C.
-add_library(gpu-allocator OBJECT "${RDMA_CORE_SOURCE}/pyverbs/dmabuf_alloc.c")
-target_compile_options(gpu-allocator PRIVATE ${LIBRARY_FLAGS} ${LIBRARY_INCLUDES}
-                       "-include${PROJECT_SOURCE_DIR}/seam/sections.h"
-                       "-ffile-prefix-map=${RDMA_CORE_SOURCE}/=" -fdebug-compilation-dir=.)
+set(flags ${LIBRARY_FLAGS} ${LIBRARY_INCLUDES})
+strip_prefix(flags "${RDMA_CORE_SOURCE}")
+set(gpu_allocator "${PROJECT_BINARY_DIR}/gpu-allocator.o")
+add_custom_command(OUTPUT "${gpu_allocator}"
+  COMMAND ${LIBRARY_ENV} "${LIBRARY_COMPILER}" ${flags} -fPIC -D_GNU_SOURCE -o "${gpu_allocator}"
+          -c "${RDMA_CORE_SOURCE}/pyverbs/dmabuf_alloc.c"
+  DEPENDS "${RDMA_CORE_SOURCE}/pyverbs/dmabuf_alloc.c"
+  VERBATIM)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS seam/wrap.c)
 file(READ "${PROJECT_SOURCE_DIR}/seam/wrap.c" text)
@@ -25,11 +29,11 @@ list(TRANSFORM roots PREPEND --undefined=)
 set(LIBRARIES_OBJECT "${PROJECT_BINARY_DIR}/libraries.o")
 add_custom_command(OUTPUT "${LIBRARIES_OBJECT}"
   COMMAND "${CMAKE_LINKER}" -r -o "${LIBRARIES_OBJECT}" ${wrapped} ${roots}
-          $<TARGET_OBJECTS:gpu-allocator> --whole-archive ${providers} --no-whole-archive
+          "${gpu_allocator}" --whole-archive ${providers} --no-whole-archive
           --start-group ${helpers} ${libdrm_archives} --end-group
-  DEPENDS ${rdma_core_archives} ${libdrm_archives} $<TARGET_OBJECTS:gpu-allocator>
+  DEPENDS ${rdma_core_archives} ${libdrm_archives} "${gpu_allocator}"
   WORKING_DIRECTORY "${RDMA_CORE_BUILD}"
   COMMENT "Joining the libraries to the seam"
   VERBATIM)
 add_custom_target(libraries DEPENDS "${LIBRARIES_OBJECT}")
-add_dependencies(libraries rdma-core libdrm gpu-allocator)
+add_dependencies(libraries rdma-core libdrm)

@@ -6,20 +6,21 @@ if(NOT EXISTS "${RDMA_CORE_SOURCE}/libibverbs/verbs.h")
                       "scripts/build gets one and sets it.")
 endif()
 
-list(JOIN LIBRARY_FLAGS " " library_flags)
-string(APPEND library_flags " -include \"${PROJECT_SOURCE_DIR}/seam/sections.h\""
-       " \"-ffile-prefix-map=${RDMA_CORE_SOURCE}/=\" -fdebug-compilation-dir=.")
-
-string(MD5 configuration "${RDMA_CORE_SOURCE} ${CMAKE_C_COMPILER} ${library_flags}")
+set(flags ${LIBRARY_FLAGS})
+strip_prefix(flags "${RDMA_CORE_SOURCE}")
+string(MD5 configuration "${RDMA_CORE_SOURCE} ${LIBRARY_COMPILER} ${flags}")
 string(SUBSTRING "${configuration}" 0 8 configuration)
 set(RDMA_CORE_BUILD "${PROJECT_BINARY_DIR}/rdma-core-${configuration}")
-string(APPEND library_flags " \"-ffile-prefix-map=${RDMA_CORE_BUILD}/include/=\"")
+strip_prefix(flags "${RDMA_CORE_BUILD}/include")
+list(TRANSFORM flags REPLACE ".+" "\"\\0\"")
+list(JOIN flags " " library_flags)
 
 if(NOT EXISTS "${RDMA_CORE_BUILD}/build.ninja")
   message(STATUS "Configuring rdma-core")
   execute_process(
-    COMMAND "${CMAKE_COMMAND}" -G Ninja -S "${RDMA_CORE_SOURCE}" -B "${RDMA_CORE_BUILD}"
-            "-DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}" -DCMAKE_BUILD_TYPE=None -DENABLE_STATIC=1
+    COMMAND ${LIBRARY_ENV} AFL_NOOPT=1
+            "${CMAKE_COMMAND}" -G Ninja -S "${RDMA_CORE_SOURCE}" -B "${RDMA_CORE_BUILD}"
+            "-DCMAKE_C_COMPILER=${LIBRARY_COMPILER}" -DCMAKE_BUILD_TYPE=None -DENABLE_STATIC=1
             -DNO_MAN_PAGES=1 -DNO_PYVERBS=1 -DENABLE_VALGRIND=0 -DENABLE_RESOLVE_NEIGH=0
             -DSUPPORTS_NO_UNDEFINED=0
     OUTPUT_VARIABLE log ERROR_VARIABLE log RESULT_VARIABLE failed)
@@ -51,7 +52,7 @@ set(archives ${providers} ${helpers})
 list(TRANSFORM archives PREPEND "${RDMA_CORE_BUILD}/" OUTPUT_VARIABLE rdma_core_archives)
 # It runs on every build, so an edit in the tree is picked up.
 add_custom_target(rdma-core
-  COMMAND "${CMAKE_MAKE_PROGRAM}" --quiet ${archives}
+  COMMAND ${LIBRARY_ENV} "${CMAKE_MAKE_PROGRAM}" --quiet ${archives}
   BYPRODUCTS ${rdma_core_archives}
   WORKING_DIRECTORY "${RDMA_CORE_BUILD}"
   COMMENT "Building rdma-core ${RDMA_CORE_VERSION}"

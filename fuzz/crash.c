@@ -2,9 +2,10 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/time.h>
+#include <unistd.h>
 
+#include "abi/sanitizer.h"
 #include "fuzz/executor.h"
-#include "seam/sanitizer.h"
 
 /* The sanitizers' interfaces; weak, because a build has only some of them. */
 #pragma weak __asan_get_report_description
@@ -45,6 +46,18 @@ static const char *explain_poison(struct finding *finding, uintptr_t address)
 	return region->kind == REGION_HEAP ? "heap-use-after-free" : "use after unmap";
 }
 
+/* A sanitizer is ending the process, so there is no steering past this one. */
+static void record_last(struct finding *finding)
+{
+	finding_complete(finding);
+	execution.dying = true;
+	execution.steer = false;
+	execution.spoilt = true;
+	executor_record(finding);
+	if (execution.on_death)
+		execution.on_death();
+}
+
 void __asan_on_error(void) // NOLINT(bugprone-reserved-identifier)
 {
 	struct finding *finding =
@@ -61,15 +74,31 @@ void __asan_on_error(void) // NOLINT(bugprone-reserved-identifier)
 		 __asan_get_report_access_size(), address);
 	stack_capture_from(&finding->at, (uintptr_t)__asan_get_report_pc(),
 			   (uintptr_t)__asan_get_report_bp());
-	finding_complete(finding);
-	/* There is no steering past this one. */
-	execution.dying = true;
-	execution.steer = false;
-	execution.spoilt = true;
-	executor_record(finding);
-	if (execution.on_death)
-		execution.on_death();
+	record_last(finding);
 }
+
+#if WITH_MSAN
+/* json-c is not instrumented, so only the seam says which of the heap is uninitialised. */
+const char *__msan_default_options(void) // NOLINT(bugprone-reserved-identifier)
+{
+	return "poison_in_malloc=0:poison_in_free=0:allocator_may_return_null=1:print_summary=1";
+}
+
+/* MSan has no other hook. It has printed its report, and the stack is still the library's. */
+void __sanitizer_report_error_summary(const char *summary) // NOLINT(bugprone-reserved-identifier)
+{
+	struct finding *finding =
+		FINDING(SANITIZER, MEDIUM, "use-of-uninitialized-value", .fatal = true);
+
+	dprintf(STDERR_FILENO, "%s\n", summary);
+	if (!seam.backend || !strstr(summary, finding->what))
+		return;
+	snprintf(finding->detail, sizeof(finding->detail),
+		 "MemorySanitizer: a value that nothing has written is used");
+	stack_unwind(&finding->at);
+	record_last(finding);
+}
+#endif
 
 void on_ubsan_report(void)
 {

@@ -67,7 +67,7 @@ void executor_record(const struct finding *finding)
 		known_explaining(finding, execution.steps, execution.step_count);
 	struct verdict *verdict;
 
-	if (execution.steer && known && known->active) {
+	if (execution.steer && known && known_steers(known)) {
 		execution.steered = known;
 		return;
 	}

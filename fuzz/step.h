@@ -13,6 +13,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "abi/sanitizer.h"
 #include "fuzz/model.h"
 #include "seam/seam.h"
 
@@ -122,7 +123,8 @@ void verify_handle(const struct object *made, uint32_t handle);
 void note(enum check check, const char *what, const char *detail);
 
 /* The library may not read padding, nor a member that the mask leaves out. */
-#define DIRTY(variable) memset(&(variable), 0xa5, sizeof(variable))
+#define DIRTY(variable) \
+	mark_uninitialised(memset(&(variable), 0xa5, sizeof(variable)), sizeof(variable))
 
 /* results.c: judges a finished step. @unmodelled says that the backend lacked a model for it. */
 void step_judge(struct step *step, bool unmodelled);

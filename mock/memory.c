@@ -6,9 +6,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "abi/sanitizer.h"
 #include "mock/file.h"
 #include "mock/pin.h"
-#include "seam/sanitizer.h"
 
 #define ZONE_PAGES 16384UL
 #define ZONE_BYTES (ZONE_PAGES * PAGE_BYTES)
@@ -134,6 +134,7 @@ static void *populate(size_t first, size_t size, unsigned int flags)
 {
 	memset(&pages[first], PAGE_RESERVED | PAGE_MAPPED | flags, MAX(pages_in(size), 1));
 	ASAN_UNPOISON_MEMORY_REGION(address_of(first), size);
+	mark_initialised(address_of(first), size);
 	return address_of(first);
 }
 

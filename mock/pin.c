@@ -3,7 +3,7 @@
 #include <rdma/ib_user_ioctl_verbs.h>
 
 #include "abi/recent.h"
-#include "seam/sanitizer.h"
+#include "abi/sanitizer.h"
 
 /* On-demand paging needs a table entry for each page. */
 #define MAX_ON_DEMAND_BYTES BIT(40)
@@ -157,6 +157,7 @@ copy_bytes(char *restrict to, const char *restrict from, size_t length)
 {
 	for (size_t i = 0; i < length; i++)
 		to[i] = from[i];
+	mark_initialised(to, length);
 	return to;
 }
 

@@ -14,6 +14,11 @@ give_up() {
 	exit 3
 }
 
+# configured VARIABLE: its value in the build folder's CMake cache; nothing if there is none.
+configured() {
+	[[ ! -f $build/CMakeCache.txt ]] || sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"
+}
+
 # install_packages PACKAGE...: installs those that are missing.
 install_packages() {
 	local missing=() as_root=() package

@@ -9,11 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "abi/sanitizer.h"
 #include "seam/ledgers.h"
 #include "seam/libc.h"
 #include "seam/library.h"
 #include "seam/pool.h"
-#include "seam/sanitizer.h"
 #include "seam/seam.h"
 
 #define LARGE_BYTES (32 << 10)
@@ -77,6 +77,8 @@ void *seam_allocate(size_t size, size_t alignment, unsigned int flags)
 	 */
 	if (seam.call.in_library)
 		memset(pointer, flags & ALLOCATE_ZEROED ? 0 : UNINITIALISED, size);
+	if (seam.call.in_library && !(flags & ALLOCATE_ZEROED))
+		mark_uninitialised(pointer, size);
 
 	allocation = POOL_NEW(struct allocation);
 	allocation->pointer = pointer;

@@ -6,6 +6,7 @@
 #include <rdma/ib_user_ioctl_verbs.h>
 #include <rdma/rdma_user_ioctl_cmds.h>
 
+#include "abi/sanitizer.h"
 #include "seam/ledgers.h"
 #include "seam/libc.h"
 #include "seam/seam.h"
@@ -69,6 +70,29 @@ static void check_intent(const struct uverbs_request *request)
 	}
 }
 
+static _Noreturn void assert_initialised(const char *request, const char *part, long offset)
+{
+	finding_assert_fatal(FINDING(REQUESTS, MEDIUM, "uninitialised bytes"),
+			     "nothing has written byte %ld of the %s in %s", offset, part, request);
+}
+
+/* Only what a kernel reads: a request may have padding, and members that its mask leaves out. */
+static void check_initialised(const struct uverbs_request *request)
+{
+	for (enum field field = 0; field <= FIELD_DRIVER_IN; field++) {
+		const void *place = &request->value[field];
+		long offset;
+
+		if (!request_has(request, field))
+			continue;
+		if (field >= FIELD_SCALARS)
+			place = to_pointer(request->value[field]);
+		offset = first_uninitialised(place, request->size[field]);
+		if (offset >= 0)
+			assert_initialised(request->command->name, field_name(field), offset);
+	}
+}
+
 static int send_request(struct passage *passage)
 {
 	int fd = passage->descriptor->fd;
@@ -121,6 +145,8 @@ static int pass(struct passage *passage)
 	char text[300];
 	int error;
 
+	if (WITH_MSAN && request->command && !request->error)
+		check_initialised(request);
 	if (seam.on_trace)
 		uverbs_describe(request, text, sizeof(text));
 	if (is_destroy(request))

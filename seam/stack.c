@@ -3,8 +3,8 @@
 #include <execinfo.h>
 #include <string.h>
 
+#include "abi/sanitizer.h"
 #include "seam/library.h"
-#include "seam/sanitizer.h"
 
 /* Every request passes through these, so they say nothing about whose request it was. */
 static const char *const carriers[] = {
@@ -65,6 +65,7 @@ void stack_unwind(struct stack *stack)
 	void *frames[4 * STACK_DEPTH];
 	int count = backtrace(frames, ARRAY_SIZE(frames));
 
+	mark_initialised(frames, sizeof(frames));
 	stack->depth = 0;
 	for (int i = 0; i < count && stack->depth < STACK_DEPTH; i++)
 		if (library_holds((uintptr_t)frames[i] - 1))

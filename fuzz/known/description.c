@@ -128,7 +128,7 @@ static const char *parse_field(struct known *known, char *line)
 	} fields[] = {
 		{ "summary: ", &known->summary },   { "severity: ", &known->severity },
 		{ "versions: ", &known->versions }, { "confirmed: ", &known->confirmed },
-		{ "cause: ", &known->cause },
+		{ "cause: ", &known->cause },	    { "sanitizer: ", &known->sanitizer },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {

@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "fuzz/executor.h"
 
@@ -108,7 +109,7 @@ const struct known *known_explaining(const struct finding *finding, const struct
 		for (size_t i = 0; i < known->rule_count && has_title(known, finding->title); i++) {
 			if (!explains(&known->rules[i], finding, steps, count))
 				continue;
-			if (known->active)
+			if (known_steers(known))
 				return known;
 			inactive = inactive ?: known;
 		}
@@ -142,6 +143,15 @@ static bool fires(const struct known *known)
 	return fired;
 }
 
+static bool has_sanitizer(const char *name)
+{
+	if (!name)
+		return true;
+	if (!strcasecmp(name, "undefined"))
+		return __has_feature(undefined_behavior_sanitizer);
+	return strcasecmp(name, "memory") ? __has_feature(address_sanitizer) : WITH_MSAN;
+}
+
 unsigned int known_activate(void)
 {
 	unsigned int count = 0, active = 0;
@@ -152,9 +162,10 @@ unsigned int known_activate(void)
 	avoidances = calloc(count * MAX_RULES + 1, sizeof(*avoidances));
 	avoidance_count = 0;
 	for_each_known(known) {
-		known->active = avoidances && fires(known);
+		known->untested = avoidances && !has_sanitizer(known->sanitizer);
+		known->active = avoidances && !known->untested && fires(known);
 		active += known->active;
-		for (size_t i = 0; i < known->rule_count && known->active; i++)
+		for (size_t i = 0; i < known->rule_count && known_steers(known); i++)
 			if (known->rules[i].action == ACTION_AVOID)
 				avoidances[avoidance_count++] =
 					(struct avoidance){ known, &known->rules[i] };

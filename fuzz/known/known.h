@@ -50,16 +50,23 @@ struct known {
 	const char *program;
 
 	const char *summary, *severity, *versions, *confirmed, *cause;
+	const char *sanitizer; /* the only one that shows it; NULL if any build does */
 	size_t title_count, rule_count;
 	const char *titles[MAX_TITLES];
 	struct rule rules[MAX_RULES];
-	bool active; /* its reproducer fires on the libraries that were built */
+	bool active;   /* its reproducer fires on the libraries that were built */
+	bool untested; /* this build lacks its sanitizer, so its rules are used in any case */
 };
 
 /* Ends with an empty row. */
 extern struct known known_findings[];
 #define for_each_known(known) \
 	for (struct known * (known) = known_findings; (known)->name; (known)++)
+
+static inline bool known_steers(const struct known *known)
+{
+	return known->active || known->untested;
+}
 
 /* description.c. Returns NULL, or a message that starts with the line's number. */
 const char *known_parse(struct known *known);

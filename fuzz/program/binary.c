@@ -273,16 +273,28 @@ static void put_fault(struct writer *writer, const struct fault *fault)
 	put(writer, fault->persistent);
 }
 
-static void put_call(struct writer *writer, const struct call *call)
+static void put_op(struct writer *writer, const struct op *op)
 {
-	const struct op *op = call->op;
-
 	if (op->number < NEAR_OPS) {
 		put(writer, RECORD_OP + op->number);
 	} else {
 		put(writer, RECORD_FAR_OP + ((op->number - NEAR_OPS) >> 7));
 		put(writer, (op->number - NEAR_OPS) & 0x7f);
 	}
+}
+
+static void put_setting(struct writer *writer, enum setting_id id, uint64_t value)
+{
+	put(writer, RECORD_SETTING);
+	put_plain(writer, id);
+	(setting_table[id].words ? put_plain : put_literal)(writer, value);
+}
+
+static void put_call(struct writer *writer, const struct call *call)
+{
+	const struct op *op = call->op;
+
+	put_op(writer, op);
 	for (unsigned int i = 0; call->given >> i; i++) {
 		if (!call_has(call, i))
 			put(writer, 0);
@@ -318,10 +330,7 @@ size_t program_encode(const struct program *program, uint8_t *data, size_t size)
 	for (enum setting_id id = 0; id < SETTING_COUNT; id++) {
 		if (!program->settings.given[id])
 			continue;
-		put(&writer, RECORD_SETTING);
-		put_plain(&writer, id);
-		(setting_table[id].words ? put_plain : put_literal)(&writer,
-								    program->settings.value[id]);
+		put_setting(&writer, id, program->settings.value[id]);
 		if (!flush(&writer, data, size, &used))
 			return used;
 	}
@@ -332,4 +341,71 @@ size_t program_encode(const struct program *program, uint8_t *data, size_t size)
 		note_maker(program->calls[index].op->makes, index);
 	}
 	return used;
+}
+
+static void offer(struct writer *writer, word_taker *take)
+{
+	take(writer->bytes, writer->size);
+	writer->size = 0;
+}
+
+/* A call with all its defaults, up to @argument. */
+static struct writer call_until(const struct op *op, unsigned int argument)
+{
+	struct writer writer = {};
+
+	put_op(&writer, op);
+	writer.size += argument;
+	return writer;
+}
+
+/* The call with one argument changed: to each name that it has, or to a number at an edge. */
+static void offer_argument(const struct op *op, unsigned int index, word_taker *take)
+{
+	const struct argument *argument = &op->arguments[index];
+	struct writer writer = call_until(op, index);
+
+	if (argument->type == ARGUMENT_OBJECT && !(argument->use & (USE_OPTIONAL | USE_NULLABLE)))
+		return;
+	if (!argument->constants) {
+		put(&writer, argument->use & USE_OPTIONAL ? 1 : DIGIT_MASK);
+		offer(&writer, take);
+	}
+	for (const struct constant *named = argument->constants; named && named->name; named++) {
+		writer = call_until(op, index);
+		put_value(&writer, argument,
+			  named->value ^
+				  (argument->type == ARGUMENT_FLAGS ? argument->fallback : 0));
+		offer(&writer, take);
+	}
+}
+
+void dictionary_list(unsigned int areas, word_taker *take)
+{
+	struct writer writer;
+
+	for_each_op(op) {
+		if (!op->run || !(op->areas & areas))
+			continue;
+		writer = call_until(op, 0);
+		offer(&writer, take);
+		for_each_argument(i, op)
+			offer_argument(op, i, take);
+	}
+	writer.size = 0;
+	for (enum setting_id id = 0; id < SETTING_COUNT; id++) {
+		for (uint64_t value = 0;
+		     value <= (setting_table[id].words ? setting_maximum(id) : 1); value++) {
+			put_setting(&writer, id, value);
+			offer(&writer, take);
+		}
+	}
+	/* Allocations and requests are the most numerous of a call's fault points. */
+	for (struct fault fault = {}; fault.kind < FAULT_KIND_COUNT; fault.kind++) {
+		for (fault.nth = 1; fault.nth <= (fault.kind <= FAULT_IOCTL ? 12 : 6);
+		     fault.nth++) {
+			put_fault(&writer, &fault);
+			offer(&writer, take);
+		}
+	}
 }

@@ -110,6 +110,8 @@ void serve_known(json_object *request, json_object *reply)
 		json_put_text(entry, "summary", known->summary);
 		json_put_text(entry, "severity", known->severity);
 		json_put_flag(entry, "active", known->active);
+		json_put_text(entry, "sanitizer", known->sanitizer);
+		json_put_flag(entry, "untested", known->untested);
 		json_put_text(entry, "versions", known->versions);
 		json_put_text(entry, "confirmed", known->confirmed);
 		json_put_text(entry, "cause", known->cause);

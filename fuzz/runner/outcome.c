@@ -38,6 +38,8 @@ static void describe_verdict(json_object *entry, const struct verdict *verdict)
 	json_put_text(entry, "function", finding->function);
 	json_put_text(entry, "detail", finding->detail);
 	json_put_text(entry, "known", verdict->known ? verdict->known->name : NULL);
+	if (WITH_MSAN)
+		json_put_text(entry, "sanitizer", "memory");
 	describe_call(entry, finding->call);
 	if (finding->severity == SEVERITY_NOTE)
 		return;

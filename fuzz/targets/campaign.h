@@ -1,8 +1,8 @@
 /*
  * How `verbsfuzz fuzz` and its targets talk.
  *
- * With CAMPAIGN_SPOOL set, a target does not stop at a finding. It puts one input for each title in
- * that folder, for the command to reproduce in a process of its own, and keeps its counts in the
+ * With CAMPAIGN_SPOOL set, a target does not stop at a finding. It puts one input for each finding
+ * in that folder, for the command to reproduce in a process of its own, and keeps its counts in the
  * shared memory whose descriptor CAMPAIGN_BOARD names.
  */
 #ifndef FUZZ_TARGETS_CAMPAIGN_H

@@ -2,6 +2,7 @@
 #include "fuzz/targets/target.h"
 
 #include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -23,6 +24,19 @@ static struct range input;
 /* Which ops met which facts, and how that ended: states that the libraries' edges do not show. */
 static uint8_t situations[4096] __attribute__((section("__libfuzzer_extra_counters")));
 
+/* AFL++ gives each word of this section a place in its map. */
+static uint32_t places[ARRAY_SIZE(situations)] __attribute__((section("__sancov_guards"), used));
+extern uint8_t *afl_map __asm__("__afl_area_ptr") __attribute__((weak));
+
+static void count_situation(size_t number)
+{
+	number %= ARRAY_SIZE(situations);
+	if (&afl_map)
+		afl_map[((volatile uint32_t *)places)[number]] = 1;
+	else
+		situations[number] = 1;
+}
+
 static void count_situations(void)
 {
 	for (size_t index = 0; index < execution.step_count; index++) {
@@ -32,7 +46,7 @@ static void count_situations(void)
 
 		for (uint64_t facts = step->status == STATUS_SKIPPED ? 0 : step->facts; facts;
 		     facts &= facts - 1)
-			situations[(row + __builtin_ctzll(facts)) % ARRAY_SIZE(situations)] = 1;
+			count_situation(row + __builtin_ctzll(facts));
 	}
 }
 
@@ -60,6 +74,9 @@ static void spool_finding(const struct verdict *verdict)
 
 	if (verdict->finding.severity == SEVERITY_NOTE)
 		return;
+	/* Two known findings may share a title. */
+	if (verdict->known)
+		name ^= hash_bytes(verdict->known->name, strlen(verdict->known->name));
 	for (size_t i = 0; i < count; i++)
 		if (spooled[i] == name)
 			return;
@@ -73,7 +90,8 @@ static void bar_and_exit(void)
 	board->barred[board->barred_count % MAX_BARRED] =
 		hash_bytes(to_pointer(input.start), input.length);
 	board->barred_count++;
-	_exit(1);
+	/* To AFL++ only a signal is a crash, and this one needs no report. */
+	raise(SIGKILL);
 }
 
 static bool is_barred(void)

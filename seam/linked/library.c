@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-#include "seam/sanitizer.h"
+#include "abi/sanitizer.h"
 
 extern char data_start[] __asm__("__start_verbsfuzz_data");
 extern char data_end[] __asm__("__stop_verbsfuzz_data");

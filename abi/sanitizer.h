@@ -1,0 +1,34 @@
+/* The little that we tell the sanitizers, in a form that builds without them. */
+#ifndef ABI_SANITIZER_H
+#define ABI_SANITIZER_H
+
+#include <sanitizer/asan_interface.h>
+#include <sanitizer/msan_interface.h>
+
+#include "abi/util.h"
+
+/* For code that reads across redzones or stack frames on purpose. */
+#define UNCHECKED __attribute__((no_sanitize("address", "memory", "undefined")))
+
+#define WITH_MSAN __has_feature(memory_sanitizer)
+
+static inline void mark_uninitialised(const void *start, size_t size)
+{
+	if (WITH_MSAN)
+		__msan_allocated_memory(start, size);
+}
+
+/* For memory that a kernel or a device has written. */
+static inline void mark_initialised(const void *start, size_t size)
+{
+	if (WITH_MSAN)
+		__msan_unpoison(start, size);
+}
+
+/* The offset of the first byte that nobody has written; -1 if there is none, or no MSan to tell. */
+static inline long first_uninitialised(const void *start, size_t size)
+{
+	return WITH_MSAN ? __msan_test_shadow(start, size) : -1;
+}
+
+#endif

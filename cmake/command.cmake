@@ -1,0 +1,17 @@
+# The command, and the files that it looks for beside itself.
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET json-c)
+pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
+
+sources_of(command_sources cli)
+add_executable(verbsfuzz ${command_sources} fuzz/runner/json.c real/host.c abi/drm.c
+               seam/settings.c)
+target_link_libraries(verbsfuzz PRIVATE PkgConfig::JSON_C PkgConfig::LIBZIP)
+target_compile_definitions(verbsfuzz PRIVATE VERSION="${PROJECT_VERSION}")
+set_target_properties(verbsfuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/corpus" "${PROJECT_BINARY_DIR}/seeds" SYMBOLIC)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/scripts" "${PROJECT_BINARY_DIR}/scripts" SYMBOLIC)
+
+add_executable(add-rxe real/guest/add_rxe.c)
+set_target_properties(add-rxe PROPERTIES RUNTIME_OUTPUT_DIRECTORY libexec)

@@ -1,0 +1,53 @@
+# The fuzz targets, each with its seeds, dictionary and options beside it, as OSS-Fuzz wants them.
+
+set(TARGET_NAMES mr mw buffer import umem dmabuf drm all)
+
+add_harnessed(pack libexec fuzz/targets/pack.c)
+add_library(engine OBJECT fuzz/targets/target.c fuzz/targets/mutator.c)
+target_compile_options(engine PRIVATE ${SANITIZER_FLAGS})
+
+function(add_fuzz_target name)
+  set(stem "${PROJECT_BINARY_DIR}/targets/${name}_fuzzer")
+  set(scratch "${PROJECT_BINARY_DIR}/generated/seeds-${name}")
+  string(REGEX REPLACE "^all$" "*" folder "${name}")
+  file(GLOB seeds CONFIGURE_DEPENDS "corpus/${folder}/*.vf")
+  add_custom_command(OUTPUT "${stem}.dict" "${stem}_seed_corpus.zip"
+    COMMAND "${CMAKE_COMMAND}" -E rm -rf "${scratch}"
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${scratch}"
+    COMMAND pack ${name} "${stem}.dict" "${scratch}" ${seeds}
+    COMMAND "${CMAKE_COMMAND}" -E chdir "${scratch}"
+            "${CMAKE_COMMAND}" -E tar cf "${stem}_seed_corpus.zip" --format=zip .
+    DEPENDS pack ${seeds}
+    COMMENT "Packing the seeds and the dictionary of ${name}"
+    VERBATIM)
+  # The ledgers find leaks, and say more about them than LeakSanitizer.
+  file(CONFIGURE OUTPUT "${stem}.options" CONTENT
+       "[libfuzzer]\nmax_len = 2048\ndetect_leaks = 0\n\n[asan]\ndetect_leaks = 0\n")
+
+  add_harnessed(target-${name} targets fuzz/targets/${name}.c $<TARGET_OBJECTS:engine>
+                "${stem}.dict")
+  set_target_properties(target-${name} PROPERTIES OUTPUT_NAME ${name}_fuzzer)
+  target_link_libraries(target-${name} PRIVATE ${ENGINE_LINK})
+  if(VERBSFUZZ_EXTERNAL)
+    set_target_properties(target-${name} PROPERTIES LINKER_LANGUAGE CXX)
+  endif()
+endfunction()
+
+foreach(name IN LISTS TARGET_NAMES)
+  add_fuzz_target(${name})
+endforeach()
+
+# The parser's own target needs coverage of our code, where the others need only the libraries'.
+if(NOT VERBSFUZZ_EXTERNAL AND VERBSFUZZ_ENGINE STREQUAL libfuzzer)
+  set(parser_sources parse.c header.c scanner.c contract.c)
+  list(TRANSFORM parser_sources PREPEND "${PROJECT_SOURCE_DIR}/fuzz/program/")
+  add_library(parser OBJECT ${parser_sources})
+  target_compile_options(parser PRIVATE ${SANITIZER_FLAGS} -fsanitize=fuzzer-no-link)
+  add_executable(parser_fuzzer fuzz/targets/parser.c $<TARGET_OBJECTS:parser>
+    "$<FILTER:$<TARGET_OBJECTS:harness>,EXCLUDE,/program/(parse|header|scanner|contract)\\.c>")
+  add_dependencies(parser_fuzzer libraries)
+  target_link_libraries(parser_fuzzer PRIVATE "${LIBRARIES_OBJECT}")
+  target_link_options(parser_fuzzer PRIVATE ${SANITIZER_FLAGS} ${RUNTIME_LINK} -fsanitize=fuzzer)
+  set_target_properties(parser_fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                        "${PROJECT_BINARY_DIR}/targets")
+endif()

@@ -1,0 +1,72 @@
+/*
+ * Writes what goes beside a target: its dictionary, and its seeds in the binary form.
+ * Usage: pack TARGET DICTIONARY FOLDER SEED...
+ */
+#include <err.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "fuzz/program/program.h"
+
+static FILE *dictionary;
+
+static unsigned int areas_of(const char *target)
+{
+	/* In the order of enum area. */
+	static const char *const names[] = {
+		"mr", "mw", "buffer", "import", "umem", "dmabuf", "drm"
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		if (!strcmp(names[i], target))
+			return BIT(i);
+	return AREA_ALL;
+}
+
+static void add_word(const uint8_t *bytes, size_t size)
+{
+	fputc('"', dictionary);
+	while (size--)
+		fprintf(dictionary, "\\x%02x", *bytes++);
+	fputs("\"\n", dictionary);
+}
+
+static void add_seed(const char *path, const char *folder, int number)
+{
+	static uint8_t bytes[MAX_BINARY_BYTES];
+	static char text[MAX_TEXT_BYTES + 1];
+	static struct program program;
+	FILE *file = fopen(path, "re");
+	struct parse_error error;
+	size_t size;
+
+	if (!file)
+		err(2, "%s", path);
+	size = fread(text, 1, sizeof(text), file);
+	fclose(file);
+	if (!program_parse(&program, text, size, &error))
+		errx(2, "%s:%u:%u: %s", path, error.line, error.column, error.message);
+
+	size = program_encode(&program, bytes, sizeof(bytes));
+	snprintf(text, sizeof(text), "%s/%03d-%.*s", folder, number,
+		 (int)strcspn(basename(path), "."), basename(path));
+	file = fopen(text, "we");
+	if (!file || fwrite(bytes, 1, size, file) != size || fclose(file))
+		err(3, "%s", text);
+}
+
+int main(int count, char **arguments)
+{
+	if (count < 4)
+		errx(2, "usage: pack TARGET DICTIONARY FOLDER SEED...");
+	dictionary = fopen(arguments[2], "we");
+	if (!dictionary)
+		err(3, "%s", arguments[2]);
+	dictionary_list(areas_of(arguments[1]), add_word);
+	if (fclose(dictionary))
+		err(3, "%s", arguments[2]);
+
+	for (int i = 4; i < count; i++)
+		add_seed(arguments[i], arguments[3], i - 3);
+	return 0;
+}
