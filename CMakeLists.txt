@@ -49,7 +49,10 @@ file(GLOB harness_sources CONFIGURE_DEPENDS abi/*.c seam/*.c fuzz/*.c fuzz/progr
 list(APPEND harness_sources generated/known.c)
 file(GLOB real_sources CONFIGURE_DEPENDS real/*.c)
 sources_of(op_sources fuzz/ops)
-sources_of(runner_sources fuzz/runner)
+sources_of(runner_sources fuzz/runner fuzz/repro)
+set(helpers_file "${PROJECT_SOURCE_DIR}/fuzz/repro/helpers.inc")
+set_source_files_properties(fuzz/repro/helpers.c PROPERTIES OBJECT_DEPENDS "${helpers_file}"
+                            COMPILE_DEFINITIONS "HELPERS_FILE=\"${helpers_file}\"")
 
 if(NOT VERBSFUZZ_EXTERNAL)
   include(cmake/command.cmake)
@@ -89,6 +92,9 @@ target_link_libraries(runner PRIVATE services)
 add_harnessed(runner-real libexec fuzz/targets/real.c ${real_sources})
 target_link_libraries(runner-real PRIVATE services)
 add_dependencies(runner-real add-rxe)
+
+include(cmake/exec.cmake)
+include(cmake/install.cmake)
 
 if(VERBSFUZZ_TESTS)
   enable_testing()

@@ -162,8 +162,8 @@ static pid_t start(const struct campaign *campaign, size_t job, unsigned int num
 	char *name = text_of("job%zu", job), *seed = text_of("%u", number);
 	/* clang-format off */
 	pid_t pid = start_child((char *[]){ "afl-fuzz", "-i", inputs, "-o", state, "-S", name, "-s", seed,
-					    "-x", dictionary, "-G", "512", "-t", "5000",
-					    "-c", campaign->program, "--", campaign->program, NULL },
+					    "-x", dictionary, "-G", "160", "-t", "5000",
+					    "-c", campaign->program, "-l", "1", "--", campaign->program, NULL },
 				-1, output, output);
 	/* clang-format on */
 

@@ -12,8 +12,6 @@
 /* How much longer than a program's limit its runner may stay silent */
 #define SILENCE_SECONDS 20
 
-static const char *const backends[] = { "mock", "real", "vm", NULL };
-static const char *const libraries[] = { "instrumented", "system", NULL };
 static const char *const accelerators[] = { "tcg", "kvm", NULL };
 
 static struct {
@@ -33,9 +31,9 @@ void backend_take_option(int letter, const char *value)
 	options.for_real |= letter != 'b';
 	options.for_guest |= !!strchr("kas", letter);
 	if (letter == 'b')
-		options.backend = option_word("backend", value, backends);
+		options.backend = option_word("backend", value, backend_names);
 	else if (letter == 'l')
-		options.libraries = option_word("choice of libraries", value, libraries);
+		options.libraries = option_word("choice of libraries", value, library_choices);
 	else if (letter == 'd')
 		options.device = value;
 	else if (letter == 'p')
@@ -79,11 +77,11 @@ static char *runner_path(void)
 	char *path = own_path("libexec/runner-system");
 	bool is_system_build = !access(path, X_OK);
 
-	options.libraries = options.libraries ?: libraries[is_system_build];
-	if (options.libraries == libraries[1] && is_system_build)
+	options.libraries = options.libraries ?: library_choices[is_system_build];
+	if (options.libraries == library_choices[1] && is_system_build)
 		return path;
 	free(path);
-	if (options.libraries == libraries[0])
+	if (options.libraries == library_choices[0])
 		return own_path("libexec/runner-real");
 	free(run_script((const char *[]){ "build", "--system", NULL }));
 	return own_path("system/libexec/runner-system");

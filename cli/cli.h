@@ -4,6 +4,7 @@
 
 #include <getopt.h>
 #include <stdio.h>
+#include <time.h>
 
 #include "abi/text.h"
 #include "fuzz/runner/json.h"
@@ -21,13 +22,15 @@ struct subcommand {
 	const char *usage; /* after its name */
 	const char *help;
 	const struct option *options; /* besides --help and --json */
+	bool takes_command;	      /* whose options are not ours */
 	/* Takes one of its own options, by the letter in its row. */
 	void (*take_option)(int letter, const char *value);
 	enum exit_status (*run)(int count, char **operands);
 };
 
 extern const struct subcommand fuzz_command, run_command, sweep_command, minimize_command,
-	show_command, ops_command, known_command, diff_command, doctor_command;
+	show_command, ops_command, known_command, diff_command, doctor_command, exec_command,
+	repro_command, report_command, coverage_command;
 
 /* Whether --json was given. */
 extern bool json_wanted;
@@ -39,14 +42,28 @@ const char *plural(long long count);
 void print_json(json_object *value);
 /* As one word of a shell command, and safe for a terminal. */
 void print_quoted(FILE *out, const char *text);
+/* With no control character. */
+void print_plain(FILE *out, const char *text);
 /* With whatever is not UTF-8 replaced. */
 json_object *json_from_path(const char *path);
+void print_wrapped(FILE *out, const char *indent, const char *text, size_t columns);
 /* Wraps at 80 columns. */
 void print_paragraph(const char *indent, const char *text);
 
 /* options.c. Each ends the process with a message if @value is bad. */
 unsigned long option_number(const char *option, const char *value, unsigned long least,
 			    unsigned long most);
+extern const char *const target_names[],
+	*const engine_names[], *const sanitizer_names[], *const backend_names[],
+								 *const library_choices[];
 /* @words ends with NULL. Returns the word as it is spelt there. */
 const char *option_word(const char *what, const char *value, const char *const *words);
+static inline double seconds_now(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
 #endif

@@ -16,7 +16,7 @@
 
 #define FORMAT 1
 
-static char *root;
+static char *root, *scratch;
 
 char *folder_path(const char *relative)
 {
@@ -46,14 +46,46 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 	return remove(path);
 }
 
+static void remove_tree(const char *path)
+{
+	nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+static void remove_scratch(void)
+{
+	remove_tree(scratch);
+}
+
+char *scratch_folder(void)
+{
+	const char *temporary = getenv("TMPDIR");
+
+	if (scratch)
+		return scratch;
+	scratch = text_of(
+		"%s/verbsfuzz-XXXXXX",
+		temporary && *temporary == '/' && !strpbrk(temporary, " :;%") ? temporary : "/tmp");
+	if (!mkdtemp(scratch))
+		die(EXIT_UNAVAILABLE, "cannot make %s: %m", scratch);
+	atexit(remove_scratch);
+	return scratch;
+}
+
 char *folder_make(const char *relative, bool fresh)
 {
 	char *path = folder_path(relative);
 
 	if (fresh)
-		nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+		remove_tree(path);
 	make_parents_and(path);
 	return path;
+}
+
+void folder_look(const char *path)
+{
+	root = text_of("%s", path);
+	for (size_t end = strlen(root); end > 1 && root[end - 1] == '/'; end--)
+		root[end - 1] = '\0';
 }
 
 void folder_open(const char *path)
@@ -63,9 +95,7 @@ void folder_open(const char *path)
 
 	if (!*path)
 		die(EXIT_USAGE, "--out needs a folder's name");
-	root = text_of("%s", path);
-	for (size_t end = strlen(root); end > 1 && root[end - 1] == '/'; end--)
-		root[end - 1] = '\0';
+	folder_look(path);
 	work = folder_make(".work", false);
 	lock = open(work, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	if (lock < 0 || access(work, W_OK))
@@ -215,14 +245,43 @@ json_object *folder_findings(void)
 
 		*strrchr(file, '/') = '\0';
 		if (json_object_is_type(finding, json_type_object) && json_text(finding, "title") &&
-		    json_text(finding, "severity"))
+		    json_text(finding, "severity")) {
 			json_put(json_append(findings, finding), "folder", json_from_path(file));
-		else if (entries[i]->d_name[0] != '.')
+			json_object_set_userdata(finding, text_of("%s", file),
+						 json_object_free_userdata);
+		} else if (entries[i]->d_name[0] != '.') {
 			say("warning: %s has no readable finding.json, and is left as it is", file);
+		}
 		free(file);
 		free(entries[i]);
 	}
 	free(entries);
 	free(path);
 	return findings;
+}
+
+const char *finding_folder(json_object *finding)
+{
+	return json_object_get_userdata(finding);
+}
+
+json_object *read_json_lines(const char *path)
+{
+	json_object *lines = json_object_new_array();
+	FILE *file = fopen(path, "re");
+	size_t capacity = 0;
+	char *text = NULL;
+
+	while (file && getline(&text, &capacity, file) > 0) {
+		json_object *line = json_tokener_parse(text);
+
+		if (json_object_is_type(line, json_type_object))
+			json_append(lines, line);
+		else
+			json_object_put(line);
+	}
+	free(text);
+	if (file)
+		fclose(file);
+	return lines;
 }

@@ -11,6 +11,7 @@
 #include "cli/engine.h"
 #include "cli/folder.h"
 #include "cli/runner.h"
+#include "seam/settings.h"
 
 #define LOG_EVERY_SECONDS 30
 
@@ -27,15 +28,11 @@ static volatile sig_atomic_t interrupted;
 
 static void take_option(int letter, const char *value)
 {
-	static const char *const targets[] = { "all",  "mr",	 "mw",	"buffer", "import",
-					       "umem", "dmabuf", "drm", NULL };
-	static const char *const providers[] = { "mlx5", "rxe", NULL };
-	static const char *const engines[] = { "libfuzzer", "afl", NULL };
-
 	if (letter == 'T')
-		campaign.target = option_word("target", value, targets);
+		campaign.target = option_word("target", value, target_names);
 	else if (letter == 'p')
-		campaign.provider = option_word("provider", value, providers);
+		campaign.provider =
+			option_word("provider", value, setting_table[SETTING_PROVIDER].words);
 	else if (letter == 't')
 		campaign.seconds = option_number("--time", value, 0, INT32_MAX);
 	else if (letter == 'j')
@@ -49,7 +46,7 @@ static void take_option(int letter, const char *value)
 	else if (letter == 'n')
 		seeded = false;
 	else
-		campaign.engine = option_word("engine", value, engines) == engines[0] ?
+		campaign.engine = option_word("engine", value, engine_names) == engine_names[0] ?
 					  &engine_libfuzzer :
 					  &engine_afl;
 }
@@ -151,14 +148,6 @@ static void triage_spool(void)
 		free(entries[i]);
 	}
 	free(entries);
-}
-
-static double now(void)
-{
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
 /* For the chart of `verbsfuzz report`. A run starts with a line whose seconds are 0. */
@@ -283,12 +272,12 @@ static enum exit_status fuzz(int count, char **operands)
 	signal(SIGINT, interrupt);
 	signal(SIGTERM, interrupt);
 	prepare();
-	start = now();
+	start = seconds_now();
 	engine_start(&campaign);
 	record_progress();
 	while (!interrupted && !full && (!campaign.seconds || elapsed < (double)campaign.seconds)) {
 		engine_tend(&campaign);
-		elapsed = now() - start;
+		elapsed = seconds_now() - start;
 		if (elapsed - checked < 0.2)
 			continue;
 		checked = elapsed;

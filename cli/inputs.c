@@ -240,8 +240,7 @@ bool report_bad_text(const struct input *input, const json_object *reply)
 	if (!error)
 		return false;
 	fflush(stdout);
-	for (const char *at = input->path; *at; at++)
-		fputc(iscntrl((unsigned char)*at) ? '?' : *at, stderr);
+	print_plain(stderr, input->path);
 	if (column)
 		fprintf(stderr, ":%lld:%d", json_number(error, "line"), column);
 	fprintf(stderr, ": error: %s\n", json_text(error, "message"));

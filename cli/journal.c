@@ -53,26 +53,16 @@ static void append(json_object *line, bool durably)
 	json_object_put(line);
 }
 
-/* Returns the last line, if there is one. One that was cut short is passed over. */
+/* Returns the last line, if there is one. */
 static json_object *read_earlier(void)
 {
-	FILE *file = fopen(path, "re");
-	json_object *last = NULL;
-	size_t capacity = 0;
-	char *text = NULL;
+	json_object *lines = read_json_lines(path), *line, *last = NULL;
 
 	earlier = json_object_new_object();
-	while (file && getline(&text, &capacity, file) > 0) {
-		json_object *line = json_tokener_parse(text);
-
-		if (json_object_is_type(line, json_type_object) && json_text(line, "key"))
-			last = json_put(earlier, json_text(line, "key"), line);
-		else
-			json_object_put(line);
-	}
-	free(text);
-	if (file)
-		fclose(file);
+	for_each_element(line, lines)
+		if (json_text(line, "key"))
+			last = json_put(earlier, json_text(line, "key"), json_object_get(line));
+	json_object_put(lines);
 	return last;
 }
 

@@ -4,14 +4,16 @@
 
 #include "abi/nearest.h"
 #include "cli/runner.h"
+#include "seam/settings.h"
 
 #define MAX_OPTIONS 24
 
 bool json_wanted;
 
 static const struct subcommand *const subcommands[] = {
-	&fuzz_command,	 &run_command,	&sweep_command, &minimize_command, &diff_command,
-	&doctor_command, &show_command, &ops_command,	&known_command,
+	&fuzz_command,	 &run_command,	    &sweep_command, &minimize_command, &repro_command,
+	&report_command, &coverage_command, &exec_command,  &diff_command,     &doctor_command,
+	&show_command,	 &ops_command,	    &known_command,
 };
 
 static void print_overview(FILE *out)
@@ -31,6 +33,28 @@ static void print_help(const struct subcommand *command)
 {
 	printf("Usage: verbsfuzz %s %s\n\n%s", command->name, command->usage, command->help);
 	printf("  --json            print the result as JSON\n");
+}
+
+/* For shell completion: the values of the options that have only a few. */
+static void print_words(void)
+{
+	const struct {
+		const char *option, *const *words;
+	} rows[] = {
+		{ "--target", target_names },
+		{ "--provider", setting_table[SETTING_PROVIDER].words },
+		{ "--engine", engine_names },
+		{ "--sanitizer", sanitizer_names },
+		{ "--backend", backend_names },
+		{ "--libs", library_choices },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+		fputs(rows[i].option, stdout);
+		for (const char *const *word = rows[i].words; *word; word++)
+			printf(" %s", *word);
+		putchar('\n');
+	}
 }
 
 static const struct subcommand *find_subcommand(const char *name)
@@ -58,12 +82,13 @@ static void take_options(const struct subcommand *command, int count, char **arg
 {
 	struct option options[MAX_OPTIONS] = { { "help", no_argument, NULL, 'h' },
 					       { "json", no_argument, NULL, 'J' } };
-	static const char *const sanitizers[] = { "address", "memory", NULL };
+
 	int letter;
 
 	for (size_t i = 0; command->options && command->options[i].name; i++)
 		options[i + 2] = command->options[i];
-	while ((letter = getopt_long(count, arguments, ":h", options, NULL)) != -1) {
+	while ((letter = getopt_long(count, arguments, command->takes_command ? "+:h" : ":h",
+				     options, NULL)) != -1) {
 		if (letter == 'h') {
 			print_help(command);
 			exit(EXIT_CLEAN);
@@ -75,10 +100,10 @@ static void take_options(const struct subcommand *command, int count, char **arg
 		if (letter == 'J')
 			json_wanted = true;
 		else if (letter == 'Z')
-			runner_variant =
-				option_word("sanitizer", optarg, sanitizers) == sanitizers[0] ?
-					NULL :
-					"memory";
+			runner_variant = option_word("sanitizer", optarg, sanitizer_names) ==
+							 sanitizer_names[0] ?
+						 NULL :
+						 "memory";
 		else
 			command->take_option(letter, optarg);
 	}
@@ -95,6 +120,10 @@ int main(int count, char **arguments)
 	}
 	if (!strcmp(arguments[1], "--version")) {
 		puts("verbsfuzz " VERSION);
+		return EXIT_CLEAN;
+	}
+	if (!strcmp(arguments[1], "--words")) {
+		print_words();
 		return EXIT_CLEAN;
 	}
 	if (!strcmp(arguments[1], "--help") || !strcmp(arguments[1], "-h") ||

@@ -54,6 +54,12 @@ void print_json(json_object *value)
 							   JSON_C_TO_STRING_SPACED));
 }
 
+void print_plain(FILE *out, const char *text)
+{
+	for (; *text; text++)
+		fputc(*text == '\t' ? ' ' : iscntrl((unsigned char)*text) ? '?' : *text, out);
+}
+
 void print_quoted(FILE *out, const char *text)
 {
 	bool plain = *text, control = false;
@@ -112,15 +118,20 @@ json_object *json_from_path(const char *path)
 	return value;
 }
 
-void print_paragraph(const char *indent, const char *text)
+void print_wrapped(FILE *out, const char *indent, const char *text, size_t columns)
 {
-	size_t room = COLUMNS - strlen(indent);
+	size_t room = columns - strlen(indent);
 
 	while (*text) {
 		const char *space = strlen(text) > room ? memrchr(text, ' ', room + 1) : NULL;
 		size_t length = space ? (size_t)(space - text) : strlen(text);
 
-		printf("%s%.*s\n", indent, (int)length, text);
+		fprintf(out, "%s%.*s\n", indent, (int)length, text);
 		text += length + !!space;
 	}
+}
+
+void print_paragraph(const char *indent, const char *text)
+{
+	print_wrapped(stdout, indent, text, COLUMNS);
 }

@@ -6,6 +6,13 @@
 #include "abi/nearest.h"
 #include "cli/cli.h"
 
+const char *const target_names[] = { "all",  "mr",     "mw",  "buffer", "import",
+				     "umem", "dmabuf", "drm", NULL };
+const char *const engine_names[] = { "libfuzzer", "afl", NULL };
+const char *const sanitizer_names[] = { "address", "memory", NULL };
+const char *const backend_names[] = { "mock", "real", "vm", NULL };
+const char *const library_choices[] = { "instrumented", "system", NULL };
+
 unsigned long option_number(const char *option, const char *value, unsigned long least,
 			    unsigned long most)
 {

@@ -109,10 +109,12 @@ void attach_sanitizer_log(json_object *reply, const char *log)
 	json_object *findings = json_get(reply, "findings"),
 		    *last = json_at(findings, json_count(findings) - 1);
 	const char *end = strstr(log, "Shadow bytes around") ?: log + strlen(log);
-	char *report = text_of("%s\n%.*s", json_text(last, "report"), (int)(end - log), log);
+	char *report;
 
-	if (last)
-		json_put(last, "report", json_from_path(report));
+	if (!last)
+		return;
+	report = text_of("%s\n%.*s", json_text(last, "report"), (int)(end - log), log);
+	json_put(last, "report", json_from_path(report));
 	free(report);
 }
 

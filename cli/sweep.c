@@ -30,12 +30,14 @@ static json_object *finding_titled(const char *title)
 	return finding;
 }
 
-static void collect(const char *path, const json_object *reply)
+static void collect(const struct input *input, const json_object *reply)
 {
-	const char *program = json_text(reply, "program");
+	const char *program = json_text(reply, "program"), *path = input->path;
 	json_object *finding;
 
-	totals.runs++;
+	if (++totals.runs % 256 == 0 && isatty(STDERR_FILENO))
+		fprintf(stderr, "\r\033[K%lld programs, %lld runs, %zu findings", totals.programs,
+			totals.runs, json_count(findings));
 	totals.steered += !!json_text(reply, "steered");
 	for_each_element(finding, json_get(reply, "findings")) {
 		json_object *first = finding_titled(json_text(finding, "title"));
@@ -54,48 +56,48 @@ static void collect(const char *path, const json_object *reply)
 	}
 }
 
-static json_object *sweep_request(const struct input *input)
+static json_object *sweep_request(const struct input *input, bool steering)
 {
 	json_object *request = request_for("run", input);
 
-	json_put_flag(request, "steer", steer);
+	json_put_flag(request, "steer", steering);
 	return request;
 }
 
-static void fail_point(const struct input *sweepable, const json_object *point)
+static bool take_reply(const struct input *input, const json_object *reply, reply_taker *take)
 {
-	json_object *request = sweep_request(sweepable), *reply;
+	if (report_bad_text(input, reply))
+		return false;
+	take(input, reply);
+	return true;
+}
 
-	json_put_number(request, "fault_call", json_number(point, "call"));
-	json_put_text(request, "fault", json_text(point, "fault"));
-	reply = runner_ask(request);
-	totals.bad += report_bad_text(sweepable, reply);
-	collect(sweepable->path, reply);
-	json_object_put(reply);
+bool sweep_program(const struct input *input, bool steering, bool faults, reply_taker *take)
+{
+	json_object *request = sweep_request(input, steering), *first, *reply, *point;
+	struct input sweepable = { input->path, true };
+	bool good;
+
+	json_put_flag(request, "points", faults);
+	first = runner_ask(request);
+	good = take_reply(input, first, take);
+	sweepable.data = json_text(first, "sweepable");
+	sweepable.size = json_object_get_string_len(json_get(first, "sweepable"));
+	for_each_element(point, json_get(first, "points")) {
+		request = sweep_request(&sweepable, steering);
+		json_put_number(request, "fault_call", json_number(point, "call"));
+		json_put_text(request, "fault", json_text(point, "fault"));
+		reply = runner_ask(request);
+		good &= take_reply(&sweepable, reply, take);
+		json_object_put(reply);
+	}
+	json_object_put(first);
+	return good;
 }
 
 static void sweep_one(const struct input *input)
 {
-	json_object *request = sweep_request(input), *reply, *point;
-	const char *text;
-
-	json_put_flag(request, "points", true);
-	reply = runner_ask(request);
-	if (report_bad_text(input, reply)) {
-		totals.bad++;
-		json_object_put(reply);
-		return;
-	}
-	totals.programs++;
-	collect(input->path, reply);
-	text = json_text(reply, "sweepable");
-	for_each_element(point, json_get(reply, "points")) {
-		fail_point(&(struct input){ input->path, true, text, strlen(text) }, point);
-		if (totals.runs % 256 == 0 && isatty(STDERR_FILENO))
-			fprintf(stderr, "\r\033[K%lld programs, %lld runs, %zu findings",
-				totals.programs, totals.runs, json_count(findings));
-	}
-	json_object_put(reply);
+	*(sweep_program(input, steer, true, collect) ? &totals.programs : &totals.bad) += 1;
 }
 
 static void print_summary(void)

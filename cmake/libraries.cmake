@@ -15,8 +15,12 @@ add_custom_command(OUTPUT "${gpu_allocator}"
   DEPENDS "${RDMA_CORE_SOURCE}/pyverbs/dmabuf_alloc.c"
   VERBATIM)
 
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS seam/wrap.c)
-file(READ "${PROJECT_SOURCE_DIR}/seam/wrap.c" text)
+set(text "")
+foreach(source seam/wrap.c seam/wrap_heap.c)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+  file(READ "${PROJECT_SOURCE_DIR}/${source}" more)
+  string(APPEND text "${more}")
+endforeach()
 string(REGEX MATCHALL "\n(WRAP(_VARIABLE)?\\([^,]+, *|ALIAS\\()[A-Za-z0-9_]+" wrapped "${text}")
 list(TRANSFORM wrapped REPLACE ".*[ (]" "--wrap=")
 

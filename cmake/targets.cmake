@@ -3,7 +3,7 @@
 set(TARGET_NAMES mr mw buffer import umem dmabuf drm all)
 
 add_harnessed(pack libexec fuzz/targets/pack.c)
-add_library(engine OBJECT fuzz/targets/target.c fuzz/targets/mutator.c)
+add_library(engine OBJECT fuzz/targets/target.c fuzz/targets/mutator.c fuzz/targets/feedback.c)
 target_compile_options(engine PRIVATE ${SANITIZER_FLAGS})
 
 function(add_fuzz_target name)
@@ -39,12 +39,12 @@ endforeach()
 
 # The parser's own target needs coverage of our code, where the others need only the libraries'.
 if(NOT VERBSFUZZ_EXTERNAL AND VERBSFUZZ_ENGINE STREQUAL libfuzzer)
-  set(parser_sources parse.c header.c scanner.c contract.c)
+  set(parser_sources parse.c header.c faults.c scanner.c contract.c)
   list(TRANSFORM parser_sources PREPEND "${PROJECT_SOURCE_DIR}/fuzz/program/")
   add_library(parser OBJECT ${parser_sources})
   target_compile_options(parser PRIVATE ${SANITIZER_FLAGS} -fsanitize=fuzzer-no-link)
   add_executable(parser_fuzzer fuzz/targets/parser.c $<TARGET_OBJECTS:parser>
-    "$<FILTER:$<TARGET_OBJECTS:harness>,EXCLUDE,/program/(parse|header|scanner|contract)\\.c>")
+    "$<FILTER:$<TARGET_OBJECTS:harness>,EXCLUDE,/program/(parse|header|faults|scanner|contract)\\.c>")
   add_dependencies(parser_fuzzer libraries)
   target_link_libraries(parser_fuzzer PRIVATE "${LIBRARIES_OBJECT}")
   target_link_options(parser_fuzzer PRIVATE ${SANITIZER_FLAGS} ${RUNTIME_LINK} -fsanitize=fuzzer)

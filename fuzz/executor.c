@@ -31,6 +31,13 @@ static void avoid_known(void)
 		steer_away(known);
 }
 
+static void take_failure(void)
+{
+	if (execution.on_failure)
+		execution.on_failure(seam.call.failures);
+	avoid_known();
+}
+
 static const struct origin *keep_origin(struct origin *copy, const struct origin *origin)
 {
 	if (!origin)
@@ -289,12 +296,13 @@ void execute(void)
 	execution.steered = NULL;
 	execution.checked_for_leaks = false;
 	finding_handler = assert_and_unwind;
-	seam.on_failure = avoid_known;
+	seam.on_failure = take_failure;
 	step_on_entry = avoid_known;
 	seam_begin(execution.backend, effective_settings());
 	keys_reset();
 	if (!sigsetjmp(unwind, 0))
 		run_program();
+	execution.cut_short = seam.call.in_library;
 	execution.unmodelled = count_unmodelled();
 	seam_end();
 }

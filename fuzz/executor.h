@@ -29,6 +29,7 @@ struct execution {
 	void (*on_finding)(const struct verdict *verdict);
 	void (*before_step)(size_t index);
 	void (*on_step)(size_t index);
+	void (*on_failure)(const struct failure *failure);
 	/* A sanitizer is about to end the process, and has added its finding. */
 	void (*on_death)(void);
 
@@ -40,6 +41,7 @@ struct execution {
 	struct verdict verdicts[MAX_FINDINGS];
 	const struct known *steered; /* the known finding that ended the run early */
 	bool checked_for_leaks;	     /* not if it ended early, or something could not be released */
+	bool cut_short;		     /* inside a library's function */
 	bool spoilt;		     /* the process would not give the same verdicts again */
 	bool dying;		     /* a sanitizer is about to end it */
 	bool astray; /* a real machine is not, or no longer, as the program assumes */

@@ -3,6 +3,7 @@
 #include <assert.h>
 
 void (*step_on_entry)(void);
+void (*step_on_implied)(unsigned int argument, uint64_t value);
 
 static unsigned int index_of(const struct step *step, const char *name)
 {
@@ -24,7 +25,13 @@ bool given(const struct step *step, const char *name)
 
 uint64_t number_or(const struct step *step, const char *name, uint64_t implied)
 {
-	return given(step, name) ? number(step, name) : implied;
+	unsigned int index = index_of(step, name);
+
+	if (call_has(step->call, index))
+		return step->call->values[index];
+	if (step_on_implied)
+		step_on_implied(index, implied);
+	return implied;
 }
 
 struct object *object(const struct step *step, const char *name)

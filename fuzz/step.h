@@ -42,6 +42,8 @@ struct step {
 uint64_t number(const struct step *step, const char *name);
 /* For an argument whose default is implied by others. */
 uint64_t number_or(const struct step *step, const char *name, uint64_t implied);
+/* An optional observer of what those came to. */
+extern void (*step_on_implied)(unsigned int argument, uint64_t value);
 bool given(const struct step *step, const char *name);
 /* NULL if it is left out or is NULL. */
 struct object *object(const struct step *step, const char *name);

@@ -6,6 +6,8 @@
 
 #define FIRST_FD 3
 
+const struct descriptor_source *descriptor_source;
+
 static struct file **table;
 static size_t capacity;
 static size_t lowest_free = FIRST_FD; /* none below it is free */
@@ -34,7 +36,7 @@ void file_put(struct file *file)
 		file->operations->release(file);
 }
 
-static int install_from(struct file *file, size_t lowest)
+static int take_number(size_t lowest)
 {
 	size_t fd = MAX(lowest, lowest_free);
 
@@ -42,13 +44,20 @@ static int install_from(struct file *file, size_t lowest)
 		fd++;
 	if (lowest <= lowest_free)
 		lowest_free = fd;
-	if (fd - FIRST_FD >= configured(SETTING_OPEN_FILES)) {
+	return fd - FIRST_FD < configured(SETTING_OPEN_FILES) ? (int)fd : -EMFILE;
+}
+
+static int install_from(struct file *file, int lowest)
+{
+	int fd = descriptor_source ? descriptor_source->take(lowest) : take_number(lowest);
+
+	if (fd < 0) {
 		file_put(file);
-		return -EMFILE;
+		return fd;
 	}
 	table = pool_grow(table, &capacity, fd, sizeof(void *));
 	table[fd] = file;
-	return (int)fd;
+	return fd;
 }
 
 int file_install(struct file *file)
@@ -64,6 +73,8 @@ int file_close(int fd)
 		return -EBADF;
 	table[fd] = NULL;
 	lowest_free = MIN(lowest_free, (size_t)fd);
+	if (descriptor_source)
+		descriptor_source->give_back(fd);
 	file_put(file);
 	return 0;
 }

@@ -2,7 +2,8 @@
  * Open files and the descriptor table.
  *
  * A file lives while a descriptor, a mapping or another kernel object holds a reference to it.
- * Descriptors exist only here: their numbers mean nothing to the real kernel.
+ * Descriptors exist only here: their numbers mean nothing to the real kernel, unless a source of
+ * numbers is set.
  */
 #ifndef MOCK_FILE_H
 #define MOCK_FILE_H
@@ -32,6 +33,14 @@ struct file {
 	mode_t mode;
 	dev_t device;
 };
+
+/* For a process that has real descriptors too. */
+struct descriptor_source {
+	int (*take)(int lowest);
+	void (*give_back)(int fd);
+};
+
+extern const struct descriptor_source *descriptor_source;
 
 /* Returns @file, which starts with one reference. */
 struct file *file_init(struct file *file, const struct file_operations *operations);

@@ -96,10 +96,17 @@ static const struct node nodes[] = {
 	{ "/dev/dma_heap/system_cc_shared", has_shared_heap, .open = dma_heap_open, .major = 249,
 	  .minor = 1 },
 	{ "/proc/cpuinfo", .text = "processor\t: 0\ncpu family\t: 25\nmodel\t\t: 1\n" },
+#ifndef MOCK_HOSTED
 	{ "/proc/self/smaps", .generate = memory_smaps },
+#endif
 	{ DEVICE "/ports/1/gids/0", device_present,
 	  .text = "0000:0000:0000:0000:0000:ffff:c000:0201\n" },
 	{ "/dev/udmabuf", has_udmabuf, .open = udmabuf_open, .major = 10, .minor = 124 },
+	/* Only other programs read these. */
+	{ VERBS "/uverbs0/power", .exists = device_present },
+	{ DEVICE "/board_id", device_present, .text = "verbsfuzz\n" },
+	{ DEVICE "/fw_ver", device_present, .text = "28.40.1000\n" },
+	{ DEVICE "/ports/1/pkeys/0", device_present, .text = "0xffff\n" },
 	{},
 };
 
@@ -270,4 +277,29 @@ int filesystem_read_link(const char *path, bool resolve, char *target, size_t si
 	size = strnlen(text, size);
 	memcpy(target, text, size);
 	return (int)size;
+}
+
+static void list_table(const struct node *node, void (*visit)(const char *path, const char *text))
+{
+	char path[PATH_BYTES];
+
+	for (; node && node->path; node++) {
+		const char *star = strchr(node->path, '*');
+
+		if (!exists(node))
+			continue;
+		snprintf(path, sizeof(path), "%s%s%s", star ? DEVICES : node->path,
+			 star ? device_name() : "", star ? star + 1 : "");
+		visit(path, is_directory(node) ? NULL :
+			    node->generate     ? node->generate() :
+			    node->text	       ?:
+						 "");
+	}
+}
+
+void filesystem_list(void (*visit)(const char *path, const char *text))
+{
+	list_table(nodes, visit);
+	for (unsigned int i = 0; i <= GPU_COUNT; i++)
+		list_table(gpu_table(i), visit);
 }

@@ -23,4 +23,7 @@ int filesystem_open(int directory, const char *path, int flags);
 int filesystem_stat(int fd, const char *path, struct stat *status);
 int filesystem_read_link(const char *path, bool resolve, char *target, size_t size);
 
+/* Visits every node that exists. @text is NULL for a directory, and empty for a device. */
+void filesystem_list(void (*visit)(const char *path, const char *text));
+
 #endif

@@ -158,12 +158,6 @@ static size_t home_page(const struct buffer *buffer)
 	return ZONE_BUFFERS * ZONE_PAGES + (buffer->data - kernel_view) / PAGE_BYTES;
 }
 
-struct buffer *buffer_get(struct buffer *buffer)
-{
-	buffer->references++;
-	return buffer;
-}
-
 void buffer_put(struct buffer *buffer)
 {
 	if (buffer && !--buffer->references)

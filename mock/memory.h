@@ -36,8 +36,13 @@ struct map_request {
 
 /* Zeroed, with one reference. NULL if there is no room. */
 struct buffer *buffer_new(uint64_t size);
-struct buffer *buffer_get(struct buffer *buffer);
 void buffer_put(struct buffer *buffer);
+
+static inline struct buffer *buffer_get(struct buffer *buffer)
+{
+	buffer->references++;
+	return buffer;
+}
 
 int memory_map_anonymous(void **address, size_t length, bool writable, int flags);
 /* The mapping holds the buffer and @file. */

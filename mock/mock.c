@@ -39,7 +39,9 @@ static void begin(const struct settings *settings)
 		.provider = provider_find(settings_get(settings, SETTING_PROVIDER)),
 		.release = settings_release(settings),
 	};
+#ifndef MOCK_HOSTED
 	memory_begin();
+#endif
 	if (machine.provider->begin)
 		machine.provider->begin();
 }
@@ -50,8 +52,10 @@ static void end(void)
 	uverbs_reset();
 	drm_reset();
 	pins_reset();
+#ifndef MOCK_HOSTED
 	shm_reset();
 	memory_reset();
+#endif
 }
 
 const struct backend mock_backend = {
@@ -71,6 +75,7 @@ const struct backend mock_backend = {
 	.ioctl = file_ioctl,
 	.implements = uverbs_implements,
 	.mmap = file_mmap,
+#ifndef MOCK_HOSTED /* a process of its own has a real address space */
 	.munmap = memory_unmap,
 	.madvise = memory_advise,
 	.shmget = shm_get,
@@ -79,6 +84,7 @@ const struct backend mock_backend = {
 	.shmremove = shm_remove,
 	.allocate_pages = memory_allocate_heap,
 	.free_pages = memory_free_heap,
+#endif
 	.find_gpu = gpu_find,
 	.export_cuda = nvidia_export,
 	.progress = nic_progress,

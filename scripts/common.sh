@@ -19,6 +19,11 @@ configured() {
 	[[ ! -f $build/CMakeCache.txt ]] || sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"
 }
 
+# edit_file TREE FILE FIX.sed...: prints the file with the commands that the fixes have for it.
+edit_file() {
+	sed -f <(awk -v file="$2" '/^# file: / { wanted = $3 == file; next } wanted' "${@:3}") "$1/$2"
+}
+
 # install_packages PACKAGE...: installs those that are missing.
 install_packages() {
 	local missing=() as_root=() package

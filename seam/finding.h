@@ -50,7 +50,8 @@ struct finding {
 	const char *function;
 	const struct origin *made;
 	const struct origin *released;
-	bool of_call; /* the call as a whole is to blame, whatever the stacks say */
+	size_t offset; /* of the page to blame, in the memory that @made made */
+	bool of_call;  /* the call as a whole is to blame, whatever the stacks say */
 
 	/* Filled in on the way to the handler */
 	int call; /* in which it happened; for a leak, in which the resource was made */

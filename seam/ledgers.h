@@ -135,6 +135,10 @@ void pages_advise(struct range range, bool protect, int result, bool injected);
 void pages_set_mapped(struct range range, bool mapped);
 /* Before the library gives memory back. */
 void pages_check_release(const struct region *region);
+/* Of memory that is in no region: an object that pins some of @range, or NULL; and whether any
+ * does. */
+const struct kernel_object *pages_pinner(struct range range);
+bool pages_any_pinned(void);
 void pages_check_small_release(struct range range, const struct origin *made);
 /* After a call, if the library tracks ranges for fork(). */
 void pages_check_fork(void);

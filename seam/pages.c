@@ -141,12 +141,24 @@ void pages_check_release(const struct region *region)
 	}
 }
 
-void pages_check_small_release(struct range range, const struct origin *made)
+const struct kernel_object *pages_pinner(struct range range)
 {
-	for (const struct loose_pin *pin = loose_pins; pin && !seam.device_removed; pin = pin->next)
+	for (const struct loose_pin *pin = loose_pins; pin; pin = pin->next)
 		if (pin->range.start < range.start + range.length &&
 		    range.start < pin->range.start + pin->range.length)
-			assert_not_pinned(made, range.length);
+			return pin->object;
+	return NULL;
+}
+
+bool pages_any_pinned(void)
+{
+	return __atomic_load_n(&loose_pins, __ATOMIC_RELAXED);
+}
+
+void pages_check_small_release(struct range range, const struct origin *made)
+{
+	if (!seam.device_removed && pages_pinner(range))
+		assert_not_pinned(made, range.length);
 }
 
 /* Protection comes in whole pages of the mapping, so on huge pages it spills over. */
@@ -184,14 +196,16 @@ static void check_region(struct region *region)
 		} else if (page->pins && !page->protected && !seam.device_removed) {
 			finding_assert_fatal(
 				FINDING(FORK, HIGH, "pinned page is not protected",
-					.made = &region->made, .of_call = true),
+					.made = &region->made, .offset = i * PAGE_BYTES,
+					.of_call = true),
 				"page %zu of the memory is pinned, but has no MADV_DONTFORK", i);
 		} else if (!pinned && page->protected && region->of_caller) {
 			/* The library's own buffers may stay protected for as long as it holds
 			 * them. */
 			finding_assert_fatal(
 				FINDING(FORK, MEDIUM, "page stays protected with no registration",
-					.made = &region->made, .of_call = true),
+					.made = &region->made, .offset = i * PAGE_BYTES,
+					.of_call = true),
 				"page %zu of the memory has MADV_DONTFORK, but nothing pins it: a child will not have it",
 				i);
 		}

@@ -8,7 +8,9 @@
 #include "abi/util.h"
 
 /* Address space only: pages count once they are touched. */
+#ifndef POOL_BYTES
 #define POOL_BYTES (1UL << 30)
+#endif
 
 static char *base;
 static size_t used;

@@ -75,6 +75,7 @@ struct seam {
 
 	/* Optional observers */
 	void (*on_fault_point)(const struct fault_point *point);
+	void (*on_libc_call)(const char *function); /* of one that can fail, before its point */
 	void (*on_failure)(void);
 	void (*on_trace)(const char *line);
 };
@@ -102,6 +103,12 @@ void seam_note_failure(enum fault_kind kind, bool injected);
 static inline uint64_t setting(enum setting_id id)
 {
 	return settings_get(seam.settings, id);
+}
+
+static inline void seam_note_libc_call(const char *function)
+{
+	if (seam.on_libc_call && seam.call.faultable)
+		seam.on_libc_call(function);
 }
 
 PRINTF_LIKE(1, 2) void seam_trace(const char *format, ...);

@@ -10,7 +10,9 @@
 
 #include "abi/util.h"
 
+#ifndef STACK_DEPTH
 #define STACK_DEPTH 10
+#endif
 
 /* The library's frames only, innermost first. */
 struct stack {

@@ -1,9 +1,9 @@
 /*
  * The functions of libc, as the libraries get them.
  *
- * A front end redirects every name that this file defines through WRAP() or ALIAS(): the linker
- * does it with --wrap, and preload/ does it to shared objects as they load. Only the libraries'
- * calls are redirected: the harness and the sanitizers' interceptors keep the real libc.
+ * A front end redirects every name that this file and wrap_heap.c define through WRAP() or ALIAS():
+ * the linker does it with --wrap, and preload/ does it to shared objects as they load. Only the
+ * libraries' calls are redirected: the harness and the sanitizers' interceptors keep the real libc.
  * Constructors run before any program, and what they allocate goes straight to libc.
  */
 #include <errno.h>
@@ -28,118 +28,17 @@ __attribute__((constructor(101))) static void open_messages(void)
 	wrapped_stderr = seam_messages() ?: stderr;
 }
 
-static void *allocate(size_t size, size_t alignment, unsigned int flags)
-{
-	int saved = errno;
-	void *pointer = seam_allocate(size, alignment, flags);
-
-	errno = pointer ? saved : ENOMEM;
-	return pointer;
-}
-
-WRAP(void *, malloc, size_t size)
-{
-	return seam.backend ? allocate(size, 0, 0) : malloc(size);
-}
-
-WRAP(void *, calloc, size_t count, size_t size)
-{
-	size_t bytes;
-
-	if (!seam.backend)
-		return calloc(count, size);
-	if (__builtin_mul_overflow(count, size, &bytes))
-		bytes = SIZE_MAX;
-	return allocate(bytes, 0, ALLOCATE_ZEROED);
-}
-
-WRAP(void *, realloc, void *pointer, size_t size)
-{
-	int saved = errno;
-
-	pointer = seam_reallocate(pointer, size);
-	errno = pointer ? saved : ENOMEM;
-	return pointer;
-}
-
-/* POSIX says that it leaves errno alone, but glibc's sets it on failure. */
-WRAP(int, posix_memalign, void **result, size_t alignment, size_t size)
-{
-	void *pointer;
-
-	if (alignment < sizeof(void *) || alignment & (alignment - 1))
-		return EINVAL;
-	pointer = allocate(size, alignment, 0);
-	if (!pointer)
-		return ENOMEM;
-	*result = pointer;
-	return 0;
-}
-
-WRAP(void, free, void *pointer)
-{
-	int saved = errno;
-
-	if (seam.backend)
-		seam_free(pointer, 0);
-	else
-		free(pointer);
-	errno = saved;
-}
-
-WRAP(char *, strndup, const char *text, size_t limit)
-{
-	size_t length = strnlen(text, limit);
-	char *copy = allocate(length + 1, 0, ALLOCATE_ZEROED);
-
-	return copy ? memcpy(copy, text, length) : NULL;
-}
-
-WRAP(char *, strdup, const char *text)
-{
-	return wrapped_strndup(text, strlen(text));
-}
-
-WRAP(int, vasprintf, char **result, const char *format, va_list arguments)
-{
-	char *text, first_try[256];
-	va_list again;
-	int length;
-
-	va_copy(again, arguments);
-	length = vsnprintf(first_try, sizeof(first_try), format, arguments);
-	text = length < 0 ? NULL : allocate(length + 1, 0, 0);
-	if (text && (size_t)length < sizeof(first_try))
-		memcpy(text, first_try, length + 1);
-	else if (text)
-		vsnprintf(text, length + 1, format, again);
-	va_end(again);
-	if (!text)
-		return -1;
-	*result = text;
-	return length;
-}
-
-WRAP(int, asprintf, char **result, const char *format, ...)
-{
-	va_list arguments;
-	int length;
-
-	va_start(arguments, format);
-	length = wrapped_vasprintf(result, format, arguments);
-	va_end(arguments);
-	return length;
-}
-
 WRAP(int, openat, int directory, const char *path, int flags, ...)
 {
+	seam_note_libc_call("openat");
 	return SYSTEM_CALL(seam_open(directory, path, flags));
 }
 ALIAS(openat64, openat);
 
 WRAP(int, open, const char *path, int flags, ...)
 {
-	return wrapped_openat(AT_FDCWD, path, flags);
+	seam_note_libc_call("open");
+	return SYSTEM_CALL(seam_open(AT_FDCWD, path, flags));
 }
 ALIAS(open64, open);
 
@@ -150,6 +49,7 @@ WRAP(int, close, int fd)
 
 WRAP(int, dup, int fd)
 {
+	seam_note_libc_call("dup");
 	return SYSTEM_CALL(seam_duplicate(fd, 0));
 }
 
@@ -158,6 +58,7 @@ WRAP(int, fcntl, int fd, int command, ...)
 	va_list arguments;
 	int lowest;
 
+	seam_note_libc_call("fcntl");
 	if (command != F_DUPFD && command != F_DUPFD_CLOEXEC)
 		return SYSTEM_CALL(-EINVAL);
 	va_start(arguments, command);
@@ -192,17 +93,6 @@ WRAP(ssize_t, readlink, const char *path, char *target, size_t size)
 	return SYSTEM_CALL(seam_read_link(path, false, target, size));
 }
 
-WRAP(char *, realpath, const char *path, char *target)
-{
-	char resolved[PATH_MAX];
-	int length = SYSTEM_CALL(seam_read_link(path, true, resolved, sizeof(resolved) - 1));
-
-	if (length < 0)
-		return NULL;
-	resolved[length] = '\0';
-	return target ? memcpy(target, resolved, length + 1) : wrapped_strdup(resolved);
-}
-
 WRAP(off_t, lseek, int fd, off_t offset, int whence)
 {
 	return SYSTEM_CALL(seam_seek(fd, offset, whence));
@@ -216,6 +106,7 @@ WRAP(ssize_t, read, int fd, void *data, size_t size)
 
 WRAP(ssize_t, write, int fd, const void *data, size_t size)
 {
+	seam_note_libc_call("write");
 	return SYSTEM_CALL(seam_write(fd, data, size));
 }
 
@@ -224,6 +115,7 @@ WRAP(int, ioctl, int fd, unsigned long number, ...)
 	va_list arguments;
 	void *argument;
 
+	seam_note_libc_call("ioctl");
 	va_start(arguments, number);
 	argument = va_arg(arguments, void *);
 	va_end(arguments);
@@ -234,6 +126,7 @@ WRAP(FILE *, fopen, const char *path, const char *mode)
 {
 	FILE *stream;
 
+	seam_note_libc_call("fopen");
 	return SYSTEM_CALL(seam_fopen(&stream, path, mode)) ? NULL : stream;
 }
 ALIAS(fopen64, fopen);
@@ -243,37 +136,11 @@ WRAP(int, fclose, FILE *stream)
 	return SYSTEM_CALL(seam_fclose(stream));
 }
 
-/* libc would make the line with a malloc() that the heap's ledger never sees. */
-WRAP(ssize_t, getdelim, char **line, size_t *capacity, int delimiter, FILE *stream)
-{
-	size_t length = 0;
-	int next = 0;
-
-	while (next != delimiter && (next = getc(stream)) != EOF) {
-		if (!*line || length + 2 > *capacity) {
-			char *longer = wrapped_realloc(*line, 2 * length + 120);
-
-			if (!longer)
-				return -1;
-			*line = longer;
-			*capacity = 2 * length + 120;
-		}
-		(*line)[length++] = (char)next;
-		(*line)[length] = '\0';
-	}
-	return length ? (ssize_t)length : -1;
-}
-ALIAS(__getdelim, getdelim);
-
-WRAP(ssize_t, getline, char **line, size_t *capacity, FILE *stream)
-{
-	return wrapped_getdelim(line, capacity, '\n', stream);
-}
-
 WRAP(DIR *, opendir, const char *path)
 {
 	DIR *directory;
 
+	seam_note_libc_call("opendir");
 	return SYSTEM_CALL(seam_opendir(&directory, path)) ? NULL : directory;
 }
 
@@ -296,6 +163,7 @@ WRAP(int, closedir, DIR *directory)
 /* After a failed open the library waits up to 5 s for udev, with these five calls. */
 WRAP(int, inotify_init1, int flags)
 {
+	seam_note_libc_call("inotify_init1");
 	(void)flags;
 	return SYSTEM_CALL(seam_open_waitable());
 }
@@ -310,6 +178,7 @@ WRAP(int, inotify_add_watch, int fd, const char *path, uint32_t mask)
 
 WRAP(int, timerfd_create, int clock, int flags)
 {
+	seam_note_libc_call("timerfd_create");
 	(void)clock, (void)flags;
 	return SYSTEM_CALL(seam_open_waitable());
 }
@@ -330,6 +199,7 @@ WRAP(int, poll, struct pollfd *fds, nfds_t count, int timeout)
 
 WRAP(void *, mmap, void *address, size_t length, int protection, int flags, int fd, off_t offset)
 {
+	seam_note_libc_call("mmap");
 	return SYSTEM_CALL(seam_mmap(&address, length, protection, flags, fd, offset)) ?
 		       MAP_FAILED :
 		       address;
@@ -343,11 +213,13 @@ WRAP(int, munmap, void *address, size_t length)
 
 WRAP(int, madvise, void *address, size_t length, int advice)
 {
+	seam_note_libc_call("madvise");
 	return SYSTEM_CALL(seam_madvise(address, length, advice));
 }
 
 WRAP(int, shmget, key_t key, size_t size, int flags)
 {
+	seam_note_libc_call("shmget");
 	return SYSTEM_CALL(key == IPC_PRIVATE ? seam_shmget(size, flags) : -EACCES);
 }
 
@@ -355,6 +227,7 @@ WRAP(void *, shmat, int id, const void *hint, int flags)
 {
 	void *address;
 
+	seam_note_libc_call("shmat");
 	(void)flags;
 	return SYSTEM_CALL(hint ? -EINVAL : seam_shmat(id, &address)) ? MAP_FAILED : address;
 }

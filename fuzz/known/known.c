@@ -152,7 +152,7 @@ static bool has_sanitizer(const char *name)
 	return strcasecmp(name, "memory") ? __has_feature(address_sanitizer) : WITH_MSAN;
 }
 
-unsigned int known_activate(void)
+unsigned int known_activate_if(bool (*test)(const struct known *known))
 {
 	unsigned int count = 0, active = 0;
 
@@ -160,10 +160,11 @@ unsigned int known_activate(void)
 		count++;
 	free(avoidances);
 	avoidances = calloc(count * MAX_RULES + 1, sizeof(*avoidances));
+	if (!avoidances)
+		abort();
 	avoidance_count = 0;
 	for_each_known(known) {
-		known->untested = avoidances && !has_sanitizer(known->sanitizer);
-		known->active = avoidances && !known->untested && fires(known);
+		known->active = !known->untested && test(known);
 		active += known->active;
 		for (size_t i = 0; i < known->rule_count && known_steers(known); i++)
 			if (known->rules[i].action == ACTION_AVOID)
@@ -172,4 +173,11 @@ unsigned int known_activate(void)
 	}
 	probed = NULL;
 	return active;
+}
+
+unsigned int known_activate(void)
+{
+	for_each_known(known)
+		known->untested = !has_sanitizer(known->sanitizer);
+	return known_activate_if(fires);
 }

@@ -77,6 +77,7 @@ void known_load(void);
 /* Runs each reproducer on the execution's backend, and activates those that fire. Returns how many.
  */
 unsigned int known_activate(void);
+unsigned int known_activate_if(bool (*test)(const struct known *known));
 const struct known *known_to_avoid(const struct step *step);
 const struct known *known_explaining(const struct finding *finding, const struct step *steps,
 				     size_t count);

@@ -140,6 +140,8 @@ static void connect_qps(struct step *step)
 OP(connect, .number = 62, .summary = "connect two RC QPs, or one to itself, with ibv_modify_qp()",
    .areas = AREA_TRAFFIC, .makes = KIND_CONNECTION, .convention = RETURNS_ERRNO,
    .arguments = { OBJECT("client", QP, USE_NEEDS), OBJECT("server", QP, USE_OPTIONAL | USE_NEEDS) },
+   .in_c = "$new = { $client, $[server $server$|$client$] };\n"
+	   ">connect_qps($=)",
    .run = connect_qps);
 
 static void disconnect(struct step *step)
@@ -167,7 +169,7 @@ OP(disconnect, .number = 63,
 			 CONSTANTS({ "FLUSH", PART_BY_ERROR }, { "RESET", PART_BY_RESET },
 				   { "LEAVE", PART_SILENTLY }),
 			 PART_BY_ERROR) },
-   .run = disconnect);
+   .in_c = "disconnect_$how{}($link)", .run = disconnect);
 
 static void reconnect(struct step *step)
 {
@@ -176,4 +178,5 @@ static void reconnect(struct step *step)
 
 OP(reconnect, .number = 64,
    .summary = "reset a connection's QPs and connect them again, as after an error",
-   .areas = AREA_TRAFFIC, .convention = RETURNS_ERRNO, .arguments = { LINK }, .run = reconnect);
+   .areas = AREA_TRAFFIC, .convention = RETURNS_ERRNO, .arguments = { LINK },
+   .in_c = "connect_qps($link)", .run = reconnect);

@@ -52,7 +52,8 @@ static void create_cq(struct step *step)
 
 OP(ibv_create_cq, .number = 17, .summary = "create a completion queue",
    .areas = AREA_DMABUF | AREA_BUFFER | AREA_MW, .makes = KIND_CQ,
-   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { CQ_ARGUMENTS }, .run = create_cq);
+   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { CQ_ARGUMENTS },
+   .in_c = "ibv_create_cq($ctx, $cqe, NULL, NULL, $comp_vector)", .run = create_cq);
 
 static void create_cq_ex(struct step *step)
 {
@@ -105,6 +106,12 @@ OP(ibv_create_cq_ex, .number = 18,
 				  { "IGNORE_OVERRUN", IBV_CREATE_CQ_ATTR_IGNORE_OVERRUN }),
 			0),
 		  FLAGS("extra_mask", 32, NULL, 0) },
+   .in_c = "ibv_cq_ex_to_cq(ibv_create_cq_ex($ctx, &(struct ibv_cq_init_attr_ex){\n"
+	   "\t.cqe = $cqe$[comp_vector , .comp_vector = $comp_vector$]$[wc_flags , .wc_flags "
+	   "= $wc_flags{IBV_WC_EX_WITH_}$]$[flags , .flags = $flags{IBV_CREATE_CQ_ATTR_}$]"
+	   "$[parent_domain , .parent_domain = $parent_domain$],\n"
+	   "\t.comp_mask = $[flags IBV_CQ_INIT_ATTR_MASK_FLAGS | $]$[parent_domain "
+	   "IBV_CQ_INIT_ATTR_MASK_PD | $]$[extra_mask ($extra_mask & ~3)$|0$] }))",
    .run = create_cq_ex);
 
 static void destroy_cq(struct step *step)
@@ -114,4 +121,4 @@ static void destroy_cq(struct step *step)
 
 OP(ibv_destroy_cq, .number = 19, .summary = "destroy a completion queue",
    .areas = AREA_DMABUF | AREA_BUFFER | AREA_MW, .convention = RETURNS_ERRNO,
-   .arguments = { OBJECT("cq", CQ, USE_ENDS) }, .run = destroy_cq);
+   .arguments = { OBJECT("cq", CQ, USE_ENDS) }, .in_c = "ibv_destroy_cq($cq)", .run = destroy_cq);

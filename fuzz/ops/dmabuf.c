@@ -24,7 +24,10 @@ static void cuda_alloc(struct step *step)
 OP(cuda_alloc, .number = 117,
    .summary = "allocate on an NVIDIA GPU and export; the processor cannot map it",
    .areas = AREA_BUFFERS, .makes = KIND_DMABUF, .convention = RETURNS_FROM_KERNEL,
-   .arguments = { NUMBER("size", 64, 4 * PAGE_BYTES) }, .run = cuda_alloc);
+   .arguments = { NUMBER("size", 64, 4 * PAGE_BYTES) },
+   .in_c = "/* This stands in for memory from cuMemGetHandleForAddressRange(). */\n"
+	   ">dma_heap_alloc($size)",
+   .run = cuda_alloc);
 
 static void allocate_from_heap(struct step *step)
 {
@@ -52,7 +55,7 @@ static void heap_alloc(struct step *step)
 OP(dma_heap_alloc, .number = 55, .summary = "allocate a dma-buf from the system heap",
    .areas = AREA_MR | AREA_BUFFER | AREA_UMEM | AREA_BUFFERS, .makes = KIND_DMABUF,
    .convention = RETURNS_FROM_KERNEL, .arguments = { NUMBER("size", 64, 4 * PAGE_BYTES) },
-   .run = heap_alloc);
+   .in_c = "dma_heap_alloc($size)", .run = heap_alloc);
 
 static void close_descriptor(struct step *step)
 {
@@ -61,7 +64,7 @@ static void close_descriptor(struct step *step)
 
 OP(close, .number = 56, .summary = "close a dma-buf's descriptor; registrations keep the buffer",
    .areas = AREA_MR | AREA_BUFFER | AREA_UMEM | AREA_BUFFERS, .convention = RETURNS_FROM_KERNEL,
-   .arguments = { OBJECT("fd", DMABUF, USE_ENDS) }, .run = close_descriptor);
+   .arguments = { OBJECT("fd", DMABUF, USE_ENDS) }, .in_c = "close($fd)", .run = close_descriptor);
 
 static void udmabuf_create(struct step *step)
 {
@@ -85,7 +88,8 @@ static void udmabuf_create(struct step *step)
 
 OP(udmabuf_create, .number = 81, .summary = "make a dma-buf of a memfd", .areas = AREA_BUFFERS,
    .makes = KIND_DMABUF, .convention = RETURNS_FROM_KERNEL,
-   .arguments = { NUMBER("size", 64, 4 * PAGE_BYTES) }, .run = udmabuf_create);
+   .arguments = { NUMBER("size", 64, 4 * PAGE_BYTES) }, .in_c = "udmabuf_create($size)",
+   .run = udmabuf_create);
 
 static void duplicate(struct step *step)
 {
@@ -101,7 +105,7 @@ static void duplicate(struct step *step)
 
 OP(dup, .number = 80, .summary = "get another descriptor for a dma-buf", .areas = AREA_BUFFERS,
    .makes = KIND_DMABUF, .convention = RETURNS_FROM_KERNEL,
-   .arguments = { OBJECT("fd", DMABUF, 0) }, .run = duplicate);
+   .arguments = { OBJECT("fd", DMABUF, 0) }, .in_c = "dup($fd)", .run = duplicate);
 
 static void map_dmabuf(struct step *step)
 {
@@ -112,7 +116,8 @@ static void map_dmabuf(struct step *step)
 
 OP(dmabuf_map, .number = 77, .summary = "map a dma-buf; the mapping keeps the buffer",
    .areas = AREA_BUFFERS, .makes = KIND_MAPPING, .convention = RETURNS_FROM_KERNEL,
-   .arguments = { OBJECT("fd", DMABUF, 0), NUMBER("writable", 1, 1) }, .run = map_dmabuf);
+   .arguments = { OBJECT("fd", DMABUF, 0), NUMBER("writable", 1, 1) },
+   .in_c = "map_file($fd, 0, $#fd, $writable)", .run = map_dmabuf);
 
 static void synchronise(struct step *step)
 {
@@ -128,6 +133,7 @@ OP(dmabuf_sync, .number = 78, .summary = "start or end the processor's access to
 			CONSTANTS({ "READ", DMA_BUF_SYNC_READ }, { "WRITE", DMA_BUF_SYNC_WRITE },
 				  { "END", DMA_BUF_SYNC_END }),
 			DMA_BUF_SYNC_RW) },
+   .in_c = "ioctl($fd, DMA_BUF_IOCTL_SYNC, &(struct dma_buf_sync){ $flags{DMA_BUF_SYNC_} })",
    .run = synchronise);
 
 static void seek(struct step *step)
@@ -147,4 +153,4 @@ OP(lseek, .number = 79, .summary = "ask a dma-buf its size", .areas = AREA_BUFFE
 			 CONSTANTS({ "SEEK_END", SEEK_END }, { "SEEK_SET", SEEK_SET },
 				   { "SEEK_CUR", SEEK_CUR }),
 			 SEEK_END) },
-   .run = seek);
+   .in_c = ">(lseek($fd, $offset, $whence{=}) < 0)", .run = seek);

@@ -69,7 +69,10 @@ OP(unmap, .number = 76,
    .summary =
 	   "end a mapping, in the way that it was made; a library's may be left to its buffer's release",
    .areas = AREA_BUFFERS, .convention = RETURNS_STATUS,
-   .arguments = { OBJECT("map", MAPPING, USE_ENDS), NUMBER("leave", 1, 0) }, .run = unmap);
+   .arguments = { OBJECT("map", MAPPING, USE_ENDS), NUMBER("leave", 1, 0) },
+   .in_c = "$[map:amdgpu_bo_cpu_map $[leave=1 0$|amdgpu_bo_cpu_unmap($^map)$]$|"
+	   "$[map:radeon_bo_map $[leave=1 0$|radeon_bo_unmap($^map)$]$|munmap($map, $#map)$]$]",
+   .run = unmap);
 
 struct access {
 	struct store *store;
@@ -109,7 +112,8 @@ static void cpu_write(struct step *step)
 }
 
 OP(cpu_write, .number = 74, .summary = "write a pattern from the processor",
-   .areas = AREA_BUFFERS | AREA_MW, .arguments = { ACCESS_ARGUMENTS }, .run = cpu_write);
+   .areas = AREA_BUFFERS | AREA_MW, .arguments = { ACCESS_ARGUMENTS },
+   .in_c = "memset($[map $@map$|$[mem $@mem$|$@buf$]$], 'x', $length)", .run = cpu_write);
 
 static void cpu_read(struct step *step)
 {
@@ -125,4 +129,5 @@ static void cpu_read(struct step *step)
 
 OP(cpu_read, .number = 75,
    .summary = "compare what the processor reads with all that was written, from either side",
-   .areas = AREA_BUFFERS | AREA_MW, .arguments = { ACCESS_ARGUMENTS }, .run = cpu_read);
+   .areas = AREA_BUFFERS | AREA_MW, .arguments = { ACCESS_ARGUMENTS },
+   .in_c = "memmove(bytes, $[map $@map$|$[mem $@mem$|$@buf$]$], $length)", .run = cpu_read);

@@ -130,4 +130,5 @@ static void check_keys(struct step *step)
 OP(check_keys, .number = 73,
    .summary = "try the newest keys, live and dead, from the client; teardown does it too",
    .areas = AREA_TRAFFIC, .convention = RETURNS_ERRNO,
-   .arguments = { LINK, NUMBER("newest", 4, 6) }, .run = check_keys);
+   .arguments = { LINK, NUMBER("newest", 4, 6) },
+   .in_c = "/* Here verbsfuzz tries every key, live or dead, at its edges. */", .run = check_keys);

@@ -122,7 +122,16 @@ static void create_qp(struct step *step)
 
 OP(ibv_create_qp, .number = 20, .summary = "create a queue pair; recv_cq is send_cq unless given",
    .areas = AREA_DMABUF | AREA_BUFFER | AREA_MW, .makes = KIND_QP,
-   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { QP_ARGUMENTS }, .run = create_qp);
+   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { QP_ARGUMENTS },
+   .in_c = "struct ibv_qp_init_attr $.attr = {\n"
+	   "\t.send_cq = $send_cq, .recv_cq = $[recv_cq $recv_cq$|$send_cq$], .qp_type = "
+	   "$type{IBV_QPT_},\n"
+	   "\t.cap = { $max_send_wr, $max_recv_wr, $max_send_sge, $max_recv_sge, "
+	   "$max_inline_data }$[sq_sig_all , .sq_sig_all = $sq_sig_all$] };\n"
+	   ">ibv_create_qp($pd, &$.attr)\n"
+	   "!capacity: $.attr.cap.max_send_wr < $max_send_wr || $.attr.cap.max_recv_wr < "
+	   "$max_recv_wr",
+   .run = create_qp);
 
 static void create_qp_ex(struct step *step)
 {
@@ -170,6 +179,18 @@ OP(ibv_create_qp_ex, .number = 21,
 				  { "SCATTER_FCS", IBV_QP_CREATE_SCATTER_FCS }),
 			0),
 		  FLAGS("extra_mask", 32, NULL, 0) },
+   .in_c = "struct ibv_qp_init_attr_ex $.attr = {\n"
+	   "\t.send_cq = $send_cq, .recv_cq = $[recv_cq $recv_cq$|$send_cq$], .qp_type = "
+	   "$type{IBV_QPT_},\n"
+	   "\t.cap = { $max_send_wr, $max_recv_wr, $max_send_sge, $max_recv_sge, "
+	   "$max_inline_data }$[sq_sig_all , .sq_sig_all = $sq_sig_all$], .pd = $pd,\n"
+	   "\t$[send_ops .send_ops_flags = $send_ops{IBV_QP_EX_WITH_}, $]$[create_flags "
+	   ".create_flags = $create_flags{IBV_QP_CREATE_}, $].comp_mask = "
+	   "IBV_QP_INIT_ATTR_PD$[send_ops  | IBV_QP_INIT_ATTR_SEND_OPS_FLAGS$]$[create_flags  "
+	   "| IBV_QP_INIT_ATTR_CREATE_FLAGS$]$[extra_mask  | ($extra_mask & ~0x7f)$] };\n"
+	   ">ibv_create_qp_ex($pd->context, &$.attr)\n"
+	   "!capacity: $.attr.cap.max_send_wr < $max_send_wr || $.attr.cap.max_recv_wr < "
+	   "$max_recv_wr",
    .run = create_qp_ex);
 
 static void destroy_qp(struct step *step)
@@ -179,4 +200,4 @@ static void destroy_qp(struct step *step)
 
 OP(ibv_destroy_qp, .number = 22, .summary = "destroy a queue pair",
    .areas = AREA_DMABUF | AREA_BUFFER | AREA_MW, .convention = RETURNS_ERRNO,
-   .arguments = { OBJECT("qp", QP, USE_ENDS) }, .run = destroy_qp);
+   .arguments = { OBJECT("qp", QP, USE_ENDS) }, .in_c = "ibv_destroy_qp($qp)", .run = destroy_qp);

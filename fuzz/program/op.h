@@ -133,6 +133,7 @@ struct op {
 	enum convention convention;
 	bool unsettles; /* after it, any call may fail */
 	struct argument arguments[MAX_ARGUMENTS + 1];
+	const char *in_c;		/* the call in a reproducer; see fuzz/repro/template.h */
 	void (*run)(struct step *step); /* NULL if the library that was built lacks the call */
 };
 

@@ -88,7 +88,7 @@ struct parse_error {
 bool program_parse(struct program *program, const char *text, size_t size,
 		   struct parse_error *error);
 /* A fault as it stands after "fail". */
-bool fault_parse(struct fault *fault, const char *text);
+bool fault_parse(struct fault *fault, const char *text, struct parse_error *error);
 
 /* print.c */
 void program_print(FILE *out, const struct program *program);

@@ -1,4 +1,4 @@
-/* Splits a program's text into lines and words, and words its errors. Private to the parser. */
+/* Splits a program's text into lines and words, and words its errors. */
 #ifndef FUZZ_PROGRAM_SCANNER_H
 #define FUZZ_PROGRAM_SCANNER_H
 
@@ -46,5 +46,10 @@ bool word_is_number(const struct word *word);
 /* header.c: a line of settings, whose keyword has been read */
 bool is_setting_keyword(const struct word *word);
 bool parse_settings(struct scanner *scanner, const struct word *keyword, struct settings *settings);
+
+/* faults.c */
+bool parse_fault(struct scanner *scanner, struct fault *fault);
+/* 0 if @word names no errno. */
+int find_errno(const struct word *word, struct nearest *nearest);
 
 #endif

@@ -1,7 +1,9 @@
 /* The requests that carry a program. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "fuzz/report.h"
+#include "fuzz/repro/repro.h"
 #include "fuzz/runner/runner.h"
 
 #define LIMIT_SECONDS 20
@@ -43,8 +45,25 @@ static void add_fault(json_object *request)
 	for (size_t index = 0; index < program->count; index++)
 		program->calls[index].line = 0;
 	if (call->fault_count < MAX_FAULTS &&
-	    fault_parse(&call->faults[call->fault_count], json_text(request, "fault")))
+	    fault_parse(&call->faults[call->fault_count], json_text(request, "fault"),
+			&(struct parse_error){}))
 		call->fault_count++;
+}
+
+/* Objects go by the number of the call that makes them. */
+static void describe_objects(json_object *entry, const struct call *call)
+{
+	json_object *uses = json_put_array(entry, "uses");
+
+	json_put_text(entry, "op", call->op->name);
+	json_put_text(entry, "makes", kinds[call->op->makes].noun);
+	for_each_argument(i, call->op) {
+		if (call_reference(call, i) < 0)
+			continue;
+		json_append(uses, json_object_new_int(call_reference(call, i) + 1));
+		if (call->op->arguments[i].use & (USE_ENDS | USE_UNIMPORTS))
+			json_put_number(entry, "releases", call_reference(call, i) + 1);
+	}
 }
 
 /* A call's entry is started by whatever happens first in it. */
@@ -61,6 +80,7 @@ static json_object *trace_entry(int index)
 	json_put_flag(entry, "teardown", (size_t)index >= execution.own_calls);
 	json_put_text(entry, "result", "unfinished");
 	json_put_array(entry, "events");
+	describe_objects(entry, &execution.program->calls[index]);
 	return entry;
 }
 
@@ -156,6 +176,43 @@ void serve_run(json_object *request, json_object *reply)
 	crashes_limit_time(LIMIT_SECONDS);
 	execute();
 	finish_run();
+}
+
+static const char *wanted_title;
+
+/* Of the finding that was asked for, or else of the last. */
+static void finish_repro(void)
+{
+	const struct verdict *chosen = NULL;
+
+	crashes_limit_time(0);
+	repro_observe(false);
+	for (size_t i = 0; i < execution.verdict_count; i++)
+		if (execution.verdicts[i].finding.severity != SEVERITY_NOTE &&
+		    !(chosen && wanted_title && !strcmp(chosen->finding.title, wanted_title)))
+			chosen = &execution.verdicts[i];
+	json_put_text(pending, "title", chosen ? chosen->finding.title : NULL);
+	repro_print(capture_begin(), chosen);
+	json_put(pending, "source", capture_end());
+	if (execution.dying) {
+		json_put_flag(pending, "dying", true);
+		runner_reply(pending);
+	}
+}
+
+void serve_repro(json_object *request, json_object *reply)
+{
+	runner_steer(false);
+	if (!load(request, reply))
+		return;
+	pending = reply;
+	wanted_title = json_text(request, "title");
+	seam.on_trace = NULL;
+	execution.on_death = finish_repro;
+	repro_observe(true);
+	crashes_limit_time(LIMIT_SECONDS);
+	execute();
+	finish_repro();
 }
 
 static void describe_forms(json_object *reply)

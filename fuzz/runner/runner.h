@@ -33,7 +33,7 @@ FILE *capture_begin(void);
 json_object *capture_end(void);
 
 /* programs.c */
-request_handler serve_run, serve_convert, serve_minimize;
+request_handler serve_run, serve_convert, serve_minimize, serve_repro;
 /* supervise.c: serve_run() in a child process, which may take the request's "seconds". */
 request_handler serve_run_apart;
 /* mirror.c: makes the program, or the mock, suit the real "machine" that a request describes. */

@@ -5,13 +5,10 @@
 #include "fuzz/runner/runner.h"
 
 static const struct service services[] = {
-	{ "run", serve_run },
-	{ "convert", serve_convert },
-	{ "minimize", serve_minimize },
-	{ "ops", serve_ops },
-	{ "known", serve_known },
-	{ "generate", serve_generate },
-	{},
+	{ "run", serve_run },		{ "convert", serve_convert },
+	{ "minimize", serve_minimize }, { "repro", serve_repro },
+	{ "ops", serve_ops },		{ "known", serve_known },
+	{ "generate", serve_generate }, {},
 };
 
 static struct {

@@ -19,12 +19,16 @@
 #define CAMPAIGN_PROVIDER "VERBSFUZZ_PROVIDER"
 
 #define MAX_BARRED 4096
+#define MAX_SPOOLED 4096
 
 struct board {
 	atomic_ullong programs, calls, steered;
 	/* Hashes of inputs that ended a target, which a restarted one must pass over. */
 	atomic_uint barred_count;
 	uint64_t barred[MAX_BARRED];
+	/* Hashes of the titles, or the known findings' names, that have an input in the spool. */
+	atomic_uint spooled_count;
+	uint64_t spooled[MAX_SPOOLED];
 };
 
 /* FNV-1a */

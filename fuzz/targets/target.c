@@ -12,43 +12,13 @@
 #include "fuzz/targets/campaign.h"
 #include "mock/mock.h"
 
-#define MAX_SPOOLED 1024
-
 int target_provider = -1;
 
 static struct program program;
 static struct board private_board, *board = &private_board;
 static const char *spool;
 static struct range input;
-
-/* Which ops met which facts, and how that ended: states that the libraries' edges do not show. */
-static uint8_t situations[4096] __attribute__((section("__libfuzzer_extra_counters")));
-
-/* AFL++ gives each word of this section a place in its map. */
-static uint32_t places[ARRAY_SIZE(situations)] __attribute__((section("__sancov_guards"), used));
-extern uint8_t *afl_map __asm__("__afl_area_ptr") __attribute__((weak));
-
-static void count_situation(size_t number)
-{
-	number %= ARRAY_SIZE(situations);
-	if (&afl_map)
-		afl_map[((volatile uint32_t *)places)[number]] = 1;
-	else
-		situations[number] = 1;
-}
-
-static void count_situations(void)
-{
-	for (size_t index = 0; index < execution.step_count; index++) {
-		const struct step *step = &execution.steps[index];
-		size_t row =
-			(step->call->op->number * 2 + (step->status == STATUS_OK)) * FACT_COUNT;
-
-		for (uint64_t facts = step->status == STATUS_SKIPPED ? 0 : step->facts; facts;
-		     facts &= facts - 1)
-			count_situation(row + __builtin_ctzll(facts));
-	}
-}
+static bool reports_known, must_restart;
 
 static void spool_input(uint64_t name)
 {
@@ -66,23 +36,41 @@ static void spool_input(uint64_t name)
 		rename(temporary, path);
 }
 
+static bool is_spooled(uint64_t name)
+{
+	for (size_t i = 0; i < MIN(board->spooled_count, MAX_SPOOLED); i++)
+		if (board->spooled[i] == name)
+			return true;
+	return false;
+}
+
 static void spool_finding(const struct verdict *verdict)
 {
-	static uint64_t spooled[MAX_SPOOLED];
-	static size_t count;
-	uint64_t name = hash_bytes(verdict->finding.title, strlen(verdict->finding.title));
+	const char *cause = verdict->known ? verdict->known->name : verdict->finding.title;
+	uint64_t name = hash_bytes(cause, strlen(cause));
 
-	if (verdict->finding.severity == SEVERITY_NOTE)
+	if (verdict->finding.severity == SEVERITY_NOTE || is_spooled(name))
 		return;
-	/* Two known findings may share a title. */
-	if (verdict->known)
-		name ^= hash_bytes(verdict->known->name, strlen(verdict->known->name));
-	for (size_t i = 0; i < count; i++)
-		if (spooled[i] == name)
-			return;
-	spooled[count] = name;
-	count = MIN(count + 1, MAX_SPOOLED - 1);
+	board->spooled[board->spooled_count++ % MAX_SPOOLED] = name;
 	spool_input(name);
+	/* UBSan reports each place once in a process, and another cause may lead there too. */
+	must_restart |= execution.spoilt;
+}
+
+static bool is_reported(const struct known *known)
+{
+	return is_spooled(hash_bytes(known->name, strlen(known->name)));
+}
+
+/* Even where known findings are wanted, once is enough, and many would end the process. */
+static void steer_past_reported(void)
+{
+	static unsigned int seen;
+
+	if (seen != board->spooled_count) {
+		seen = board->spooled_count;
+		known_activate_if(is_reported);
+	}
 }
 
 static void bar_and_exit(void)
@@ -152,9 +140,10 @@ int LLVMFuzzerInitialize(int *count, char ***arguments)
 	execution.program = &program;
 	execution.on_finding = spool ? spool_finding : assert_and_abort;
 	execution.on_death = spool ? bar_and_exit : NULL;
-	execution.steer = !getenv(CAMPAIGN_NO_KNOWN);
+	reports_known = getenv(CAMPAIGN_NO_KNOWN);
+	execution.steer = true;
 	known_load();
-	if (execution.steer)
+	if (!reports_known)
 		fprintf(stderr, "verbsfuzz: steering past %u known findings; %s=1 turns that off\n",
 			known_activate(), CAMPAIGN_NO_KNOWN);
 	return 0;
@@ -175,10 +164,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (target_provider >= 0 &&
 	    settings_get(&program.settings, SETTING_PROVIDER) != (uint64_t)target_provider)
 		return 0;
+	if (reports_known)
+		steer_past_reported();
 	execute();
-	count_situations();
+	feedback_give();
 	board->programs++;
 	board->calls += execution.step_count;
 	board->steered += !!execution.steered;
+	if (must_restart)
+		bar_and_exit();
 	return 0;
 }

@@ -9,6 +9,9 @@ extern const unsigned int target_areas;
 /* The only provider whose programs it runs, or -1. */
 extern int target_provider;
 
+/* feedback.c: after each run. */
+void feedback_give(void);
+
 int LLVMFuzzerInitialize(int *count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t limit, unsigned int seed);

@@ -4,8 +4,8 @@
 #include "mock/drm/drm.h"
 
 /* Two run amdgpu, because libdrm_amdgpu must tell them apart. */
-const struct drm_driver *const gpus[GPU_COUNT] = { &drm_amdgpu, &drm_i915, &drm_radeon, &drm_vgem,
-						   &drm_amdgpu };
+const struct drm_driver *gpus[GPU_COUNT] = { &drm_amdgpu, &drm_i915, &drm_radeon, &drm_vgem,
+					     &drm_amdgpu };
 
 static bool has_master[GPU_COUNT];
 
@@ -123,9 +123,18 @@ struct file *drm_open_minor(unsigned int minor)
 int gpu_find(enum gpu_driver driver, unsigned int nth, bool render)
 {
 	for (int gpu = 0; gpu < GPU_COUNT; gpu++)
-		if (gpus[gpu]->id == driver && !nth--)
+		if (gpus[gpu] && gpus[gpu]->id == driver && !nth--)
 			return gpu + (render ? FIRST_RENDER_MINOR : 0);
 	return -ENODEV;
+}
+
+void gpus_choose(enum gpu_driver driver)
+{
+	int gpu = gpu_find(driver, 0, false);
+	const struct drm_driver *chosen = gpu < 0 ? NULL : gpus[gpu];
+
+	memset(gpus, 0, sizeof(gpus));
+	gpus[0] = chosen;
 }
 
 void drm_reset(void)

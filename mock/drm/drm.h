@@ -56,9 +56,12 @@ struct drm_file {
 };
 
 extern const struct drm_driver drm_amdgpu, drm_i915, drm_radeon, drm_vgem;
-extern const struct drm_driver *const gpus[GPU_COUNT];
+extern const struct drm_driver *gpus[GPU_COUNT]; /* NULL for one that is absent */
 
 /* core.c */
+
+/* Leaves one GPU of @driver, or none at all. Only before the first lookup of a path. */
+void gpus_choose(enum gpu_driver driver);
 struct file *drm_open_minor(unsigned int minor);
 int gpu_find(enum gpu_driver driver, unsigned int nth, bool render);
 void drm_reset(void);
@@ -77,5 +80,7 @@ extern const struct drm_ioctl gem_ioctls[];
 
 /* sysfs.c: the table that would hold @path; NULL if it is not about a GPU. */
 const struct node *gpu_nodes(const char *path);
+/* Each GPU's table, and after them that of /dev/dri. */
+const struct node *gpu_table(unsigned int index);
 
 #endif

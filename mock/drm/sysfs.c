@@ -68,7 +68,7 @@ static void add_minor(unsigned int minor, const char *kind)
 static void build_tables(void)
 {
 	add(&device_files, "/dev/dri", "");
-	for (unsigned int gpu = 0; gpu < GPU_COUNT; gpu++) {
+	for (unsigned int gpu = 0; gpu < GPU_COUNT && gpus[gpu]; gpu++) {
 		add_minor(gpu, "card");
 		add_minor(FIRST_RENDER_MINOR + gpu, "renderD");
 		add_device_folder(gpu, text_of(BY_PLACE "%u", gpu));
@@ -82,6 +82,13 @@ static const char *after(const char *path, const char *prefix)
 	return *prefix ? NULL : path;
 }
 
+const struct node *gpu_table(unsigned int index)
+{
+	if (!device_files.count)
+		build_tables();
+	return index < GPU_COUNT ? sysfs[index].nodes : device_files.nodes;
+}
+
 const struct node *gpu_nodes(const char *path)
 {
 	const char *number = after(path, BY_NUMBER) ?: after(path, BY_PLACE);
@@ -89,7 +96,5 @@ const struct node *gpu_nodes(const char *path)
 
 	if (number ? gpu >= GPU_COUNT : !after(path, "/dev/dri"))
 		return NULL;
-	if (!device_files.count)
-		build_tables();
-	return number ? sysfs[gpu].nodes : device_files.nodes;
+	return gpu_table(number ? gpu : GPU_COUNT);
 }

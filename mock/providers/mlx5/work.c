@@ -3,6 +3,7 @@
  * big-endian. An entry is made of units of 16 bytes, and a send entry takes whole blocks of 64.
  */
 #include <endian.h>
+#include <stdatomic.h>
 #include <string.h>
 
 #include "mock/providers/mlx5/mlx5.h"
@@ -234,8 +235,11 @@ static void complete(struct qp *qp, struct cq *cq, const struct work *work)
 		unmodelled(0, "a CQ overrun");
 		return;
 	}
+	/* The last byte gives the entry to a library that may be polling in another thread. */
 	pin_write(cq->object.pins[PIN_QUEUE], end - sizeof(completion), &completion,
-		  sizeof(completion));
+		  sizeof(completion) - 1);
+	atomic_thread_fence(memory_order_release);
+	pin_write(cq->object.pins[PIN_QUEUE], end - 1, &completion.kind_and_owner, 1);
 	cq->produced++;
 }
 

@@ -1,0 +1,26 @@
+# What `verbsfuzz exec` loads into a program. It has no sanitizer, since the program may have any.
+
+file(GLOB preload_sources CONFIGURE_DEPENDS abi/*.c seam/*.c exec/*.c)
+sources_of(mock_sources mock)
+list(APPEND preload_sources ${mock_sources})
+list(FILTER preload_sources EXCLUDE REGEX "/(mock/(memory|shm)|seam/wrap.*)\\.c$")
+add_library(preload SHARED ${preload_sources})
+target_compile_definitions(preload PRIVATE SEAM_PRELOAD MOCK_HOSTED STACK_DEPTH=24
+                           "POOL_BYTES=(1UL << 35)")
+target_compile_options(preload PRIVATE -U_FORTIFY_SOURCE)
+target_link_options(preload PRIVATE -Wl,--no-undefined,-z,now
+                    "-Wl,--version-script=${PROJECT_SOURCE_DIR}/exec/versions.map")
+set_target_properties(preload PROPERTIES OUTPUT_NAME verbsfuzz-preload C_VISIBILITY_PRESET hidden
+                      LIBRARY_OUTPUT_DIRECTORY libexec)
+
+# The instrumented libraries as shared objects, with their headers, for --libs instrumented.
+execute_process(COMMAND "${CMAKE_C_COMPILER}" -print-file-name=libclang_rt.asan-x86_64.so
+                OUTPUT_VARIABLE asan_runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+list(TRANSFORM providers REPLACE "statics/(.*)\\.a" "\\1.so" OUTPUT_VARIABLE shared_providers)
+add_custom_target(shared
+  COMMAND "${CMAKE_MAKE_PROGRAM}" --quiet -C "${RDMA_CORE_BUILD}" lib/libibverbs.so ${shared_providers}
+  COMMAND "${CMAKE_MAKE_PROGRAM}" --quiet -C "${LIBDRM_BUILD}"
+  COMMAND "${PROJECT_SOURCE_DIR}/scripts/gather-shared" "${RDMA_CORE_BUILD}" "${LIBDRM_BUILD}"
+          "${LIBDRM_SOURCE}" "${asan_runtime}" shared
+  VERBATIM)
+add_dependencies(shared libraries)

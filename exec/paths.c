@@ -1,0 +1,228 @@
+/*
+ * Calls on paths. A fake device node is opened in the fake kernel. Any other fake path is turned
+ * into one under the run's root/, so that every way of reading a file or a folder works on it.
+ */
+#include <dirent.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "exec/gate.h"
+#include "mock/filesystem.h"
+#include "seam/libc.h"
+
+/* What the host has under these is hidden. */
+static const char *const prefixes[] = {
+	"/sys/class/infiniband", "/sys/class/misc/rdma_cm",
+	"/sys/class/drm",	 "/sys/dev/char/226:",
+	"/sys/devices/gpu",	 "/dev/infiniband",
+	"/dev/char/231:",	 "/dev/dri",
+	"/dev/dma_heap",	 "/dev/udmabuf",
+};
+
+static bool has_prefix(const char *path)
+{
+	for (size_t i = 0; path && path[0] == '/' && i < ARRAY_SIZE(prefixes); i++)
+		if (!strncmp(path, prefixes[i], strlen(prefixes[i])))
+			return true;
+	return false;
+}
+
+/* A sanitizer's own strncmp() may not be ready yet, so the gate is asked first. */
+static bool is_fake(const char *path)
+{
+	return gate_is_open() && has_prefix(path);
+}
+
+static void write_node(const char *path, const char *text)
+{
+	char place[PATH_MAX];
+	FILE *file;
+
+	if (!has_prefix(path))
+		return;
+	snprintf(place, sizeof(place), "%s/root%s%s", exec_folder, path, text ? "" : "/");
+	for (char *slash = place + strlen(exec_folder); (slash = strchr(slash + 1, '/'));) {
+		*slash = '\0';
+		mkdir(place, 0755);
+		*slash = '/';
+	}
+	file = text ? fopen(place, "we") : NULL;
+	if (file) {
+		fputs(text, file);
+		fclose(file);
+	}
+}
+
+static int write_root(void)
+{
+	int folder = open(exec_folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	flock(folder, LOCK_EX);
+	if (!mkdirat(folder, "root", 0755))
+		filesystem_list(write_node);
+	close(folder);
+	return 1;
+}
+
+static const char *relocate(const char *path, char *buffer)
+{
+	static _Atomic bool written;
+
+	if (!is_fake(path))
+		return path;
+	if (!written)
+		written = GATED(write_root());
+	if (strstr(path, "rdma_cm"))
+		(void)GATED(unmodelled(
+			0, "librdmacm's connection manager; traffic stays within one process"));
+	snprintf(buffer, PATH_MAX, "%s/root%s", exec_folder, path);
+	return buffer;
+}
+
+#define RELOCATED(path) relocate(path, __builtin_alloca(PATH_MAX))
+
+static bool stat_device(const char *path, struct stat *status)
+{
+	int saved = errno;
+	bool found = is_fake(path) && !GATED(seam_stat(AT_FDCWD, path, status)) &&
+		     S_ISCHR(status->st_mode);
+
+	errno = saved;
+	return found;
+}
+
+static mode_t mode_in(int flags, va_list arguments)
+{
+	return flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(arguments, mode_t) : 0;
+}
+
+INTERPOSE(int, openat, int folder, const char *path, int flags, ...)
+{
+	struct stat status;
+	va_list arguments;
+	mode_t mode;
+
+	if (stat_device(path, &status))
+		return (int)GATED(seam_open(AT_FDCWD, path, flags));
+	va_start(arguments, flags);
+	mode = mode_in(flags, arguments);
+	va_end(arguments);
+	return NEXT(openat)(folder, RELOCATED(path), flags, mode);
+}
+ALIAS(openat64, openat);
+ALIAS(__openat_2, openat);
+ALIAS(__openat64_2, openat);
+
+INTERPOSE(int, open, const char *path, int flags, ...)
+{
+	va_list arguments;
+	mode_t mode;
+
+	va_start(arguments, flags);
+	mode = mode_in(flags, arguments);
+	va_end(arguments);
+	return is_fake(path) ? interposed_openat(AT_FDCWD, path, flags, mode) :
+			       NEXT(open)(path, flags, mode);
+}
+ALIAS(open64, open);
+ALIAS(__open_2, open);
+ALIAS(__open64_2, open);
+
+INTERPOSE(FILE *, fopen, const char *path, const char *mode)
+{
+	return NEXT(fopen)(RELOCATED(path), mode);
+}
+ALIAS(fopen64, fopen);
+
+/* Our own build of libibverbs has no such folder, and would warn of that. */
+INTERPOSE(DIR *, opendir, const char *path)
+{
+	DIR *folder = NEXT(opendir)(RELOCATED(path));
+
+	if (!folder && errno == ENOENT && strstr(path, "/libibverbs.d") && gate_is_open())
+		return NEXT(opendir)(RELOCATED("/sys/class/infiniband_verbs/uverbs0/power"));
+	return folder;
+}
+
+INTERPOSE(int, scandir, const char *path, struct dirent ***entries, void *filter, void *compare)
+{
+	return NEXT(scandir)(RELOCATED(path), entries, filter, compare);
+}
+ALIAS(scandir64, scandir);
+
+INTERPOSE(int, fstatat, int folder, const char *path, struct stat *status, int flags)
+{
+	if (path && !*path && descriptor_is_fake(folder))
+		return fstat(folder, status);
+	return stat_device(path, status) ? 0 :
+					   NEXT(fstatat)(folder, RELOCATED(path), status, flags);
+}
+ALIAS(fstatat64, fstatat);
+
+INTERPOSE(int, stat, const char *path, struct stat *status)
+{
+	return interposed_fstatat(AT_FDCWD, path, status, 0);
+}
+ALIAS(stat64, stat);
+
+INTERPOSE(int, lstat, const char *path, struct stat *status)
+{
+	return interposed_fstatat(AT_FDCWD, path, status, AT_SYMLINK_NOFOLLOW);
+}
+ALIAS(lstat64, lstat);
+
+/* What programs call that were built before glibc 2.33. */
+INTERPOSE(int, __xstat, int version, const char *path, struct stat *status)
+{
+	(void)version;
+	return interposed_stat(path, status);
+}
+ALIAS(__xstat64, __xstat);
+
+INTERPOSE(int, statx, int folder, const char *path, int flags, unsigned int mask, void *status)
+{
+	return NEXT(statx)(folder, RELOCATED(path), flags, mask, status);
+}
+
+INTERPOSE(int, access, const char *path, int mode)
+{
+	return NEXT(access)(RELOCATED(path), mode);
+}
+
+INTERPOSE(int, faccessat, int folder, const char *path, int mode, int flags)
+{
+	return NEXT(faccessat)(folder, RELOCATED(path), mode, flags);
+}
+
+INTERPOSE(ssize_t, readlink, const char *path, char *target, size_t size)
+{
+	return is_fake(path) ? GATED(seam_read_link(path, false, target, size)) :
+			       NEXT(readlink)(path, target, size);
+}
+ALIAS(__readlink_chk, readlink);
+
+INTERPOSE(char *, realpath, const char *path, char *target)
+{
+	char resolved[PATH_MAX] = "";
+
+	/* Not NEXT(): libc has an older realpath() too, which refuses a NULL target. */
+	if (!is_fake(path)) {
+		char *real = canonicalize_file_name(path);
+
+		if (!real || !target)
+			return real;
+		memcpy(target, real, strlen(real) + 1);
+		free(real);
+		return target;
+	}
+	if (GATED(seam_read_link(path, true, resolved, sizeof(resolved) - 1)) < 0)
+		return NULL;
+	return target ? memcpy(target, resolved, strlen(resolved) + 1) : strdup(resolved);
+}
+ALIAS(__realpath_chk, realpath);

@@ -1,0 +1,68 @@
+#include <string.h>
+
+#include "fuzz/repro/repro.h"
+
+struct remembered remembered[MAX_STEPS];
+
+/* The library's calls into libc in this step, by function. */
+static struct tally {
+	const char *function;
+	unsigned int calls;
+} tallies[32], *latest;
+
+static void start_step(size_t index)
+{
+	memset(&remembered[index], 0, sizeof(remembered[index]));
+	memset(tallies, 0, sizeof(tallies));
+}
+
+static void remember_implied(unsigned int argument, uint64_t value)
+{
+	remembered[seam.call.index].implied[argument] = value;
+}
+
+static void count_call(const char *function)
+{
+	for (latest = tallies; latest->function && strcmp(latest->function, function) != 0;)
+		latest++;
+	latest->function = function;
+	latest->calls++;
+}
+
+static void remember_fault(const struct fault_point *point)
+{
+	struct remembered *step = &remembered[seam.call.index];
+	bool persistent = false;
+
+	if (!point->injected)
+		return;
+	for (unsigned int i = 0; i < seam.call.fault_count; i++) {
+		const struct fault *fault = &seam.call.faults[i];
+
+		persistent |=
+			fault->kind == point->kind && fault->persistent && fault->nth <= point->nth;
+	}
+	for (size_t i = 0; i < step->injected_count; i++)
+		if (step->injected[i].function == latest->function && step->injected[i].persistent)
+			return;
+	if (step->injected_count < MAX_INJECTED)
+		step->injected[step->injected_count++] =
+			(struct injected){ latest->function, latest->calls, persistent,
+					   point->injected };
+}
+
+static void finish_step(size_t index)
+{
+	const struct object *made = execution.steps[index].result;
+
+	remembered[index].length = made && made->resource ? made->resource->length : 0;
+}
+
+void repro_observe(bool on)
+{
+	execution.before_step = on ? start_step : NULL;
+	execution.on_step = on ? finish_step : NULL;
+	step_on_implied = on ? remember_implied : NULL;
+	seam.on_libc_call = on ? count_call : NULL;
+	seam.on_fault_point = on ? remember_fault : NULL;
+}

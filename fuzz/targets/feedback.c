@@ -1,0 +1,111 @@
+/*
+ * What the engine is told of a run, beyond the libraries' edges.
+ *
+ * A *situation* is a state that no edge shows, such as a buffer that is mapped again after a failed
+ * attempt. Each counts as an edge of its own, so an input that reaches a new one is kept.
+ */
+#include "fuzz/executor.h"
+#include "fuzz/targets/target.h"
+
+#define SITUATIONS 8192
+/* That something ran twice matters, but how often only says how long the program is. */
+#define MOST_HITS 2
+
+enum aspect {
+	ASPECT_FACT,
+	ASPECT_FORK,
+	ASPECT_VALUE,
+	ASPECT_MAKER,
+	ASPECT_RETRY,
+	ASPECT_AGAIN
+};
+
+static uint8_t situations[SITUATIONS] __attribute__((section("__libfuzzer_extra_counters")));
+/* AFL++ gives each word of this section a place in its map. */
+static uint32_t places[SITUATIONS] __attribute__((section("__sancov_guards"), used));
+
+extern uint8_t *afl_map __asm__("__afl_area_ptr") __attribute__((weak));
+extern uint32_t afl_map_size __asm__("__afl_final_loc") __attribute__((weak));
+extern uint8_t counters[] __asm__("__start___sancov_cntrs") __attribute__((weak));
+extern uint8_t counters_end[] __asm__("__stop___sancov_cntrs") __attribute__((weak));
+
+UNCHECKED static void count(const struct step *step, enum aspect aspect, uint64_t detail)
+{
+	uint64_t number =
+		((detail << 3 | aspect) << 11 | step->call->op->number) * 0x9e3779b97f4a7c15ULL >>
+		40;
+
+	if (&afl_map)
+		afl_map[((volatile uint32_t *)places)[number % SITUATIONS]] = 1;
+	else
+		situations[number % SITUATIONS] = 1;
+}
+
+/* Where sizes and offsets go wrong: at nothing, and at the ends of 32 and 64 bits. */
+static unsigned int class_of(const struct argument *argument, uint64_t value)
+{
+	for (const struct constant *named = argument->constants;
+	     argument->type == ARGUMENT_CHOICE && named->name; named++)
+		if (named->value == value)
+			return 4 + (named - argument->constants);
+	return !value								? 1 :
+	       value > argument_mask(argument) - BIT(14) && argument->bits > 16 ? 2 :
+	       value >= INT32_MAX						? 3 :
+										  0;
+}
+
+/* @history has, for each object, the latest step that took it. */
+static void count_object(const struct step *step, unsigned int i, const struct step **history)
+{
+	int reference = call_reference(step->call, i);
+	const struct step *earlier = history[reference];
+	enum kind kind = step->call->op->arguments[i].kind;
+
+	/* These are in every call, and are much the same however they were made. */
+	if (kind == KIND_CONTEXT || kind == KIND_PD)
+		return;
+	count(step, ASPECT_MAKER, execution.steps[reference].call->op->number);
+	if (earlier && earlier->call->op == step->call->op)
+		count(step, earlier->faults_fired ? ASPECT_RETRY : ASPECT_AGAIN,
+		      step->faults_fired);
+	history[reference] = step;
+}
+
+static void count_step(const struct step *step, const struct step **history)
+{
+	const struct call *call = step->call;
+
+	for (uint64_t facts = step->facts; facts; facts &= facts - 1)
+		count(step, step->facts & FACT(FORK_TRACKING) ? ASPECT_FORK : ASPECT_FACT,
+		      __builtin_ctzll(facts) * 2 + (step->status == STATUS_OK));
+	for (unsigned int i = 0; call->given >> i; i++) {
+		const struct argument *argument = &call->op->arguments[i];
+
+		if (call_reference(call, i) >= 0)
+			count_object(step, i, history);
+		else if (call_has(call, i) && argument->type != ARGUMENT_FLAGS &&
+			 step->status == STATUS_OK)
+			count(step, ASPECT_VALUE, class_of(argument, call->values[i]) << 4 | i);
+	}
+}
+
+UNCHECKED static void cap_hits(uint8_t *hits, size_t size)
+{
+	for (size_t i = 0; i < size; i++)
+		hits[i] = MIN(hits[i], MOST_HITS);
+}
+
+void feedback_give(void)
+{
+	static const struct step *history[MAX_STEPS];
+
+	for (size_t index = 0; index < MIN(execution.step_count, execution.own_calls); index++) {
+		history[index] = NULL;
+		if (execution.steps[index].status != STATUS_SKIPPED)
+			count_step(&execution.steps[index], history);
+	}
+	if (&afl_map)
+		cap_hits(afl_map, afl_map_size);
+	else
+		cap_hits(counters, (uintptr_t)counters_end - (uintptr_t)counters);
+}
