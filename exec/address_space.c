@@ -1,6 +1,7 @@
 #include "exec/address_space.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/mman.h>
 
 #include "mock/file.h"
@@ -18,13 +19,12 @@ struct view {
 
 static struct view *_Atomic views;
 
-struct buffer *buffer_new(uint64_t size)
+static struct buffer *map_buffer(uint64_t size, int flags, int fd, uint64_t offset)
 {
 	size_t whole = MAX(align_up(size, PAGE_BYTES), PAGE_BYTES);
-	char *data = size > MAX_BUFFER_BYTES ?
-			     MAP_FAILED :
-			     mmap(NULL, whole, PROT_READ | PROT_WRITE,
-				  MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+	char *data = size > MAX_BUFFER_BYTES ? MAP_FAILED :
+					       mmap(NULL, whole, PROT_READ | PROT_WRITE,
+						    MAP_SHARED | flags, fd, (off_t)offset);
 	struct buffer *buffer;
 
 	if (data == MAP_FAILED)
@@ -32,6 +32,22 @@ struct buffer *buffer_new(uint64_t size)
 	buffer = POOL_NEW(struct buffer);
 	*buffer = (struct buffer){ 1, whole, data };
 	return buffer;
+}
+
+struct buffer *buffer_new(uint64_t size)
+{
+	return map_buffer(size, MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+}
+
+/* check_memfd_seals() */
+struct buffer *address_space_share(int fd, uint64_t offset, uint64_t size)
+{
+	struct stat status;
+
+	if ((fcntl(fd, F_GET_SEALS) & (F_SEAL_SHRINK | F_SEAL_WRITE)) != F_SEAL_SHRINK ||
+	    fstat(fd, &status) || !range_fits(offset, size, status.st_size))
+		return NULL;
+	return map_buffer(size, 0, fd, offset);
 }
 
 void buffer_put(struct buffer *buffer)

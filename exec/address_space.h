@@ -12,4 +12,7 @@ bool address_space_in_use(void);
 /* Call it before a range is unmapped. */
 void address_space_forget(uintptr_t start, size_t length);
 
+/* See struct descriptor_source. */
+struct buffer *address_space_share(int fd, uint64_t offset, uint64_t size);
+
 #endif

@@ -14,6 +14,7 @@
 #include <linux/netlink.h>
 #include <sys/ioctl.h>
 
+#include "exec/address_space.h"
 #include "exec/gate.h"
 #include "mock/dmabuf.h"
 #include "seam/ledgers.h"
@@ -71,7 +72,8 @@ static void give_number(int fd)
 
 void descriptors_begin(void)
 {
-	static const struct descriptor_source source = { take_number, give_number };
+	static const struct descriptor_source source = { take_number, give_number,
+							 address_space_share };
 
 	descriptor_source = &source;
 }

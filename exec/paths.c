@@ -140,13 +140,25 @@ INTERPOSE(FILE *, fopen, const char *path, const char *mode)
 }
 ALIAS(fopen64, fopen);
 
-/* Our own build of libibverbs has no such folder, and would warn of that. */
+/* A folder that has been removed has no entries at all. */
+static DIR *open_nothing(DIR *(*open_folder)(const char *))
+{
+	char path[PATH_MAX];
+	DIR *folder;
+
+	snprintf(path, sizeof(path), "%s/XXXXXX", exec_folder);
+	folder = mkdtemp(path) ? open_folder(path) : NULL;
+	rmdir(path);
+	return folder;
+}
+
+/* Our own build of libibverbs has no list of providers, and would warn of that. */
 INTERPOSE(DIR *, opendir, const char *path)
 {
 	DIR *folder = NEXT(opendir)(RELOCATED(path));
 
 	if (!folder && errno == ENOENT && strstr(path, "/libibverbs.d") && gate_is_open())
-		return NEXT(opendir)(RELOCATED("/sys/class/infiniband_verbs/uverbs0/power"));
+		return open_nothing(NEXT(opendir));
 	return folder;
 }
 

@@ -175,6 +175,8 @@ static void run_step(size_t index)
 	if (prepare(step))
 		call->op->run(step);
 	step->faults_fired = seam.call.faults_fired;
+	for (enum fault_kind kind = 0; kind < FAULT_KIND_COUNT; kind++)
+		step->points[kind] = MIN(seam.call.points[kind], UINT8_MAX);
 	step->exhausted = seam.call.exhausted;
 	if (step->status != STATUS_SKIPPED) {
 		step_judge(step, count_unmodelled() != unmodelled);

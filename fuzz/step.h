@@ -34,6 +34,7 @@ struct step {
 	bool unfaulted;	    /* its op wants no faults from here on */
 	bool exhausted;	    /* the system ran out of something in it */
 	unsigned int faults_fired;
+	uint8_t points[FAULT_KIND_COUNT];
 	uint64_t facts;
 	const struct failure *failures; /* valid only while the program runs */
 	struct object *result;

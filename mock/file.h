@@ -10,6 +10,7 @@
 
 #include "mock/machine.h"
 
+struct buffer;
 struct file;
 struct map_request;
 
@@ -38,6 +39,8 @@ struct file {
 struct descriptor_source {
 	int (*take)(int lowest);
 	void (*give_back)(int fd);
+	/* The pages of a real memfd that cannot shrink; NULL for any other descriptor. */
+	struct buffer *(*share)(int fd, uint64_t offset, uint64_t size);
 };
 
 extern const struct descriptor_source *descriptor_source;

@@ -103,7 +103,7 @@ static const struct node nodes[] = {
 	  .text = "0000:0000:0000:0000:0000:ffff:c000:0201\n" },
 	{ "/dev/udmabuf", has_udmabuf, .open = udmabuf_open, .major = 10, .minor = 124 },
 	/* Only other programs read these. */
-	{ VERBS "/uverbs0/power", .exists = device_present },
+
 	{ DEVICE "/board_id", device_present, .text = "verbsfuzz\n" },
 	{ DEVICE "/fw_ver", device_present, .text = "28.40.1000\n" },
 	{ DEVICE "/ports/1/pkeys/0", device_present, .text = "0xffff\n" },

@@ -37,12 +37,20 @@ static int create(struct file *file, unsigned long number, void *argument,
 	if (!wish->size || (wish->offset | wish->size) % PAGE_BYTES)
 		return -EINVAL;
 	file = file_lookup((int)wish->memfd);
-	if (!file || file->operations != &memfd_operations)
+	if (file && file->operations == &memfd_operations) {
+		buffer = CONTAINER_OF(file, struct memfd, file)->buffer;
+		if (wish->offset || wish->size != buffer->size)
+			return unmodelled(-EINVAL, "a udmabuf of part of a memfd");
+		buffer_get(buffer);
+	} else {
+		buffer = descriptor_source ? descriptor_source->share((int)wish->memfd,
+								      wish->offset, wish->size) :
+					     NULL;
+	}
+	if (!buffer)
 		return -EBADFD;
-	buffer = CONTAINER_OF(file, struct memfd, file)->buffer;
-	if (wish->offset || wish->size != buffer->size)
-		return unmodelled(-EINVAL, "a udmabuf of part of a memfd");
 	dmabuf = dmabuf_export(buffer);
+	buffer_put(buffer);
 	dmabuf->needs_start = true; /* end_cpu_udmabuf() */
 	return file_install(&dmabuf->file);
 }

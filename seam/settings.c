@@ -85,6 +85,9 @@ const struct setting setting_table[SETTING_COUNT] = {
 		VARIABLE_OF("MLX_MR_ALLOC_TYPE", allocation_types, "memory for ibv_alloc_buf()"),
 	[SETTING_HUGE_CQ] = VARIABLE_OF("HUGE_CQ", WORDS("y"), "huge pages for CQs"),
 	[SETTING_HUGE_RC] = VARIABLE_OF("HUGE_RC", WORDS("y"), "huge pages for RC QPs"),
+	[SETTING_CQ_MAX_BLOCK] = VARIABLE("MLX_CQ_MAX_LOG2_CONTIG_BSIZE", 64,
+					  "the largest block of a contiguous CQ"),
+	[SETTING_CQ_MIN_BLOCK] = VARIABLE("MLX_CQ_MIN_LOG2_CONTIG_BSIZE", 64, "and the smallest"),
 };
 
 uint64_t setting_maximum(enum setting_id id)

@@ -76,3 +76,31 @@ has_ended() {
 need_guest() {
 	"$root/scripts/guest" "$build/libexec/runner-real" >/dev/null || skip "the guest cannot be prepared"
 }
+
+# Builds the instrumented shared libraries, and sets `shared` to their folder.
+need_shared() {
+	"$root/scripts/build" --more shared
+	shared=$build/shared
+}
+
+# build_repro PROGRAM NAME: writes NAME.c, and builds it by its own first comment with no warning.
+build_repro() {
+	local arguments
+
+	verbsfuzz repro "$1" >"$2.c" 2>stderr || fail "no reproducer for $1"
+	read -ra arguments < <(sed -n "s|^ \* Build:  cc repro.c||; T; s|\$RDMA_CORE|$(configured RDMA_CORE_SOURCE)|gp; t; p" "$2.c")
+	exits 0 cc -Wall -Wextra -Werror -Wno-unused-parameter -Wno-sign-compare "-I$shared/include" "-L$shared/lib" \
+		-Wl,--allow-shlib-undefined "$2.c" "${arguments[@]}" -o "$2"
+}
+
+# shows_its_bug NAME STATUS: NAME.out has what NAME printed.
+shows_its_bug() {
+	case $(sed -n 's/^ \* Shows:  //p' "$1.c") in
+	*'; or a crash') (($2)) && grep -Eq 'BUG: |ERROR: AddressSanitizer' "$1.out" ;;
+	'"BUG'*) (($2 == 1)) && grep -q 'BUG: ' "$1.out" ;;
+	'a crash') (($2)) && grep -Eq 'AddressSanitizer: (SEGV|ABRT)' "$1.out" ;;
+	'a sanitizer'*) grep -Eq 'runtime error|ERROR: AddressSanitizer' "$1.out" ;;
+	*'verbsfuzz exec'*) (($2)) && grep -Eq '^kernel objects: ' "$1.out" ;;
+	*) false ;;
+	esac
+}

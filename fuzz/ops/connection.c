@@ -117,7 +117,21 @@ struct connection *connection_of(struct step *step)
 
 static bool can_connect(const struct object *qp)
 {
-	return ((struct ibv_qp *)qp->pointer)->qp_type == IBV_QPT_RC && !state_of(qp)->connected;
+	return ((struct ibv_qp *)qp->pointer)->qp_type == IBV_QPT_RC && !state_of(qp)->connected &&
+	       !cq_state_of(state_of(qp)->send_cq)->stale &&
+	       !cq_state_of(state_of(qp)->receive_cq)->stale;
+}
+
+static void set_connected(const struct connection *connection, bool connected)
+{
+	struct qp_state *const ends[] = { state_of(connection->client),
+					  state_of(connection->server) };
+
+	for (size_t i = 0; i < ARRAY_SIZE(ends); i++) {
+		ends[i]->connected = connected;
+		cq_state_of(ends[i]->send_cq)->users += connected ? 1 : -1;
+		cq_state_of(ends[i]->receive_cq)->users += connected ? 1 : -1;
+	}
 }
 
 static void connect_qps(struct step *step)
@@ -128,13 +142,12 @@ static void connect_qps(struct step *step)
 	connection->server = object(step, "server") ?: connection->client;
 	if (skip_if(step, !seam.port, "the device has no active port") ||
 	    skip_if(step, !can_connect(connection->client) || !can_connect(connection->server),
-		    "a QP is not RC, or is already connected"))
+		    "a QP is not RC, is already connected, or has a CQ that was abandoned"))
 		return;
 	if (!returned(step, connection_restart(step, connection)))
 		return;
 	made(step, connection)->resource->state = connection;
-	state_of(connection->client)->connected = true;
-	state_of(connection->server)->connected = true;
+	set_connected(connection, true);
 }
 
 OP(connect, .number = 62, .summary = "connect two RC QPs, or one to itself, with ibv_modify_qp()",
@@ -156,8 +169,7 @@ static void disconnect(struct step *step)
 		verify(!CALL_UNFAULTED(set_both(connection, IBV_QPS_RESET)),
 		       "refusal of the reset state");
 	receives_drop(connection);
-	state_of(connection->client)->connected = false;
-	state_of(connection->server)->connected = false;
+	set_connected(connection, false);
 	returned(step, 0);
 }
 
@@ -170,6 +182,27 @@ OP(disconnect, .number = 63,
 				   { "LEAVE", PART_SILENTLY }),
 			 PART_BY_ERROR) },
    .in_c = "disconnect_$how{}($link)", .run = disconnect);
+
+static void abandon(struct step *step)
+{
+	struct connection *connection = object(step, "link")->resource->state;
+	struct cq_state *cq = cq_state_of(state_of(connection->server)->receive_cq);
+
+	set_connected(connection, false);
+	if (skip_if(step, cq->users || seam.device_removed || connection->state == CONNECTION_LOST,
+		    "another connection would get the completions, or there would be none")) {
+		set_connected(connection, true);
+		return;
+	}
+	verify(!CALL_UNFAULTED(set_both(connection, IBV_QPS_ERR)), "refusal of the error state");
+	cq->stale = true;
+	returned(step, 0);
+}
+
+OP(abandon, .number = 120,
+   .summary = "end a connection by flushing its QPs, and leave the completions in the CQ",
+   .areas = AREA_MW, .arguments = { OBJECT("link", CONNECTION, USE_ENDS) },
+   .in_c = "disconnect_flush($link)", .run = abandon);
 
 static void reconnect(struct step *step)
 {

@@ -17,7 +17,9 @@
 
 struct cq_state {
 	bool extended;
-	int reserved; /* entries, for receives that may yet be flushed */
+	unsigned int users; /* QPs that are connected */
+	bool stale;	    /* it may hold completions that nobody waits for */
+	int reserved;	    /* entries, for receives that may yet be flushed */
 };
 
 struct qp_state {

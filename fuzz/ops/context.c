@@ -118,7 +118,7 @@ OP(mlx5dv_open_device, .number = 4, .summary = "open an mlx5 device, insisting o
    .in_c = "$[list $|struct ibv_device **$.list = ibv_get_device_list(NULL);\n"
 	   "NEED($.list && *$.list);\n"
 	   "$]>mlx5dv_open_device(*$[list $list$|$.list$], &(struct mlx5dv_context_attr){ "
-	   "$flags{MLX5DV_CONTEXT_FLAGS_}, 0 })$[list $|\n"
+	   ".flags = $flags{MLX5DV_CONTEXT_FLAGS_} })$[list $|\n"
 	   "+ibv_free_device_list($.list);$]",
    .run = open_mlx5_device);
 

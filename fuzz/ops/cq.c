@@ -55,7 +55,8 @@ OP(ibv_create_cq, .number = 17, .summary = "create a completion queue",
    .convention = RETURNS_NULL_AND_ERRNO, .arguments = { CQ_ARGUMENTS },
    .in_c = "ibv_create_cq($ctx, $cqe, NULL, NULL, $comp_vector)", .run = create_cq);
 
-static void create_cq_ex(struct step *step)
+/* @direct is for mlx5dv_create_cq(). */
+static void create_extended(struct step *step, struct mlx5dv_cq_init_attr *direct)
 {
 	const struct object *domain = object(step, "parent_domain");
 	struct ibv_cq_init_attr_ex attributes;
@@ -82,8 +83,15 @@ static void create_cq_ex(struct step *step)
 	invalid_if(step, attributes.comp_mask & ~CQ_MASKS, "a mask bit is unknown");
 	unsure_if(step, attributes.wc_flags & ~IBV_WC_STANDARD_FLAGS || number(step, "flags"));
 	cq_made(step,
-		ibv_cq_ex_to_cq(CALL(step, ibv_create_cq_ex(pointer(step, "ctx"), &attributes))),
+		ibv_cq_ex_to_cq(CALL(
+			step, direct ? mlx5dv_create_cq(pointer(step, "ctx"), &attributes, direct) :
+				       ibv_create_cq_ex(pointer(step, "ctx"), &attributes))),
 		true);
+}
+
+static void create_cq_ex(struct step *step)
+{
+	create_extended(step, NULL);
 }
 
 static const struct constant completion_fields[] = {
@@ -96,23 +104,62 @@ static const struct constant completion_fields[] = {
 	{},
 };
 
+#define CQ_EX_ARGUMENTS                                                                    \
+	CQ_ARGUMENTS, OBJECT("parent_domain", PD, USE_OPTIONAL | USE_LIBRARY_HOLDS),       \
+		FLAGS("wc_flags", 64, completion_fields, 0),                               \
+		FLAGS("flags", 32,                                                         \
+		      CONSTANTS({ "SINGLE_THREADED", IBV_CREATE_CQ_ATTR_SINGLE_THREADED }, \
+				{ "IGNORE_OVERRUN", IBV_CREATE_CQ_ATTR_IGNORE_OVERRUN }),  \
+		      0),                                                                  \
+		FLAGS("extra_mask", 32, NULL, 0)
+
+#define CQ_EX_IN_C                                                                          \
+	"&(struct ibv_cq_init_attr_ex){\n"                                                  \
+	"\t.cqe = $cqe$[comp_vector , .comp_vector = $comp_vector$]$[wc_flags , .wc_flags " \
+	"= $wc_flags{IBV_WC_EX_WITH_}$]$[flags , .flags = $flags{IBV_CREATE_CQ_ATTR_}$]"    \
+	"$[parent_domain , .parent_domain = $parent_domain$],\n"                            \
+	"\t.comp_mask = $[flags IBV_CQ_INIT_ATTR_MASK_FLAGS | $]$[parent_domain "           \
+	"IBV_CQ_INIT_ATTR_MASK_PD | $]$[extra_mask ($extra_mask & ~3)$|0$] }"
+
 OP(ibv_create_cq_ex, .number = 18,
    .summary = "create an extended completion queue; giving an optional member sets its mask bit",
    .areas = AREA_BUFFER | AREA_MW, .makes = KIND_CQ, .convention = RETURNS_NULL_AND_ERRNO,
-   .arguments = { CQ_ARGUMENTS, OBJECT("parent_domain", PD, USE_OPTIONAL | USE_LIBRARY_HOLDS),
-		  FLAGS("wc_flags", 64, completion_fields, 0),
-		  FLAGS("flags", 32,
-			CONSTANTS({ "SINGLE_THREADED", IBV_CREATE_CQ_ATTR_SINGLE_THREADED },
-				  { "IGNORE_OVERRUN", IBV_CREATE_CQ_ATTR_IGNORE_OVERRUN }),
-			0),
-		  FLAGS("extra_mask", 32, NULL, 0) },
-   .in_c = "ibv_cq_ex_to_cq(ibv_create_cq_ex($ctx, &(struct ibv_cq_init_attr_ex){\n"
-	   "\t.cqe = $cqe$[comp_vector , .comp_vector = $comp_vector$]$[wc_flags , .wc_flags "
-	   "= $wc_flags{IBV_WC_EX_WITH_}$]$[flags , .flags = $flags{IBV_CREATE_CQ_ATTR_}$]"
-	   "$[parent_domain , .parent_domain = $parent_domain$],\n"
-	   "\t.comp_mask = $[flags IBV_CQ_INIT_ATTR_MASK_FLAGS | $]$[parent_domain "
-	   "IBV_CQ_INIT_ATTR_MASK_PD | $]$[extra_mask ($extra_mask & ~3)$|0$] }))",
-   .run = create_cq_ex);
+   .arguments = { CQ_EX_ARGUMENTS },
+   .in_c = "ibv_cq_ex_to_cq(ibv_create_cq_ex($ctx, " CQ_EX_IN_C "))", .run = create_cq_ex);
+
+static void create_mlx5_cq(struct step *step)
+{
+	struct mlx5dv_cq_init_attr direct;
+
+	DIRTY(direct);
+	direct.comp_mask = number(step, "dv_mask");
+	if (direct.comp_mask & MLX5DV_CQ_INIT_ATTR_MASK_COMPRESSED_CQE)
+		direct.cqe_comp_res_format = MLX5DV_CQE_RES_FORMAT_HASH;
+	if (direct.comp_mask & MLX5DV_CQ_INIT_ATTR_MASK_FLAGS)
+		direct.flags = number(step, "dv_flags");
+	if (direct.comp_mask & MLX5DV_CQ_INIT_ATTR_MASK_CQE_SIZE)
+		direct.cqe_size = number(step, "cqe_size");
+	unsure_if(step,
+		  direct.comp_mask & ~MLX5DV_CQ_INIT_ATTR_MASK_CQE_SIZE ||
+			  (number(step, "cqe_size") != 64 && number(step, "cqe_size") != 128));
+	create_extended(step, &direct);
+}
+
+OP(mlx5dv_create_cq, .number = 118, .summary = "the same, with mlx5's own attributes",
+   .areas = AREA_BUFFER, .providers = ONLY(MLX5), .makes = KIND_CQ, .convention = RETURNS_NULL,
+   .arguments = { CQ_EX_ARGUMENTS,
+		  FLAGS("dv_mask", 64,
+			CONSTANTS({ "COMPRESSED_CQE", MLX5DV_CQ_INIT_ATTR_MASK_COMPRESSED_CQE },
+				  { "FLAGS", MLX5DV_CQ_INIT_ATTR_MASK_FLAGS },
+				  { "CQE_SIZE", MLX5DV_CQ_INIT_ATTR_MASK_CQE_SIZE }),
+			MLX5DV_CQ_INIT_ATTR_MASK_CQE_SIZE),
+		  NUMBER("cqe_size", 16, 128),
+		  FLAGS("dv_flags", 32, CONSTANTS({ "CQE_PAD", MLX5DV_CQ_INIT_ATTR_FLAGS_CQE_PAD }),
+			0) },
+   .in_c = "ibv_cq_ex_to_cq(mlx5dv_create_cq($ctx, " CQ_EX_IN_C ",\n"
+	   "\t&(struct mlx5dv_cq_init_attr){ .comp_mask = $dv_mask{MLX5DV_CQ_INIT_ATTR_MASK_},\n"
+	   "\t.cqe_comp_res_format = 1, .flags = $dv_flags, .cqe_size = $cqe_size }))",
+   .run = create_mlx5_cq);
 
 static void destroy_cq(struct step *step)
 {

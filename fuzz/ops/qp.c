@@ -25,6 +25,17 @@ static const struct constant types[] = {
 		NUMBER("max_recv_sge", 32, 1), NUMBER("max_inline_data", 32, 0),     \
 		NUMBER("sq_sig_all", 1, 0)
 
+#define QP_IN_C                                                                               \
+	"\t.send_cq = $send_cq, .recv_cq = $[recv_cq $recv_cq$|$send_cq$], "                  \
+	".qp_type = $type{IBV_QPT_},\n\t.cap = { $max_send_wr, $max_recv_wr, $max_send_sge, " \
+	"$max_recv_sge, $max_inline_data }$[sq_sig_all , .sq_sig_all = $sq_sig_all$]"
+#define QP_EX_IN_C                                                         \
+	"struct ibv_qp_init_attr_ex $.attr = {\n" QP_IN_C ", .pd = $pd,\n" \
+	"\t$[send_ops .send_ops_flags = $send_ops{IBV_QP_EX_WITH_}, $]"    \
+	".comp_mask = IBV_QP_INIT_ATTR_PD$[send_ops  | IBV_QP_INIT_ATTR_SEND_OPS_FLAGS$]"
+#define CAPACITY_IN_C \
+	"!capacity: $.attr.cap.max_send_wr < $max_send_wr || $.attr.cap.max_recv_wr < $max_recv_wr"
+
 static struct object *receive_cq(const struct step *step)
 {
 	return object(step, "recv_cq") ?: object(step, "send_cq");
@@ -54,7 +65,8 @@ static struct ibv_qp_cap wanted_capacity(const struct step *step)
 		(attributes).sq_sig_all = (int)number(step, "sq_sig_all"); \
 	} while (0)
 
-static bool expect_qp(struct step *step)
+/* A DC initiator is of the driver's own type, whatever the call says. */
+static bool expect_qp(struct step *step, bool is_initiator)
 {
 	struct ibv_qp_cap wanted = wanted_capacity(step);
 	uint64_t type = number(step, "type");
@@ -64,8 +76,8 @@ static bool expect_qp(struct step *step)
 		    "this type of QP needs objects that no op makes"))
 		return false;
 	invalid_if(step,
-		   type != IBV_QPT_RC && type != IBV_QPT_UC && type != IBV_QPT_UD &&
-			   type != IBV_QPT_RAW_PACKET,
+		   !is_initiator && type != IBV_QPT_RC && type != IBV_QPT_UC &&
+			   type != IBV_QPT_UD && type != IBV_QPT_RAW_PACKET,
 		   "there is no such type of QP");
 	if (!wanted.max_send_wr && !wanted.max_recv_wr)
 		step->facts |= FACT(EMPTY);
@@ -78,7 +90,7 @@ static bool expect_qp(struct step *step)
 	intend_handle(FIELD_PD, object(step, "pd"));
 	intend_handle(FIELD_SEND_CQ, object(step, "send_cq"));
 	intend_handle(FIELD_RECV_CQ, receive_cq(step));
-	intend_field(FIELD_TYPE, type);
+	intend_field(FIELD_TYPE, is_initiator ? IBV_QPT_DRIVER : type);
 	return true;
 }
 
@@ -115,7 +127,7 @@ static void create_qp(struct step *step)
 	struct ibv_qp_init_attr attributes;
 
 	FILL_COMMON(attributes, step);
-	if (expect_qp(step))
+	if (expect_qp(step, false))
 		qp_made(step, CALL(step, ibv_create_qp(pointer(step, "pd"), &attributes)),
 			&attributes.cap, false);
 }
@@ -123,41 +135,48 @@ static void create_qp(struct step *step)
 OP(ibv_create_qp, .number = 20, .summary = "create a queue pair; recv_cq is send_cq unless given",
    .areas = AREA_DMABUF | AREA_BUFFER | AREA_MW, .makes = KIND_QP,
    .convention = RETURNS_NULL_AND_ERRNO, .arguments = { QP_ARGUMENTS },
-   .in_c = "struct ibv_qp_init_attr $.attr = {\n"
-	   "\t.send_cq = $send_cq, .recv_cq = $[recv_cq $recv_cq$|$send_cq$], .qp_type = "
-	   "$type{IBV_QPT_},\n"
-	   "\t.cap = { $max_send_wr, $max_recv_wr, $max_send_sge, $max_recv_sge, "
-	   "$max_inline_data }$[sq_sig_all , .sq_sig_all = $sq_sig_all$] };\n"
-	   ">ibv_create_qp($pd, &$.attr)\n"
-	   "!capacity: $.attr.cap.max_send_wr < $max_send_wr || $.attr.cap.max_recv_wr < "
-	   "$max_recv_wr",
+   .in_c = "struct ibv_qp_init_attr $.attr = {\n" QP_IN_C
+	   " };\n>ibv_create_qp($pd, &$.attr)\n" CAPACITY_IN_C,
    .run = create_qp);
 
-static void create_qp_ex(struct step *step)
+/* @direct is for mlx5dv_create_qp(). */
+static void create_extended(struct step *step, struct mlx5dv_qp_init_attr *direct)
 {
+	bool is_initiator = direct && direct->comp_mask & MLX5DV_QP_INIT_ATTR_MASK_DC;
+	uint64_t extra_mask = direct ? 0 : number(step, "extra_mask"),
+		 flags = direct ? 0 : number(step, "create_flags");
 	const struct object *pd = object(step, "pd");
 	struct ibv_qp_init_attr_ex attributes;
 
 	FILL_COMMON(attributes, step);
 	attributes.pd = pd->pointer;
-	attributes.comp_mask = IBV_QP_INIT_ATTR_PD | (number(step, "extra_mask") & ~KNOWN_MASKS);
-	if (given(step, "create_flags")) {
+	attributes.comp_mask = IBV_QP_INIT_ATTR_PD | (extra_mask & ~KNOWN_MASKS);
+	if (is_initiator)
+		attributes.qp_type = IBV_QPT_DRIVER;
+	if (!direct && given(step, "create_flags")) {
 		attributes.comp_mask |= IBV_QP_INIT_ATTR_CREATE_FLAGS;
-		attributes.create_flags = number(step, "create_flags");
+		attributes.create_flags = flags;
 	}
 	if (given(step, "send_ops")) {
 		attributes.comp_mask |= IBV_QP_INIT_ATTR_SEND_OPS_FLAGS;
 		attributes.send_ops_flags = number(step, "send_ops");
 	}
-	if (skip_if(step, number(step, "create_flags") & IBV_QP_CREATE_SOURCE_QPN,
+	if (skip_if(step, flags & IBV_QP_CREATE_SOURCE_QPN,
 		    "no op makes the QP that SOURCE_QPN names") ||
-	    !expect_qp(step))
+	    !expect_qp(step, is_initiator))
 		return;
 	invalid_if(step, attributes.comp_mask & ~KNOWN_MASKS, "a mask bit is unknown");
-	unsure_if(step, number(step, "create_flags") || number(step, "send_ops") & ~RC_SEND_OPS);
+	unsure_if(step, flags || number(step, "send_ops") & ~RC_SEND_OPS);
 	unsure_if(step, given(step, "send_ops") && attributes.qp_type != IBV_QPT_RC);
-	qp_made(step, CALL(step, ibv_create_qp_ex(pd->context->pointer, &attributes)),
+	qp_made(step,
+		CALL(step, direct ? mlx5dv_create_qp(pd->context->pointer, &attributes, direct) :
+				    ibv_create_qp_ex(pd->context->pointer, &attributes)),
 		&attributes.cap, given(step, "send_ops"));
+}
+
+static void create_qp_ex(struct step *step)
+{
+	create_extended(step, NULL);
 }
 
 static const struct constant send_ops[] = {
@@ -179,19 +198,72 @@ OP(ibv_create_qp_ex, .number = 21,
 				  { "SCATTER_FCS", IBV_QP_CREATE_SCATTER_FCS }),
 			0),
 		  FLAGS("extra_mask", 32, NULL, 0) },
-   .in_c = "struct ibv_qp_init_attr_ex $.attr = {\n"
-	   "\t.send_cq = $send_cq, .recv_cq = $[recv_cq $recv_cq$|$send_cq$], .qp_type = "
-	   "$type{IBV_QPT_},\n"
-	   "\t.cap = { $max_send_wr, $max_recv_wr, $max_send_sge, $max_recv_sge, "
-	   "$max_inline_data }$[sq_sig_all , .sq_sig_all = $sq_sig_all$], .pd = $pd,\n"
-	   "\t$[send_ops .send_ops_flags = $send_ops{IBV_QP_EX_WITH_}, $]$[create_flags "
-	   ".create_flags = $create_flags{IBV_QP_CREATE_}, $].comp_mask = "
-	   "IBV_QP_INIT_ATTR_PD$[send_ops  | IBV_QP_INIT_ATTR_SEND_OPS_FLAGS$]$[create_flags  "
-	   "| IBV_QP_INIT_ATTR_CREATE_FLAGS$]$[extra_mask  | ($extra_mask & ~0x7f)$] };\n"
-	   ">ibv_create_qp_ex($pd->context, &$.attr)\n"
-	   "!capacity: $.attr.cap.max_send_wr < $max_send_wr || $.attr.cap.max_recv_wr < "
-	   "$max_recv_wr",
+   .in_c = QP_EX_IN_C "$[create_flags  | IBV_QP_INIT_ATTR_CREATE_FLAGS$]"
+		      "$[extra_mask  | ($extra_mask & ~0x7f)$]"
+		      "$[create_flags , .create_flags = $create_flags{IBV_QP_CREATE_}$] };\n"
+		      ">ibv_create_qp_ex($pd->context, &$.attr)\n" CAPACITY_IN_C,
    .run = create_qp_ex);
+
+static void create_mlx5_qp(struct step *step)
+{
+	struct mlx5dv_qp_init_attr direct;
+
+	DIRTY(direct);
+	direct.comp_mask = number(step, "dv_mask");
+	if (direct.comp_mask & MLX5DV_QP_INIT_ATTR_MASK_QP_CREATE_FLAGS)
+		direct.create_flags = number(step, "dv_flags");
+	if (direct.comp_mask & MLX5DV_QP_INIT_ATTR_MASK_SEND_OPS_FLAGS)
+		direct.send_ops_flags = number(step, "dv_send_ops");
+	if (direct.comp_mask & (MLX5DV_QP_INIT_ATTR_MASK_DC | MLX5DV_QP_INIT_ATTR_MASK_DCI_STREAMS))
+		direct.dc_init_attr = (struct mlx5dv_dc_init_attr){ .dc_type = MLX5DV_DCTYPE_DCI };
+	unsure_if(step, direct.comp_mask & ~MLX5DV_QP_INIT_ATTR_MASK_QP_CREATE_FLAGS ||
+				number(step, "dv_flags"));
+	create_extended(step, &direct);
+}
+
+static const struct constant direct_masks[] = {
+	{ "QP_CREATE_FLAGS", MLX5DV_QP_INIT_ATTR_MASK_QP_CREATE_FLAGS },
+	{ "DC", MLX5DV_QP_INIT_ATTR_MASK_DC },
+	{ "SEND_OPS_FLAGS", MLX5DV_QP_INIT_ATTR_MASK_SEND_OPS_FLAGS },
+	{ "DCI_STREAMS", MLX5DV_QP_INIT_ATTR_MASK_DCI_STREAMS },
+	{},
+};
+
+static const struct constant direct_flags[] = {
+	{ "TUNNEL_OFFLOADS", MLX5DV_QP_CREATE_TUNNEL_OFFLOADS },
+	{ "TIR_ALLOW_SELF_LOOPBACK_UC", MLX5DV_QP_CREATE_TIR_ALLOW_SELF_LOOPBACK_UC },
+	{ "TIR_ALLOW_SELF_LOOPBACK_MC", MLX5DV_QP_CREATE_TIR_ALLOW_SELF_LOOPBACK_MC },
+	{ "DISABLE_SCATTER_TO_CQE", MLX5DV_QP_CREATE_DISABLE_SCATTER_TO_CQE },
+	{ "ALLOW_SCATTER_TO_CQE", MLX5DV_QP_CREATE_ALLOW_SCATTER_TO_CQE },
+	{ "PACKET_BASED_CREDIT_MODE", MLX5DV_QP_CREATE_PACKET_BASED_CREDIT_MODE },
+	{ "SIG_PIPELINING", MLX5DV_QP_CREATE_SIG_PIPELINING },
+	{ "OOO_DP", 1 << 7 },
+	{},
+};
+
+static const struct constant direct_send_ops[] = {
+	{ "MR_INTERLEAVED", MLX5DV_QP_EX_WITH_MR_INTERLEAVED },
+	{ "MR_LIST", MLX5DV_QP_EX_WITH_MR_LIST },
+	{ "MKEY_CONFIGURE", MLX5DV_QP_EX_WITH_MKEY_CONFIGURE },
+	{ "RAW_WQE", MLX5DV_QP_EX_WITH_RAW_WQE },
+	{ "MEMCPY", MLX5DV_QP_EX_WITH_MEMCPY },
+	{},
+};
+
+OP(mlx5dv_create_qp, .number = 119,
+   .summary = "the same, with mlx5's own attributes; DC makes an initiator", .areas = AREA_BUFFER,
+   .providers = ONLY(MLX5), .makes = KIND_QP, .convention = RETURNS_NULL,
+   .arguments = { QP_ARGUMENTS, FLAGS("send_ops", 64, send_ops, 0),
+		  FLAGS("dv_mask", 64, direct_masks, MLX5DV_QP_INIT_ATTR_MASK_QP_CREATE_FLAGS),
+		  FLAGS("dv_flags", 32, direct_flags, 0),
+		  FLAGS("dv_send_ops", 64, direct_send_ops, 0) },
+   .in_c = QP_EX_IN_C
+   " };\nstruct mlx5dv_qp_init_attr $.dv = { .comp_mask = $dv_mask{MLX5DV_QP_INIT_ATTR_MASK_},\n"
+   "\t.create_flags = $dv_flags{MLX5DV_QP_CREATE_}, .dc_init_attr.dc_type = MLX5DV_DCTYPE_DCI,\n"
+   "\t.send_ops_flags = $dv_send_ops{MLX5DV_QP_EX_WITH_} };\n"
+   "if ($.dv.comp_mask & MLX5DV_QP_INIT_ATTR_MASK_DC)\n\t$.attr.qp_type = IBV_QPT_DRIVER;\n"
+   ">mlx5dv_create_qp($pd->context, &$.attr, &$.dv)\n" CAPACITY_IN_C,
+   .run = create_mlx5_qp);
 
 static void destroy_qp(struct step *step)
 {

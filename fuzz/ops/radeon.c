@@ -142,6 +142,31 @@ OP(radeon_gem_bo_open_prime, .number = 105, .summary = "import a dma-buf", .area
 	   "!second wrapper: $= != $other && $=->handle == $other->handle",
    .run = import_descriptor);
 
+static void share_by_name(struct step *step)
+{
+	const struct object *buffer = object(step, "rbo");
+	uint32_t name = 0;
+
+	if (skip_if(step, buffer->links[0].object != object(step, "manager"),
+		    "a name means something only on its own GPU"))
+		return;
+	/* Names need an authenticated card node. */
+	unsure_if(step, true);
+	if (returned_negative(step,
+			      CALL(step, radeon_gem_get_kernel_name(buffer->pointer, &name))) &&
+	    buffer_made(step,
+			CALL(step, radeon_bo_open(pointer(step, "manager"), name, 0, 0, 0, 0)), 0))
+		shares_bytes(step->result, buffer->resource);
+	step->result->facts |= buffer->facts & FACT(DEGRADED);
+}
+
+OP(radeon_bo_share_by_name, .number = 121, .summary = "get a buffer's flink name, and open that",
+   .areas = AREA_DRM, .makes = KIND_RADEON_BO, .convention = RETURNS_STATUS,
+   .arguments = { MANAGER, OBJECT("rbo", RADEON_BO, 0) },
+   .in_c = "uint32_t $.name;\n"
+	   ">radeon_gem_get_kernel_name($rbo, &$.name) ? NULL : radeon_bo_open($manager, $.name, 0, 0, 0, 0)",
+   .run = share_by_name);
+
 static int unmap_buffer(void *buffer)
 {
 	return radeon_bo_unmap(buffer);

@@ -6,6 +6,7 @@
  * anywhere. Whatever is missing takes its default, and whatever is unknown is passed over.
  */
 #include "fuzz/program/contract.h"
+#include "fuzz/program/writer.h"
 
 enum {
 	RECORD_OP = 0x80,     /* + its number */
@@ -21,7 +22,6 @@ enum {
 #define DIGIT_BITS 6
 #define DIGIT_MASK 0x3f
 #define MORE_DIGITS 0x40
-#define SHORT_NULL DIGIT_MASK
 
 const uint64_t boundary_values[BOUNDARY_COUNT] = {
 	0,	 0,	    1,	       2,	 3,	     4,	       7,
@@ -201,13 +201,7 @@ void program_decode(struct program *program, const uint8_t *data, size_t size)
 	program_repair(program);
 }
 
-/* One call with its faults, or one setting. */
-struct writer {
-	uint8_t bytes[256];
-	size_t size;
-};
-
-static void put(struct writer *writer, unsigned int byte)
+void put_byte(struct writer *writer, unsigned int byte)
 {
 	writer->bytes[writer->size++] = byte;
 }
@@ -215,27 +209,27 @@ static void put(struct writer *writer, unsigned int byte)
 static void put_literal(struct writer *writer, uint64_t value)
 {
 	do {
-		put(writer, MORE_DIGITS | (value & DIGIT_MASK));
+		put_byte(writer, MORE_DIGITS | (value & DIGIT_MASK));
 		value >>= DIGIT_BITS;
 	} while (value > DIGIT_MASK);
-	put(writer, value);
+	put_byte(writer, value);
 }
 
 /* For tokens whose shorthand is the value itself. */
 static void put_plain(struct writer *writer, uint64_t value)
 {
 	if (value < SHORT_NULL)
-		put(writer, value);
+		put_byte(writer, value);
 	else
 		put_literal(writer, value);
 }
 
-static void put_value(struct writer *writer, const struct argument *argument, uint64_t value)
+void put_value(struct writer *writer, const struct argument *argument, uint64_t value)
 {
 	for (uint64_t shorthand = 1; shorthand <= DIGIT_MASK; shorthand++) {
 		if ((decode_value(argument, (struct token){ .value = shorthand }) &
 		     argument_mask(argument)) == value) {
-			put(writer, shorthand);
+			put_byte(writer, shorthand);
 			return;
 		}
 	}
@@ -248,7 +242,7 @@ static void put_reference(struct writer *writer, const struct argument *argument
 	size_t back = 0, count = makers[argument->kind].count;
 
 	if (reference == NULL_OBJECT) {
-		put(writer, SHORT_NULL);
+		put_byte(writer, SHORT_NULL);
 		return;
 	}
 	while (makers[argument->kind].calls[count - 1 - back] != reference)
@@ -256,10 +250,10 @@ static void put_reference(struct writer *writer, const struct argument *argument
 	if (back + 1 >= SHORT_NULL)
 		put_literal(writer, back);
 	else
-		put(writer, back + !!(argument->use & USE_OPTIONAL));
+		put_byte(writer, back + !!(argument->use & USE_OPTIONAL));
 }
 
-static void put_fault(struct writer *writer, const struct fault *fault)
+void put_fault(struct writer *writer, const struct fault *fault)
 {
 	const int *errors = fault_errors(fault->kind);
 	unsigned int choice = 0;
@@ -267,25 +261,25 @@ static void put_fault(struct writer *writer, const struct fault *fault)
 	for (unsigned int i = 0; errors[i]; i++)
 		if (errors[i] == fault->error)
 			choice = i + 1;
-	put(writer, RECORD_FAULT + fault->kind);
+	put_byte(writer, RECORD_FAULT + fault->kind);
 	put_plain(writer, fault->nth - 1);
-	put(writer, choice);
-	put(writer, fault->persistent);
+	put_byte(writer, choice);
+	put_byte(writer, fault->persistent);
 }
 
-static void put_op(struct writer *writer, const struct op *op)
+void put_op(struct writer *writer, const struct op *op)
 {
 	if (op->number < NEAR_OPS) {
-		put(writer, RECORD_OP + op->number);
+		put_byte(writer, RECORD_OP + op->number);
 	} else {
-		put(writer, RECORD_FAR_OP + ((op->number - NEAR_OPS) >> 7));
-		put(writer, (op->number - NEAR_OPS) & 0x7f);
+		put_byte(writer, RECORD_FAR_OP + ((op->number - NEAR_OPS) >> 7));
+		put_byte(writer, (op->number - NEAR_OPS) & 0x7f);
 	}
 }
 
-static void put_setting(struct writer *writer, enum setting_id id, uint64_t value)
+void put_setting(struct writer *writer, enum setting_id id, uint64_t value)
 {
-	put(writer, RECORD_SETTING);
+	put_byte(writer, RECORD_SETTING);
 	put_plain(writer, id);
 	(setting_table[id].words ? put_plain : put_literal)(writer, value);
 }
@@ -297,7 +291,7 @@ static void put_call(struct writer *writer, const struct call *call)
 	put_op(writer, op);
 	for (unsigned int i = 0; call->given >> i; i++) {
 		if (!call_has(call, i))
-			put(writer, 0);
+			put_byte(writer, 0);
 		else if (op->arguments[i].type == ARGUMENT_OBJECT)
 			put_reference(writer, &op->arguments[i], call->values[i]);
 		else
@@ -307,7 +301,7 @@ static void put_call(struct writer *writer, const struct call *call)
 		put_fault(writer, &call->faults[i]);
 	/* An expectation would be wrong as soon as it was mutated, so only the doubt is kept. */
 	if (call->expectation != EXPECT_NOTHING && call->expectation != EXPECT_OK)
-		put(writer, RECORD_MAY_FAIL);
+		put_byte(writer, RECORD_MAY_FAIL);
 }
 
 static bool flush(struct writer *writer, uint8_t *data, size_t size, size_t *used)
@@ -341,71 +335,4 @@ size_t program_encode(const struct program *program, uint8_t *data, size_t size)
 		note_maker(program->calls[index].op->makes, index);
 	}
 	return used;
-}
-
-static void offer(struct writer *writer, word_taker *take)
-{
-	take(writer->bytes, writer->size);
-	writer->size = 0;
-}
-
-/* A call with all its defaults, up to @argument. */
-static struct writer call_until(const struct op *op, unsigned int argument)
-{
-	struct writer writer = {};
-
-	put_op(&writer, op);
-	writer.size += argument;
-	return writer;
-}
-
-/* The call with one argument changed: to each name that it has, or to a number at an edge. */
-static void offer_argument(const struct op *op, unsigned int index, word_taker *take)
-{
-	const struct argument *argument = &op->arguments[index];
-	struct writer writer = call_until(op, index);
-
-	if (argument->type == ARGUMENT_OBJECT && !(argument->use & (USE_OPTIONAL | USE_NULLABLE)))
-		return;
-	if (!argument->constants) {
-		put(&writer, argument->use & USE_OPTIONAL ? 1 : DIGIT_MASK);
-		offer(&writer, take);
-	}
-	for (const struct constant *named = argument->constants; named && named->name; named++) {
-		writer = call_until(op, index);
-		put_value(&writer, argument,
-			  named->value ^
-				  (argument->type == ARGUMENT_FLAGS ? argument->fallback : 0));
-		offer(&writer, take);
-	}
-}
-
-void dictionary_list(unsigned int areas, word_taker *take)
-{
-	struct writer writer;
-
-	for_each_op(op) {
-		if (!op->run || !(op->areas & areas))
-			continue;
-		writer = call_until(op, 0);
-		offer(&writer, take);
-		for_each_argument(i, op)
-			offer_argument(op, i, take);
-	}
-	writer.size = 0;
-	for (enum setting_id id = 0; id < SETTING_COUNT; id++) {
-		for (uint64_t value = 0;
-		     value <= (setting_table[id].words ? setting_maximum(id) : 1); value++) {
-			put_setting(&writer, id, value);
-			offer(&writer, take);
-		}
-	}
-	/* Allocations and requests are the most numerous of a call's fault points. */
-	for (struct fault fault = {}; fault.kind < FAULT_KIND_COUNT; fault.kind++) {
-		for (fault.nth = 1; fault.nth <= (fault.kind <= FAULT_IOCTL ? 12 : 6);
-		     fault.nth++) {
-			put_fault(&writer, &fault);
-			offer(&writer, take);
-		}
-	}
 }

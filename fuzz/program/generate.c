@@ -1,5 +1,7 @@
 #include "fuzz/program/generate.h"
 
+uint8_t points_seen[OP_NUMBERS][FAULT_KIND_COUNT];
+
 static struct tracker tracker;
 
 static void track_until(const struct program *program, size_t position)
@@ -133,9 +135,17 @@ void generate_fault(struct generator *generator, struct call *call)
 		FAULT_WRITE, FAULT_OPEN,  FAULT_DUP,   FAULT_SHM,
 	};
 	struct fault fault = { .kind = likely[random_below(generator, ARRAY_SIZE(likely))] };
-	const int *errors = fault_errors(fault.kind);
+	const uint8_t *seen = points_seen[call->op->number];
+	const int *errors;
 
-	fault.nth = 1 + random_below(generator, BIT(random_below(generator, 5)));
+	for (int tries = 0; tries < 8 && !seen[fault.kind]; tries++)
+		fault.kind = likely[random_below(generator, ARRAY_SIZE(likely))];
+	errors = fault_errors(fault.kind);
+	fault.nth =
+		1 + random_below(generator,
+				 seen[fault.kind] && one_in(generator, 2) ?
+					 seen[fault.kind] :
+					 BIT(random_below(generator, seen[fault.kind] ? 2 : 5)));
 	fault.persistent = one_in(generator, 4);
 	while (*errors && one_in(generator, 2))
 		fault.error = *errors++;

@@ -31,6 +31,10 @@ static inline bool one_in(struct generator *generator, uint64_t odds)
 }
 
 /* generate.c */
+
+/* The most fault points of each kind that a call of each op has had. Faults are aimed at those. */
+extern uint8_t points_seen[OP_NUMBERS][FAULT_KIND_COUNT];
+
 void program_generate(struct generator *generator, struct program *program, size_t calls);
 /* Adds a call at @position, after making whatever it lacks. Returns the position after it. */
 size_t generate_call(struct generator *generator, struct program *program, size_t position);

@@ -19,6 +19,14 @@ static size_t pick_position(struct generator *generator, const struct program *p
 	return MAX(first, second);
 }
 
+/* The first calls of most programs are the same few. */
+static size_t pick_late_call(struct generator *generator, const struct program *program)
+{
+	size_t position = pick_position(generator, program);
+
+	return position - !!position;
+}
+
 static void add_call(struct generator *generator, struct program *program)
 {
 	generate_call(generator, program, pick_position(generator, program));
@@ -66,18 +74,18 @@ static void swap_calls(struct generator *generator, struct program *program)
 
 static void change_argument(struct generator *generator, struct program *program)
 {
-	size_t index = pick_call(generator, program);
+	size_t index = pick_late_call(generator, program);
 	unsigned int count = 0;
 
 	while (program->calls[index].op->arguments[count].type)
 		count++;
-	if (count)
+	for (bool more = count; more; more = one_in(generator, 3))
 		generate_argument(generator, program, index, random_below(generator, count));
 }
 
 static void add_fault(struct generator *generator, struct program *program)
 {
-	generate_fault(generator, &program->calls[pick_call(generator, program)]);
+	generate_fault(generator, &program->calls[pick_late_call(generator, program)]);
 }
 
 /* The next fault point of a call is the next error path. */

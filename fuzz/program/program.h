@@ -103,7 +103,7 @@ void value_print(FILE *out, const struct argument *argument, uint64_t value);
 void program_decode(struct program *program, const uint8_t *data, size_t size);
 /* Leaves out the calls that do not fit. */
 size_t program_encode(const struct program *program, uint8_t *data, size_t size);
-/* Gives the records that an engine should try inserting, for a target of @areas. */
+/* dictionary.c: for a target of @areas. */
 typedef void word_taker(const uint8_t *bytes, size_t size);
 void dictionary_list(unsigned int areas, word_taker *take);
 

@@ -112,7 +112,7 @@ that ends in '*' is a prefix. A piece may use only those before it.
 
 //// NEED
 /* Exits with 2 if this machine cannot get as far as the bug. */
-#define NEED(condition) ((condition) ? (void)0 : err(2, "line %d: %s", __LINE__, #condition))
+#define NEED(condition) ((condition) ? (void)0 : errx(2, "line %d needs %s", __LINE__, #condition))
 
 //// BUG_IF
 #define BUG_IF(condition, text) ((condition) ? errx(1, "BUG: %s", text) : (void)0)

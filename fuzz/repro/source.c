@@ -86,10 +86,11 @@ static void call_print_in_c(FILE *out, size_t index, const char *expression)
 		condition_print(out, succeeded, failed);
 	if (is_cleanup || !strcmp(expression, "0") || !(assigns || has_status))
 		;
-	else if (!marked || symptom.type == SYMPTOM_GROWTH)
+	else if (step->status != STATUS_UNFINISHED && (!marked || symptom.type == SYMPTOM_GROWTH))
 		fprintf(out, "\tNEED(%s);\n", step->status == STATUS_OK ? succeeded : failed);
 	else if (!checked || !strstr(symptom.text, "SUCCEEDED"))
-		fprintf(out, "\t(void)(%s);\n", succeeded);
+		fprintf(out, "\t(void)%.*s;\n", (int)strcspn(succeeded + !assigns, " "),
+			succeeded + !assigns);
 	free(failed);
 	free(succeeded);
 	free(declaration);
@@ -200,14 +201,18 @@ static void main_print(FILE *out)
 				setting_text(id, settings->value[id], buffer));
 	if (symptom.type == SYMPTOM_HANG)
 		fputs("\twatch_for_hang();\n", out);
-	fputs("\trun();\n", out);
-	if (symptom.type == SYMPTOM_GROWTH) {
-		fprintf(out,
-			"\trun(); /* by now the libraries have made what they keep for good */\n\n"
-			"\tlong before = %s;\n\n\tfor (int round = 0; round < 100; round++)\n\t\trun();\n"
-			"\tBUG_IF(%s - before >= %d, \"",
-			symptom.text, symptom.text,
-			symptom.verdict->finding.check == CHECK_HEAP ? MIN_LEAKED_BYTES : 100);
+	if (symptom.type != SYMPTOM_GROWTH) {
+		fputs("\trun();\n", out);
+	} else {
+		if (symptom.verdict->finding.check == CHECK_HEAP)
+			fprintf(out,
+				"\trun();\n\trun(); /* by now the libraries have made what they keep for good */\n\n"
+				"\tlong before = %s;\n\n\tfor (int round = 0; round < 100; round++)\n\t\trun();\n"
+				"\tBUG_IF(%s - before >= %d, \"",
+				symptom.text, symptom.text, MIN_LEAKED_BYTES);
+		else
+			fprintf(out, "\tlong before = %s;\n\n\trun();\n\tBUG_IF(%s > before, \"",
+				symptom.text, symptom.text);
 		safe_print(out, symptom.verdict->finding.title);
 		fputs("\");\n", out);
 	}
@@ -221,7 +226,8 @@ static void needs_print(FILE *out, const char *code)
 
 	if (strstr(code, "ibv_"))
 		fprintf(out,
-			" * Needs:  an %s device; found with rdma-core " RDMA_CORE_VERSION "\n",
+			" * Needs:  a device that %s runs; found with rdma-core " RDMA_CORE_VERSION
+			"\n",
 			setting_text(SETTING_PROVIDER, settings_get(settings, SETTING_PROVIDER),
 				     buffer));
 	for (enum gpu_driver driver = GPU_AMDGPU; driver < GPU_OTHER; driver++) {
@@ -294,7 +300,11 @@ static void heading_print(FILE *out, const char *code)
 	needs_print(out, code);
 	fputs(" * Build:  cc repro.c", out);
 	build_line_print(out, code);
-	fprintf(out, "\n * Shows:  %s\n", shows[symptom.type]);
+	fprintf(out, "\n * Shows:  %s%s\n", shows[symptom.type],
+		symptom.type == SYMPTOM_CONDITION &&
+				symptom.verdict->finding.check == CHECK_SANITIZER ?
+			"; or a crash" :
+			"");
 	exec_line_print(out, code);
 	fputs(" */\n", out);
 }

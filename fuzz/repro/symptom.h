@@ -11,7 +11,7 @@ enum symptom_type {
 	SYMPTOM_SANITIZER, /* the libraries must have been built with it */
 	SYMPTOM_HANG,
 	SYMPTOM_CONDITION, /* something holds after the call */
-	SYMPTOM_GROWTH,	   /* something grows each time that the program runs */
+	SYMPTOM_GROWTH,	   /* there is more of something after the program than before */
 	SYMPTOM_IN_KERNEL, /* `verbsfuzz exec` sees it in the requests */
 };
 

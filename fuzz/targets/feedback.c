@@ -5,6 +5,7 @@
  * attempt. Each counts as an edge of its own, so an input that reaches a new one is kept.
  */
 #include "fuzz/executor.h"
+#include "fuzz/program/generate.h"
 #include "fuzz/targets/target.h"
 
 #define SITUATIONS 8192
@@ -83,10 +84,12 @@ static void count_step(const struct step *step, const struct step **history)
 
 		if (call_reference(call, i) >= 0)
 			count_object(step, i, history);
-		else if (call_has(call, i) && argument->type != ARGUMENT_FLAGS &&
-			 step->status == STATUS_OK)
+		else if (call_has(call, i) && argument->type != ARGUMENT_FLAGS)
 			count(step, ASPECT_VALUE, class_of(argument, call->values[i]) << 4 | i);
 	}
+	for (enum fault_kind kind = 0; kind < FAULT_KIND_COUNT; kind++)
+		points_seen[call->op->number][kind] =
+			MAX(points_seen[call->op->number][kind], step->points[kind]);
 }
 
 UNCHECKED static void cap_hits(uint8_t *hits, size_t size)

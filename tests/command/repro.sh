@@ -1,0 +1,42 @@
+#!/bin/bash
+# Reproducers in C, over the preloaded mock. Those that the guest can run are in real/repro.sh.
+# shellcheck source=tests/support.sh
+. "$(dirname "$0")/../support.sh"
+
+need_default_tree
+need_shared
+
+# run_repro NAME: as its first comment says.
+run_repro() {
+	local command
+
+	command=$(sed -n "s|^ \*  *\(verbsfuzz exec .*\)/a.out$|\1/$1|p" "$1.c")
+	bash -c "$command" >"$1.out" 2>&1 </dev/null
+}
+
+for folder in $(grep -L '^confirmed:.*vm' "$root"/reproducers/*/finding.txt | xargs dirname); do
+	name=${folder##*/} status=0
+	build_repro "$folder" "$name"
+	run_repro "$name" || status=$?
+	shows_its_bug "$name" $status || fail "$name does not show its bug: $(cat "$name.out")"
+done
+
+# Every op is in some seed, so these try every template. C cannot unplug, or stand in for CUDA.
+for seed in "$root"/corpus/*/*.vf; do
+	build_repro "$seed" seed
+	grep -Eq 'unplug|stands in' seed.c || run_repro seed || fail "$seed fails in C: $(cat seed.out)"
+done
+
+# A crash file is shrunk, and what a user wrote stays out of the code.
+{
+	echo '# */ #error "a comment got in"'
+	cat "$root/corpus/mr/retry.vf"
+	echo 'int = ibv_create_cq_ex(ctx, extra_mask=4) -> fails'
+} | sed 's/mlx5/rxe/; s/ fail [^ ]* -> EIO//' | grep -v 'dereg.*ok' >'*-x.vf'
+build_repro '*-x.vf' text
+verbsfuzz show --binary '*-x.vf' >crash-1
+build_repro crash-1 crash
+has text.c ibv_reg_mr
+! grep -q ibv_reg_mr crash.c || fail "the binary input was not shrunk"
+exits 2 verbsfuzz repro "$root/corpus/mr"
+has stderr "takes one program"
