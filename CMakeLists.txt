@@ -6,6 +6,7 @@ if(NOT CMAKE_C_COMPILER_ID STREQUAL "Clang")
 endif()
 
 option(VERBSFUZZ_TESTS "Build the tests and the benchmark" OFF)
+option(VERBSFUZZ_PYVERBS "Add the targets that need Cython" OFF)
 option(VERBSFUZZ_SYSTEM "Build against the installed libraries, for the real backend alone" OFF)
 
 set(CMAKE_C_STANDARD 11)
@@ -94,6 +95,9 @@ target_link_libraries(runner-real PRIVATE services)
 add_dependencies(runner-real add-rxe)
 
 include(cmake/exec.cmake)
+if(VERBSFUZZ_PYVERBS)
+  include(cmake/pyverbs.cmake)
+endif()
 include(cmake/install.cmake)
 
 if(VERBSFUZZ_TESTS)

@@ -19,6 +19,8 @@ enum object_type {
 	OBJECT_UMEM,
 	OBJECT_UAR,
 	OBJECT_GEM,
+	OBJECT_SRQ,
+	OBJECT_AH,
 	OBJECT_TYPE_COUNT
 };
 

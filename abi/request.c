@@ -39,6 +39,10 @@ static const char *const field_names[FIELD_COUNT] = {
 	[FIELD_STATE] = "state",
 	[FIELD_PEER] = "peer",
 	[FIELD_INDEX] = "index",
+	[FIELD_SRQ] = "srq",
+	[FIELD_CHANNEL] = "channel",
+	[FIELD_PIECES] = "pieces",
+	[FIELD_LIMIT] = "limit",
 	[FIELD_BODY] = "body",
 	[FIELD_CAPACITY] = "capacity",
 	[FIELD_QUEUE_BUFFER] = "queue buffer",
@@ -49,10 +53,19 @@ static const char *const field_names[FIELD_COUNT] = {
 };
 
 static const char *const type_names[OBJECT_TYPE_COUNT] = {
-	[OBJECT_NONE] = "object", [OBJECT_PD] = "PD",		[OBJECT_MR] = "MR",
-	[OBJECT_MW] = "MW",	  [OBJECT_CQ] = "CQ",		[OBJECT_QP] = "QP",
-	[OBJECT_DM] = "DM",	  [OBJECT_DMAH] = "DMA handle", [OBJECT_UMEM] = "UMEM",
-	[OBJECT_UAR] = "UAR",	  [OBJECT_GEM] = "GEM handle",
+	[OBJECT_NONE] = "object",
+	[OBJECT_PD] = "PD",
+	[OBJECT_MR] = "MR",
+	[OBJECT_MW] = "MW",
+	[OBJECT_CQ] = "CQ",
+	[OBJECT_QP] = "QP",
+	[OBJECT_DM] = "DM",
+	[OBJECT_DMAH] = "DMA handle",
+	[OBJECT_UMEM] = "UMEM",
+	[OBJECT_UAR] = "UAR",
+	[OBJECT_GEM] = "GEM handle",
+	[OBJECT_SRQ] = "SRQ",
+	[OBJECT_AH] = "address handle",
 };
 
 const char *field_name(enum field field)

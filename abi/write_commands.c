@@ -25,10 +25,10 @@
 		.slots = SLOTS(IN(request, handle, HANDLE), WHOLE_REPLY),                        \
 	}
 
-#define CQ_SLOTS(request)                                                                     \
-	IN(request, user_handle, USER_HANDLE), IN(request, cqe, ENTRIES),                     \
-		IN(request, comp_vector, VECTOR), OUT(create_cq_resp, cq_handle, NEW_HANDLE), \
-		OUT(create_cq_resp, cqe, OUT_LENGTH)
+#define CQ_SLOTS(request)                                                             \
+	IN(request, user_handle, USER_HANDLE), IN(request, cqe, ENTRIES),             \
+		IN(request, comp_vector, VECTOR), IN(request, comp_channel, CHANNEL), \
+		OUT(create_cq_resp, cq_handle, NEW_HANDLE), OUT(create_cq_resp, cqe, OUT_LENGTH)
 
 #define QP_SLOTS(request)                                                                         \
 	IN(request, user_handle, USER_HANDLE), IN(request, pd_handle, PD),                        \
@@ -150,6 +150,7 @@ const struct uverbs_command uverbs_write_commands[] = {
 		.number = IB_USER_VERBS_CMD_MODIFY_QP,
 		.request_size = sizeof(struct ib_uverbs_modify_qp),
 		.slots = SLOTS(IN(modify_qp, qp_handle, HANDLE), IN(modify_qp, attr_mask, FLAGS),
+			       REQUIRED(0, BODY, INPUT, sizeof(struct ib_uverbs_modify_qp)),
 			       IN(modify_qp, qp_state, STATE), IN(modify_qp, dest_qp_num, PEER),
 			       IN(modify_qp, qp_access_flags, ACCESS),
 			       IN(modify_qp, port_num, PORT)),
@@ -163,6 +164,38 @@ const struct uverbs_command uverbs_write_commands[] = {
 		.slots = SLOTS(IN(post_send, qp_handle, HANDLE), IN(post_send, wr_count, ENTRIES),
 			       WHOLE_REPLY),
 	},
+	{
+		.name = "QUERY_QP",
+		.verb = VERB_QUERY_QP,
+		.number = IB_USER_VERBS_CMD_QUERY_QP,
+		SIZES(query_qp, query_qp_resp),
+		.slots = SLOTS(IN(query_qp, qp_handle, HANDLE), WHOLE_REPLY),
+	},
+	{
+		.name = "CREATE_AH",
+		.verb = VERB_CREATE_AH,
+		.type = OBJECT_AH,
+		.number = IB_USER_VERBS_CMD_CREATE_AH,
+		SIZES(create_ah, create_ah_resp),
+		.slots = SLOTS(IN(create_ah, pd_handle, PD), IN(create_ah, attr.port_num, PORT),
+			       IN(create_ah, attr.is_global, FLAGS),
+			       OUT(create_ah_resp, ah_handle, NEW_HANDLE)),
+	},
+	{
+		.name = "CREATE_COMP_CHANNEL",
+		.verb = VERB_OPEN_CHANNEL,
+		.number = IB_USER_VERBS_CMD_CREATE_COMP_CHANNEL,
+		SIZES(create_comp_channel, create_comp_channel_resp),
+		.slots = SLOTS(OUT(create_comp_channel_resp, fd, NEW_FD)),
+	},
+	{
+		.name = "REQ_NOTIFY_CQ",
+		.verb = VERB_ARM_CQ,
+		.number = IB_USER_VERBS_CMD_REQ_NOTIFY_CQ,
+		.request_size = sizeof(struct ib_uverbs_req_notify_cq),
+		.slots = SLOTS(IN(req_notify_cq, cq_handle, HANDLE)),
+	},
+	DESTROY(DESTROY_AH, AH, destroy_ah, ah_handle, 0),
 	DESTROY(DEALLOC_PD, PD, dealloc_pd, pd_handle, 0),
 	DESTROY(DEREG_MR, MR, dereg_mr, mr_handle, 0),
 	DESTROY(DEALLOC_MW, MW, dealloc_mw, mw_handle, 0),

@@ -162,7 +162,7 @@ static pid_t start(const struct campaign *campaign, size_t job, unsigned int num
 	char *name = text_of("job%zu", job), *seed = text_of("%u", number);
 	/* clang-format off */
 	pid_t pid = start_child((char *[]){ "afl-fuzz", "-i", inputs, "-o", state, "-S", name, "-s", seed,
-					    "-x", dictionary, "-G", "128", "-p", "quad", "-t", "5000",
+					    "-x", dictionary, "-G", "128", "-p", "explore", "-t", "5000",
 					    "-c", campaign->program, "-l", "1", "--", campaign->program, NULL },
 				-1, output, output);
 	/* clang-format on */

@@ -133,7 +133,7 @@ static bool can_confirm(const json_object *op, const struct means *means)
 		const char *names;
 		bool possible;
 	} rows[] = {
-		{ "remove_device", false },
+		{ "@(remove_device|gc.*|[[:upper:]]*)", false },
 		{ "@(memory|free|munmap|mmap|cpu_*)", true },
 		{ "dma_heap_alloc", means->heap },
 		{ "udmabuf_create", means->udmabuf },

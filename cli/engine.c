@@ -59,7 +59,11 @@ void engine_build(struct campaign *campaign)
 
 	if (campaign->engine == &engine_afl)
 		variant = variant ? "afl-memory" : "afl";
-	campaign->program = built_path(variant, relative, variant ? target : NULL);
+	runner_has_python = !strcmp(campaign->target, "pyverbs");
+	if (runner_has_python && variant)
+		die(EXIT_USAGE, "the pyverbs target has only libFuzzer and ASan");
+	campaign->program =
+		built_path(variant, relative, variant || runner_has_python ? target : NULL);
 
 	free(target);
 	free(relative);

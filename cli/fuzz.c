@@ -308,8 +308,8 @@ const struct subcommand fuzz_command = {
 	.usage = "[OPTION...]",
 	.help = "Fuzzes from the seeds and from DIR/corpus/, and keeps going after a finding. Each\n"
 		"distinct title gets a folder in DIR/findings/. Ctrl-C stops it in good order.\n\n"
-		"  --target NAME     all, mr, mw, buffer, import, umem, dmabuf or drm\n"
-		"                    (default: all)\n"
+		"  --target NAME     all, mr, mw, buffer, import, umem, dmabuf, drm or pyverbs\n"
+		"                    (default: all, which is all but pyverbs)\n"
 		"  --provider NAME   mlx5 or rxe (default: both)\n"
 		"  --engine NAME     libfuzzer (the default) or afl\n" SANITIZER_HELP
 		"  --time SECONDS    0 for no limit (default: 60)\n"

@@ -28,7 +28,7 @@ static enum exit_status list_known(int count, char **names)
 	for_each_element(known, json_get(reply, "known")) {
 		printf("%s [%s, %s]\n", json_text(known, "name"), json_text(known, "severity"),
 		       json_flag(known, "active")   ? "active" :
-		       json_flag(known, "untested") ? "needs another sanitizer" :
+		       json_flag(known, "untested") ? "needs another build" :
 						      "does not fire here");
 		print_paragraph("    ", json_text(known, "summary"));
 		if (count)

@@ -6,8 +6,8 @@
 #include "abi/nearest.h"
 #include "cli/cli.h"
 
-const char *const target_names[] = { "all",  "mr",     "mw",  "buffer", "import",
-				     "umem", "dmabuf", "drm", NULL };
+const char *const target_names[] = { "all",  "mr",     "mw",  "buffer",	 "import",
+				     "umem", "dmabuf", "drm", "pyverbs", NULL };
 const char *const engine_names[] = { "libfuzzer", "afl", NULL };
 const char *const sanitizer_names[] = { "address", "memory", NULL };
 const char *const backend_names[] = { "mock", "real", "vm", NULL };

@@ -15,6 +15,7 @@
 #define MAX_LOG_BYTES (64 << 10)
 
 const char *runner_variant;
+bool runner_has_python;
 static struct runner mock;
 
 pid_t start_child(char *const *arguments, int input, int output, int errors)
@@ -127,13 +128,17 @@ void runner_finish(void)
 static void start_mock(void)
 {
 	static const char *variant;
+	static bool with_python;
 	static char *path;
 
-	if (!path || variant != runner_variant) {
+	if (!path || variant != runner_variant || with_python != runner_has_python) {
 		runner_finish();
 		free(path);
 		variant = runner_variant;
-		path = built_path(variant, "libexec/runner", variant ? "runner" : NULL);
+		with_python = runner_has_python;
+		path = with_python && !variant ?
+			       built_path(NULL, "libexec/runner-pyverbs", "runner-pyverbs") :
+			       built_path(variant, "libexec/runner", variant ? "runner" : NULL);
 	}
 	if (!mock.pid)
 		runner_start(&mock, (char *[]){ path, NULL });
@@ -144,7 +149,13 @@ json_object *runner_ask(json_object *request)
 	json_object *reply;
 
 	start_mock();
+	json_put_flag(request, "may_use_python", !runner_variant);
 	reply = runner_exchange(&mock, request, 0);
+	if (json_flag(reply, "needs_python")) {
+		json_object_put(reply);
+		runner_has_python = true;
+		return runner_ask(request);
+	}
 	json_object_put(request);
 	if (!reply) {
 		fputs(runner_stop(&mock, false), stderr);

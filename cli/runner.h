@@ -23,6 +23,8 @@ void attach_sanitizer_log(json_object *reply, const char *log);
 
 /* The variant whose runner is asked; NULL for the usual build. --sanitizer sets it. */
 extern const char *runner_variant;
+/* Whether it is the one that embeds Python. The first program that calls pyverbs sets this. */
+extern bool runner_has_python;
 
 #define SANITIZER_OPTION                                  \
 	{                                                 \

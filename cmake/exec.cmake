@@ -18,7 +18,8 @@ execute_process(COMMAND "${CMAKE_C_COMPILER}" -print-file-name=libclang_rt.asan-
                 OUTPUT_VARIABLE asan_runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
 list(TRANSFORM providers REPLACE "statics/(.*)\\.a" "\\1.so" OUTPUT_VARIABLE shared_providers)
 add_custom_target(shared
-  COMMAND "${CMAKE_MAKE_PROGRAM}" --quiet -C "${RDMA_CORE_BUILD}" lib/libibverbs.so ${shared_providers}
+  COMMAND "${CMAKE_MAKE_PROGRAM}" --quiet -C "${RDMA_CORE_BUILD}" lib/libibverbs.so
+          lib/librdmacm.so lib/libefa.so ${shared_providers}
   COMMAND "${CMAKE_MAKE_PROGRAM}" --quiet -C "${LIBDRM_BUILD}"
   COMMAND "${PROJECT_SOURCE_DIR}/scripts/gather-shared" "${RDMA_CORE_BUILD}" "${LIBDRM_BUILD}"
           "${LIBDRM_SOURCE}" "${asan_runtime}" shared

@@ -30,14 +30,18 @@ set(roots ibv_get_device_list ibv_alloc_pd ibv_fork_init drmGetVersion drmModeCr
     amdgpu_device_initialize amdgpu_bo_alloc radeon_bo_open radeon_bo_manager_gem_ctor)
 list(TRANSFORM roots PREPEND --undefined=)
 
+function(join_libraries output)
+  add_custom_command(OUTPUT "${output}"
+    COMMAND "${CMAKE_LINKER}" -r -o "${output}" ${wrapped} ${roots} ${ARGN} "${gpu_allocator}"
+            --whole-archive ${providers} --no-whole-archive
+            --start-group ${helpers} ${libdrm_archives} --end-group
+    DEPENDS ${rdma_core_archives} ${libdrm_archives} "${gpu_allocator}" ${ARGN}
+    WORKING_DIRECTORY "${RDMA_CORE_BUILD}"
+    COMMENT "Joining the libraries to the seam"
+    VERBATIM)
+endfunction()
+
 set(LIBRARIES_OBJECT "${PROJECT_BINARY_DIR}/libraries.o")
-add_custom_command(OUTPUT "${LIBRARIES_OBJECT}"
-  COMMAND "${CMAKE_LINKER}" -r -o "${LIBRARIES_OBJECT}" ${wrapped} ${roots}
-          "${gpu_allocator}" --whole-archive ${providers} --no-whole-archive
-          --start-group ${helpers} ${libdrm_archives} --end-group
-  DEPENDS ${rdma_core_archives} ${libdrm_archives} "${gpu_allocator}"
-  WORKING_DIRECTORY "${RDMA_CORE_BUILD}"
-  COMMENT "Joining the libraries to the seam"
-  VERBATIM)
+join_libraries("${LIBRARIES_OBJECT}")
 add_custom_target(libraries DEPENDS "${LIBRARIES_OBJECT}")
 add_dependencies(libraries rdma-core libdrm)

@@ -6,11 +6,10 @@ add_harnessed(pack libexec fuzz/targets/pack.c)
 add_library(engine OBJECT fuzz/targets/target.c fuzz/targets/mutator.c fuzz/targets/feedback.c)
 target_compile_options(engine PRIVATE ${SANITIZER_FLAGS})
 
-function(add_fuzz_target name)
+function(pack_target name pattern)
   set(stem "${PROJECT_BINARY_DIR}/targets/${name}_fuzzer")
   set(scratch "${PROJECT_BINARY_DIR}/generated/seeds-${name}")
-  string(REGEX REPLACE "^all$" "*" folder "${name}")
-  file(GLOB seeds CONFIGURE_DEPENDS "corpus/${folder}/*.vf")
+  file(GLOB seeds CONFIGURE_DEPENDS "${pattern}")
   add_custom_command(OUTPUT "${stem}.dict" "${stem}_seed_corpus.zip"
     COMMAND "${CMAKE_COMMAND}" -E rm -rf "${scratch}"
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${scratch}"
@@ -23,9 +22,13 @@ function(add_fuzz_target name)
   # The ledgers find leaks, and say more about them than LeakSanitizer.
   file(CONFIGURE OUTPUT "${stem}.options" CONTENT
        "[libfuzzer]\nmax_len = 2048\ndetect_leaks = 0\n\n[asan]\ndetect_leaks = 0\n")
+endfunction()
 
+function(add_fuzz_target name)
+  string(REGEX REPLACE "^all$" "*" folder "${name}")
+  pack_target(${name} "corpus/${folder}/*.vf")
   add_harnessed(target-${name} targets fuzz/targets/${name}.c $<TARGET_OBJECTS:engine>
-                "${stem}.dict")
+                "${PROJECT_BINARY_DIR}/targets/${name}_fuzzer.dict")
   set_target_properties(target-${name} PROPERTIES OUTPUT_NAME ${name}_fuzzer)
   target_link_libraries(target-${name} PRIVATE ${ENGINE_LINK})
   if(VERBSFUZZ_EXTERNAL)

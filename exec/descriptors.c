@@ -1,6 +1,6 @@
 /*
  * Calls on descriptors. Each fake one has a real eventfd under it, which keeps its number from
- * other files and is what poll() and read() see.
+ * other files and is what poll() sees.
  */
 #include <fcntl.h>
 #include <stdarg.h>
@@ -70,9 +70,14 @@ static void give_number(int fd)
 	close(fd);
 }
 
+static void wake(int fd)
+{
+	eventfd_write(fd, 1);
+}
+
 void descriptors_begin(void)
 {
-	static const struct descriptor_source source = { take_number, give_number,
+	static const struct descriptor_source source = { take_number, give_number, wake,
 							 address_space_share };
 
 	descriptor_source = &source;
@@ -242,6 +247,28 @@ INTERPOSE(ssize_t, write, int fd, const void *data, size_t size)
 {
 	return descriptor_is_fake(fd) ? GATED(seam_write(fd, data, size)) :
 					NEXT(write)(fd, data, size);
+}
+
+/* It waits on the eventfd, outside the gate. A wake-up may be for a CQ that has since gone. */
+INTERPOSE(ssize_t, read, int fd, void *data, size_t size)
+{
+	eventfd_t count;
+	ssize_t result;
+
+	if (!descriptor_is_fake(fd))
+		return NEXT(read)(fd, data, size);
+	do {
+		if (NEXT(read)(fd, &count, sizeof(count)) < 0)
+			return -1;
+		result = GATED(seam_read(fd, data, size));
+	} while (result < 0 && errno == EAGAIN);
+	return result;
+}
+
+INTERPOSE(ssize_t, __read_chk, int fd, void *data, size_t size, size_t room)
+{
+	return descriptor_is_fake(fd) && size <= room ? interposed_read(fd, data, size) :
+							NEXT(__read_chk)(fd, data, size, room);
 }
 
 INTERPOSE(off_t, lseek, int fd, off_t offset, int whence)

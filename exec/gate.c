@@ -27,6 +27,7 @@ static __thread int cancel_state __attribute__((tls_model("initial-exec")));
 static unsigned int points_before[FAULT_KIND_COUNT];
 static struct settings settings;
 static bool numbered;
+static pid_t owner;
 
 static void take_finding(const struct finding *finding)
 {
@@ -41,7 +42,7 @@ static void check_exit(int status, void *unused)
 {
 	(void)status, (void)unused;
 	/* A signal handler may exit while its thread is inside. */
-	if (!inside)
+	if (gate_is_open())
 		(void)GATED(descriptors_check_exit());
 }
 
@@ -79,6 +80,7 @@ static void after_fork(void)
 
 static void start_child(void)
 {
+	owner = getpid();
 	seam.call.index++;
 	numbered = false;
 	descriptors_after_fork();
@@ -110,6 +112,7 @@ static void start(void)
 	inside = true;
 	board = folder ? map_board(folder) : NULL;
 	if (board) {
+		owner = getpid();
 		settings = board->settings;
 		if (board->one_gpu)
 			gpus_choose(board->gpu);
@@ -137,7 +140,8 @@ bool gate_is_open(void)
 	if (inside || !environ)
 		return false;
 	pthread_once(&once, start);
-	return board;
+	/* A child of vfork() has our memory, but descriptors of its own. */
+	return board && getpid() == owner;
 }
 
 __attribute__((constructor)) static void start_early(void)

@@ -5,6 +5,7 @@
 #include "fuzz/keys.h"
 #include "fuzz/known/known.h"
 #include "fuzz/ops/library.h"
+#include "fuzz/python/python.h"
 
 struct execution execution;
 
@@ -29,6 +30,14 @@ static void avoid_known(void)
 	known = execution.steer ? known_to_avoid(step) : NULL;
 	if (known)
 		steer_away(known);
+}
+
+bool step_skip_known(struct step *step)
+{
+	const struct known *known = execution.steer ? known_to_avoid(step) : NULL;
+
+	execution.steered = known ?: execution.steered;
+	return skip_if(step, known, "it would meet a known finding");
 }
 
 static void take_failure(void)
@@ -212,7 +221,8 @@ static void append_step(const struct op *op, size_t argument)
 	struct program *program = execution.program;
 
 	call_init(&program->calls[program->count], op);
-	call_set(&program->calls[program->count], 0, argument);
+	if (op->arguments[0].type)
+		call_set(&program->calls[program->count], 0, argument);
 	run_step(program->count++);
 }
 
@@ -253,6 +263,8 @@ static bool tear_down(void)
 				waiting = true;
 				continue;
 			}
+			if (python_call && python_has_garbage())
+				append_step(op_by_name("gc.collect"), 0);
 			if (went_with_alias(held))
 				model_release(held, USE_ENDS);
 			else
@@ -272,6 +284,11 @@ static void run_program(void)
 	check_keys();
 	if (!tear_down())
 		return;
+	if (python_call && program_python_calls(execution.program)) {
+		append_step(op_by_name("gc.collect"), 0);
+		if (python_has_excuse())
+			return;
+	}
 	library_drop_devices();
 	seam_check_leaks();
 	execution.checked_for_leaks = true;
@@ -305,6 +322,8 @@ void execute(void)
 	if (!sigsetjmp(unwind, 0))
 		run_program();
 	execution.cut_short = seam.call.in_library;
+	if (python_call && !python_reset(execution.cut_short))
+		execution.spoilt = execution.broken = true;
 	execution.unmodelled = count_unmodelled();
 	seam_end();
 }

@@ -43,6 +43,7 @@ struct execution {
 	bool checked_for_leaks;	     /* not if it ended early, or something could not be released */
 	bool cut_short;		     /* inside a library's function */
 	bool spoilt;		     /* the process would not give the same verdicts again */
+	bool broken;		     /* it cannot run another program at all */
 	bool dying;		     /* a sanitizer is about to end it */
 	bool astray; /* a real machine is not, or no longer, as the program assumes */
 	unsigned int unmodelled;

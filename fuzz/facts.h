@@ -23,8 +23,15 @@ enum fact {
 	FACT_READ_ONLY,
 	FACT_REMAPPED,
 	FACT_DEGRADED, /* made while something failed, so it may lack abilities */
+	FACT_CLOSED,   /* an object of pyverbs that no longer wraps anything */
+	FACT_BORROWED, /* one whose memory is not its own */
 	/* Of a call alone */
-	FACT_NO_MR, /* a bind without one */
+	FACT_FAULTED, /* a call into pyverbs that has a fault, fired or not */
+	FACT_RAISED,
+	FACT_PARENT,  /* the program still holds something that was made from its object */
+	FACT_GARBAGE, /* its object has a child in a cycle, or goes into one after its parent was
+			 dropped */
+	FACT_NO_MR,   /* a bind without one */
 	FACT_FLUSHING,
 	FACT_QUEUE_FULL, /* ibv_wr_*() on a send queue with no room */
 	FACT_EMPTY,	 /* a QP that is to have no entries */
@@ -55,6 +62,12 @@ static inline const char *fact_name(enum fact fact)
 		[FACT_READ_ONLY] = "read_only",
 		[FACT_REMAPPED] = "remapped",
 		[FACT_DEGRADED] = "degraded",
+		[FACT_CLOSED] = "closed",
+		[FACT_BORROWED] = "borrowed",
+		[FACT_FAULTED] = "faulted",
+		[FACT_RAISED] = "raised",
+		[FACT_PARENT] = "parent",
+		[FACT_GARBAGE] = "garbage",
 		[FACT_NO_MR] = "no_mr",
 		[FACT_FLUSHING] = "flushing",
 		[FACT_QUEUE_FULL] = "queue_full",

@@ -72,6 +72,9 @@ void intend_handle(enum field field, const struct object *used);
 
 /* The last chance to stop before the library runs. */
 extern void (*step_on_entry)(void);
+/* For an op that cannot be left halfway: skips it, and returns true, if a known finding lies ahead.
+ */
+bool step_skip_known(struct step *step);
 void step_enter(const struct step *step, const void *frame);
 void step_leave(struct step *step);
 

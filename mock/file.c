@@ -65,6 +65,13 @@ int file_install(struct file *file)
 	return install_from(file, 0);
 }
 
+void file_wake(const struct file *file)
+{
+	for (size_t fd = 0; descriptor_source && fd < capacity; fd++)
+		if (table[fd] == file)
+			descriptor_source->wake((int)fd);
+}
+
 int file_close(int fd)
 {
 	struct file *file = file_lookup(fd);

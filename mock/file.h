@@ -39,6 +39,7 @@ struct file {
 struct descriptor_source {
 	int (*take)(int lowest);
 	void (*give_back)(int fd);
+	void (*wake)(int fd); /* there is one more thing to read */
 	/* The pages of a real memfd that cannot shrink; NULL for any other descriptor. */
 	struct buffer *(*share)(int fd, uint64_t offset, uint64_t size);
 };
@@ -54,6 +55,7 @@ struct file *file_lookup(int fd);
 struct file *file_get(struct file *file);
 void file_put(struct file *file);
 
+void file_wake(const struct file *file);
 int file_close(int fd);
 int file_duplicate(int fd, int lowest);
 ssize_t file_read(int fd, void *data, size_t size);

@@ -28,8 +28,8 @@ static bool holder_grants(const struct key_holder *holder, const struct qp *qp,
 static bool translate(const struct qp *qp, struct segment segment, unsigned int rights,
 		      struct reach *reach)
 {
-	bool writing = rights & (IB_UVERBS_ACCESS_LOCAL_WRITE | IB_UVERBS_ACCESS_REMOTE_WRITE);
-	bool remote = rights & (IB_UVERBS_ACCESS_REMOTE_READ | IB_UVERBS_ACCESS_REMOTE_WRITE);
+	bool writing = rights & ~IB_UVERBS_ACCESS_REMOTE_READ,
+	     remote = rights & ~IB_UVERBS_ACCESS_LOCAL_WRITE;
 	const struct key_holder *holder = key_find(segment.key);
 
 	if (!holder_grants(holder, qp, &segment, rights))
@@ -107,14 +107,15 @@ static void move_bytes(struct scatter *destination, struct scatter *source)
 static void complete(struct qp *qp, struct work *work, enum work_status status)
 {
 	bool is_receive = work->type == WORK_RECEIVE;
+	struct cq *cq = (struct cq *)qp->object.uses[is_receive ? USES_THIRD : USES_SECOND];
 
 	work->status = status;
 	if (status)
 		qp->state = QP_ERROR;
-	if (status || is_receive || work->signalled)
-		machine.provider->queues->complete(
-			qp, (struct cq *)qp->object.uses[is_receive ? USES_THIRD : USES_SECOND],
-			work);
+	if (!status && !is_receive && !work->signalled)
+		return;
+	machine.provider->queues->complete(qp, cq, work);
+	channel_notify(cq);
 }
 
 static bool next_work(struct qp *qp, struct work *work, bool receive)
@@ -130,7 +131,7 @@ static void flush_receives(struct qp *qp)
 {
 	struct work work;
 
-	while (qp->state == QP_ERROR && next_work(qp, &work, true))
+	while (qp->state == QP_ERROR && !srq_of(qp) && next_work(qp, &work, true))
 		complete(qp, &work, WORK_FLUSHED);
 }
 
@@ -152,27 +153,50 @@ bool nic_invalidate(const struct qp *qp, uint32_t key)
 	return true;
 }
 
+static void skip_bytes(struct scatter *scatter, uint64_t length)
+{
+	struct reach *reach = scatter->reaches;
+
+	for (uint64_t piece; length; length -= piece) {
+		piece = MIN(length, reach->length);
+		reach = advance(reach, piece);
+	}
+	memmove(scatter->reaches, reach,
+		(scatter->reaches + scatter->count - reach) * sizeof(*reach));
+}
+
+static void tell_receiver(struct work *receive, const struct work *send, uint32_t bytes)
+{
+	receive->bytes = bytes;
+	receive->has_immediate = send->has_immediate;
+	receive->immediate = send->immediate;
+	receive->far_qp = send->far_qp;
+}
+
 /* The responder's half of a send. Returns what the requester is told. */
 static enum work_status deliver(struct qp *peer, const struct work *send, struct scatter *source)
 {
 	const struct queue_operations *queues = machine.provider->queues;
+	uint64_t header = peer->type == IB_UVERBS_QPT_UD ? ROUTING_HEADER_BYTES : 0;
 	struct scatter destination;
 	struct work receive;
 
 	if (!next_work(peer, &receive, true))
 		return WORK_NO_RECEIVER;
-	if (!gather(peer, receive.segments, receive.count, source->length,
+	if (!gather(peer, receive.segments, receive.count, header + source->length,
 		    IB_UVERBS_ACCESS_LOCAL_WRITE, &destination)) {
 		complete(peer, &receive, queues->receive_fault);
 		return WORK_REMOTE_OPERATION;
 	}
-	if (destination.length < source->length) {
+	if (destination.length < header + source->length) {
 		complete(peer, &receive, queues->receive_too_short);
 		return queues->receive_too_short == WORK_LOCAL_LENGTH ? WORK_REMOTE_INVALID :
 									WORK_REMOTE_OPERATION;
 	}
+	if (header)
+		skip_bytes(&destination, header);
 	move_bytes(&destination, source);
-	receive.bytes = source->length;
+	tell_receiver(&receive, send, header + source->length);
 	receive.window_key = send->window_key;
 	receive.invalidated = send->type == WORK_SEND_AND_INVALIDATE;
 	if (receive.invalidated && !nic_invalidate(peer, send->window_key)) {
@@ -183,64 +207,127 @@ static enum work_status deliver(struct qp *peer, const struct work *send, struct
 	return WORK_DONE;
 }
 
+static bool is_atomic(const struct work *work)
+{
+	return work->type == WORK_COMPARE_AND_SWAP || work->type == WORK_FETCH_AND_ADD;
+}
+
+/* Whether its own memory is where the answer goes. */
+static bool is_answered(const struct work *work)
+{
+	return work->type == WORK_READ || is_atomic(work);
+}
+
+static void change_atomically(const struct work *work, struct scatter *local,
+			      const struct reach *remote)
+{
+	uint64_t old, new;
+	struct scatter answer = { 1,
+				  sizeof(old),
+				  { { .length = sizeof(old), .data = (uint8_t *)&old } } };
+
+	pin_read(remote->pin, remote->offset, &old, sizeof(old));
+	new = work->type == WORK_FETCH_AND_ADD ? old + work->operand :
+	      old == work->compare	       ? work->operand :
+						 old;
+	pin_write(remote->pin, remote->offset, &new, sizeof(new));
+	move_bytes(local, &answer);
+}
+
+static enum work_status finish_write(struct qp *peer, const struct work *work)
+{
+	struct work receive;
+
+	if (!work->has_immediate)
+		return WORK_DONE;
+	if (!next_work(peer, &receive, true))
+		return WORK_NO_RECEIVER;
+	tell_receiver(&receive, work, work->bytes);
+	receive.only_told = true;
+	complete(peer, &receive, WORK_DONE);
+	return WORK_DONE;
+}
+
 static enum work_status respond(struct qp *peer, struct work *work, struct scatter *local,
 				bool local_is_good)
 {
-	unsigned int right = work->type == WORK_READ ? IB_UVERBS_ACCESS_REMOTE_READ :
+	unsigned int right = is_atomic(work)	     ? IB_UVERBS_ACCESS_REMOTE_ATOMIC :
+			     work->type == WORK_READ ? IB_UVERBS_ACCESS_REMOTE_READ :
 						       IB_UVERBS_ACCESS_REMOTE_WRITE;
-	enum work_status refusal = peer->access & right ? WORK_REMOTE_ACCESS : WORK_REMOTE_INVALID;
+	bool is_invalid = !(peer->access & right) ||
+			  (is_atomic(work) && (work->remote.address % sizeof(uint64_t) ||
+					       work->bytes != sizeof(uint64_t)));
 	struct scatter remote;
 
-	if (work->type != WORK_READ && work->type != WORK_WRITE)
+	if (!is_answered(work) && work->type != WORK_WRITE)
 		return deliver(peer, work, local);
 	work->remote.length = work->bytes;
-	if (!(peer->access & right) ||
-	    !gather(peer, &work->remote, 1, UINT64_MAX, right, &remote)) {
+	if (is_invalid || !gather(peer, &work->remote, 1, UINT64_MAX, right, &remote)) {
 		peer->state = QP_ERROR;
-		return refusal;
+		return is_invalid ? WORK_REMOTE_INVALID : WORK_REMOTE_ACCESS;
 	}
 	/* A read's own key matters only once the answer has come. */
 	if (!local_is_good)
 		return WORK_LOCAL_PROTECTION;
-	move_bytes(work->type == WORK_READ ? local : &remote,
-		   work->type == WORK_READ ? &remote : local);
-	return WORK_DONE;
+	if (is_atomic(work))
+		change_atomically(work, local, remote.reaches);
+	else
+		move_bytes(work->type == WORK_READ ? local : &remote,
+			   work->type == WORK_READ ? &remote : local);
+	return work->type == WORK_WRITE ? finish_write(peer, work) : WORK_DONE;
+}
+
+/* Each process of `verbsfuzz exec` numbers its QPs from a base of its own. */
+static struct qp *find_peer(const struct qp *qp, const struct work *work)
+{
+	uint32_t number = qp->type == IB_UVERBS_QPT_UD ? work->far_qp : qp->peer;
+	struct qp *peer = qp_find(number);
+
+	if (!peer && descriptor_source && number >> 16 != qp->number >> 16)
+		unmodelled(0, "traffic to another process or host; it stays within one process");
+	if (!peer || peer->type != qp->type || peer->state < QP_READY_TO_RECEIVE ||
+	    peer->state == QP_ERROR)
+		return NULL;
+	return qp->type != IB_UVERBS_QPT_UD || work->qkey == peer->attributes.qkey ? peer : NULL;
 }
 
 static enum work_status perform(struct qp *qp, struct work *work)
 {
-	struct qp *peer = qp_find(qp->peer);
+	bool reliable = qp->type == IB_UVERBS_QPT_RC;
 	enum work_status status;
+	struct qp *peer;
 	struct scatter local;
 	bool local_is_good;
 
 	if (qp->state == QP_ERROR)
 		return WORK_FLUSHED;
-	if (work->type == WORK_MALFORMED)
+	if (work->type == WORK_MALFORMED || (!reliable && is_answered(work)))
 		return WORK_LOCAL_OPERATION;
 	if (work->type == WORK_BIND || work->type == WORK_INVALIDATE)
 		return machine.provider->queues->change_window(qp, work);
 
-	local_is_good = gather_local(
-		qp, work, work->type == WORK_READ ? IB_UVERBS_ACCESS_LOCAL_WRITE : 0, &local);
-	if (!local_is_good && work->type != WORK_READ)
+	local_is_good = gather_local(qp, work, is_answered(work) ? IB_UVERBS_ACCESS_LOCAL_WRITE : 0,
+				     &local);
+	if (!local_is_good && !is_answered(work))
 		return WORK_LOCAL_PROTECTION;
 	work->bytes = work->is_inline ? work->count : 0;
 	for (size_t i = 0; i < work->count && !work->is_inline; i++)
 		work->bytes += work->segments[i].length;
-	if (!peer || peer->state < QP_READY_TO_RECEIVE || peer->state == QP_ERROR)
-		return WORK_NO_ANSWER;
+	peer = find_peer(qp, work);
+	if (!peer)
+		return reliable ? WORK_NO_ANSWER : WORK_DONE;
+	work->far_qp = qp->number;
 	status = respond(peer, work, &local, local_is_good);
 	if (peer != qp)
 		flush_receives(peer);
-	return status;
+	return reliable ? status : WORK_DONE;
 }
 
 /* Whether the QP was in the error state before the work's turn to complete came. */
 static bool failed_first(const struct qp *qp, const struct work *work, enum work_status status)
 {
 	if (status == WORK_LOCAL_PROTECTION)
-		return work->type != WORK_READ;
+		return !is_answered(work);
 	return qp->state == QP_ERROR || status == WORK_LOCAL_OPERATION || status == WORK_BAD_BIND;
 }
 
@@ -248,7 +335,7 @@ void nic_run(struct qp *qp)
 {
 	struct work work;
 
-	if (qp->type != IB_UVERBS_QPT_RC || qp->state < QP_READY_TO_SEND)
+	if (qp->type == IB_UVERBS_QPT_RAW_PACKET || qp->state < QP_READY_TO_SEND)
 		return;
 	while (next_work(qp, &work, false)) {
 		enum work_status status = perform(qp, &work);

@@ -1,5 +1,5 @@
 /*
- * The fake NIC's data path: reliable connections between the QPs of one device.
+ * The fake NIC's data path: traffic between the QPs of one device.
  *
  * A provider turns the entries of its queues into *work*, and completions back into entries of its
  * CQs. Everything between is the same for all: keys are checked as the InfiniBand specification
@@ -12,6 +12,7 @@
 
 #define MAX_SEGMENTS 64
 #define MAX_INLINE_BYTES 1024
+#define ROUTING_HEADER_BYTES 40 /* that come before a datagram in its receive */
 
 /* As enum ibv_wc_status. */
 enum work_status {
@@ -36,6 +37,8 @@ enum work_type {
 	WORK_READ,
 	WORK_BIND,
 	WORK_INVALIDATE,
+	WORK_COMPARE_AND_SWAP,
+	WORK_FETCH_AND_ADD,
 	WORK_RECEIVE,
 };
 
@@ -53,11 +56,17 @@ struct work {
 	uint32_t window_key;   /* to bind or to invalidate */
 	uint32_t new_key;
 	unsigned int access;
+	uint64_t compare, operand; /* of an atomic */
+	bool has_immediate;
+	uint32_t immediate;    /* as it is on the wire */
+	uint32_t far_qp, qkey; /* of a datagram */
 
 	/* The outcome */
 	enum work_status status;
 	uint32_t bytes;
 	bool invalidated; /* of a receive: the sender has invalidated @window_key */
+
+	bool only_told; /* of a receive: a write has used it up, to deliver its immediate data */
 
 	bool is_inline;
 	size_t count; /* of segments, or of inline bytes */
@@ -85,6 +94,11 @@ struct queue_operations {
 /* Does the work that has been posted to @qp, or flushes it. */
 void nic_run(struct qp *qp);
 void nic_progress(void);
+
+static inline struct srq *srq_of(const struct qp *qp)
+{
+	return (struct srq *)qp->object.uses[USES_FOURTH];
+}
 
 /* The window that has @key's index; NULL if there is none. */
 struct mw *nic_find_window(uint32_t key);

@@ -144,6 +144,8 @@ void pages_check_small_release(struct range range, const struct origin *made);
 void pages_check_fork(void);
 /* From now on the library cannot be expected to have protection right. */
 void pages_excuse_fork(void);
+/* Nor to keep memory for as long as it is pinned. */
+void pages_excuse_pins(void);
 void pages_reset(void);
 
 /* Locks (locks.c) */

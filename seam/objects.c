@@ -23,7 +23,8 @@ struct kernel_object *object_find(const struct open_file *file, uint64_t handle)
 
 static bool may_destroy(const struct kernel_object *object)
 {
-	if (object == seam.call.target || object->made.call == seam.call.index)
+	if (object == seam.call.target || seam.call.any_target ||
+	    object->made.call == seam.call.index)
 		return true;
 	return seam.call.releases && !object->claimed;
 }
@@ -118,8 +119,10 @@ struct kernel_object *objects_claim(enum object_type type)
 void objects_check_unclaimed(void)
 {
 	while (recent_count) {
-		const struct kernel_object *object = recent[--recent_count];
+		struct kernel_object *object = recent[--recent_count];
 
+		if (seam.call.any_target)
+			object->claimed = !is_internal(object->type);
 		if (object->alive && !object->claimed && !is_internal(object->type))
 			finding_assert_fatal(
 				FINDING(KERNEL_OBJECTS, MEDIUM, "object left with no wrapper",

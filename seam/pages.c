@@ -17,7 +17,7 @@ struct loose_pin {
 
 static struct loose_pin *loose_pins;
 static struct region *dirty_regions;
-static bool fork_excused;
+static bool fork_excused, pins_excused;
 
 typedef void page_function(struct page_state *page, int argument);
 
@@ -130,7 +130,7 @@ void pages_check_release(const struct region *region)
 	for (size_t i = 0; i < region->length / PAGE_BYTES; i++) {
 		const struct page_state *page = &region->pages[i];
 
-		if (page->pins && !seam.device_removed)
+		if (page->pins && !seam.device_removed && !pins_excused)
 			assert_not_pinned(&region->made, region->length);
 		if (page->protected && !page->unsure && !fork_excused)
 			finding_assert_fatal(
@@ -157,7 +157,7 @@ bool pages_any_pinned(void)
 
 void pages_check_small_release(struct range range, const struct origin *made)
 {
-	if (!seam.device_removed && pages_pinner(range))
+	if (!seam.device_removed && !pins_excused && pages_pinner(range))
 		assert_not_pinned(made, range.length);
 }
 
@@ -226,8 +226,14 @@ void pages_excuse_fork(void)
 	fork_excused = true;
 }
 
+void pages_excuse_pins(void)
+{
+	pins_excused = true;
+}
+
 void pages_reset(void)
 {
+	pins_excused = false;
 	fork_excused = false;
 	loose_pins = NULL;
 	dirty_regions = NULL;

@@ -48,6 +48,7 @@ struct seam_call {
 	bool releases; /* so it may give up resources that earlier calls made */
 	const struct kernel_object *target; /* the one kernel object that it is meant to destroy */
 
+	bool any_target;   /* it may destroy whatever it likes, as a call into pyverbs does */
 	bool stale_target; /* it names a dead handle on purpose, to see it refused */
 
 	/* What happened in it */

@@ -2,6 +2,7 @@
 
 #include <execinfo.h>
 #include <string.h>
+#include <strings.h>
 
 #include "abi/sanitizer.h"
 #include "seam/library.h"
@@ -74,6 +75,9 @@ void stack_unwind(struct stack *stack)
 
 static bool is_carrier(const char *function)
 {
+	/* Cython's own helpers */
+	if (!strncasecmp(function, "__pyx_", strlen("__pyx_")))
+		return true;
 	for (size_t i = 0; i < ARRAY_SIZE(carriers); i++)
 		if (!strcmp(function, carriers[i]))
 			return true;

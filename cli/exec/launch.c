@@ -102,12 +102,19 @@ static char *link_to(char *path, const char *name)
 	return link;
 }
 
-static void use_instrumented(bool has_asan)
+static void use_instrumented(const char *program, bool has_asan)
 {
 	char *libraries = link_to(built_path(NULL, "shared/lib", "shared"), "lib");
 	char *runtime = text_of("%s/libclang_rt.asan-x86_64.so", libraries);
 
 	prepend("LD_LIBRARY_PATH", libraries);
+	if (!strncmp(basename(program), "python", strlen("python"))) {
+		char *package =
+			link_to(built_path(NULL, "shared/python", "pyverbs-package"), "python");
+
+		prepend("PYTHONPATH", package);
+		free(package);
+	}
 	if (!has_asan) {
 		prepend("LD_PRELOAD", runtime);
 		prepend("ASAN_OPTIONS", "detect_leaks=0");
@@ -147,7 +154,7 @@ void launch_prepare(char *const *command, bool instrumented, bool catches_crashe
 	prepend("ASAN_OPTIONS", catches_crashes ? "verify_asan_link_order=0:abort_on_error=1" :
 						  "verify_asan_link_order=0");
 	if (instrumented)
-		use_instrumented(has_asan);
+		use_instrumented(command[0], has_asan);
 	json_put_text(environment, EXEC_FOLDER, folder);
 }
 

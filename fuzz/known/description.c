@@ -1,16 +1,26 @@
 /* Reads a finding.txt. The strings that it makes last as long as the process. */
 #include <ctype.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 
 #include "fuzz/known/known.h"
 
 static const char *parse_calls(struct rule *rule, char *names)
 {
-	for (size_t count = 0; names; count++) {
-		if (count == ARRAY_SIZE(rule->ops) - 1)
-			return "too many calls";
-		rule->ops[count] = op_by_name(strsep(&names, "|"));
-		if (!rule->ops[count])
+	size_t count = 0;
+
+	while (names) {
+		const char *pattern = strsep(&names, "|");
+		size_t before = count;
+
+		for_each_op(op) {
+			if (fnmatch(pattern, op->name, FNM_CASEFOLD))
+				continue;
+			if (count == ARRAY_SIZE(rule->ops) - 1)
+				return "too many calls";
+			rule->ops[count++] = op;
+		}
+		if (count == before)
 			return "unknown call";
 	}
 	return NULL;
@@ -113,7 +123,7 @@ static const char *parse_rule(struct known *known, enum action action, const cha
 	words = rule->words = strdup(text);
 	while (!error && (word = strsep(&words, " ")))
 		error = parse_condition(rule, word);
-	if (!error && !rule->with && !rule->condition_count)
+	if (!error && !rule->with && !rule->without && !rule->condition_count)
 		return "a rule must be narrower than a whole call";
 	return error;
 }

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "fuzz/executor.h"
+#include "fuzz/python/python.h"
 
 static const struct known *probed;
 
@@ -178,6 +179,8 @@ unsigned int known_activate_if(bool (*test)(const struct known *known))
 unsigned int known_activate(void)
 {
 	for_each_known(known)
-		known->untested = !has_sanitizer(known->sanitizer);
+		known->untested =
+			!has_sanitizer(known->sanitizer) ||
+			(!python_call && !strncmp(known->name, "pyverbs-", strlen("pyverbs-")));
 	return known_activate_if(fires);
 }

@@ -10,7 +10,7 @@
 
 #include "fuzz/step.h"
 
-#define MAX_TITLES 12
+#define MAX_TITLES 16
 #define MAX_RULES 6
 #define MAX_CONDITIONS 6
 
@@ -36,9 +36,9 @@ enum action {
 struct rule {
 	enum action action;
 	const char *text;
-	char *words;		 /* a copy of it, which the conditions point into */
-	const struct op *ops[8]; /* any of these; or any at all, if there is none */
-	uint64_t with, without;	 /* facts */
+	char *words;		  /* a copy of it, which the conditions point into */
+	const struct op *ops[48]; /* any of these; or any at all, if there is none */
+	uint64_t with, without;	  /* facts */
 	size_t condition_count;
 	struct condition conditions[MAX_CONDITIONS];
 };
@@ -55,7 +55,8 @@ struct known {
 	const char *titles[MAX_TITLES];
 	struct rule rules[MAX_RULES];
 	bool active;   /* its reproducer fires on the libraries that were built */
-	bool untested; /* this build lacks its sanitizer, so its rules are used in any case */
+	bool untested; /* this build lacks its sanitizer, or Python, so its rules are used in any
+			  case */
 };
 
 /* Ends with an empty row. */

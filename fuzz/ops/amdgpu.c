@@ -36,9 +36,9 @@ OP(amdgpu_device_initialize, .number = 90,
    .summary = "get the library's device for a GPU; all files of one GPU share it",
    .areas = AREA_BUFFERS, .makes = KIND_AMDGPU, .convention = RETURNS_STATUS,
    .arguments = { OBJECT("gpu", GPU, 0) },
-   .in_c = "$new = NULL;\n"
-	   ">amdgpu_device_initialize($gpu, &(uint32_t){ 0 }, &(uint32_t){ 0 }, &$=)\n"
-	   "!GPU behind: $= == $other",
+   .source = "$new = NULL;\n"
+	     ">amdgpu_device_initialize($gpu, &(uint32_t){ 0 }, &(uint32_t){ 0 }, &$=)\n"
+	     "!GPU behind: $= == $other",
    .run = initialize);
 
 static void deinitialize(struct step *step)
@@ -49,7 +49,7 @@ static void deinitialize(struct step *step)
 OP(amdgpu_device_deinitialize, .number = 91, .summary = "drop a reference to a device",
    .areas = AREA_BUFFERS, .convention = RETURNS_STATUS,
    .arguments = { OBJECT("amdgpu", AMDGPU, USE_ENDS) },
-   .in_c = "amdgpu_device_deinitialize($amdgpu)", .run = deinitialize);
+   .source = "amdgpu_device_deinitialize($amdgpu)", .run = deinitialize);
 
 /* Returns whether the buffer is new to the library. */
 static bool buffer_made(struct step *step, amdgpu_bo_handle buffer, uint64_t size)
@@ -102,9 +102,9 @@ OP(amdgpu_bo_alloc, .number = 92, .summary = "allocate a buffer", .areas = AREA_
 				   { "VRAM", AMDGPU_GEM_DOMAIN_VRAM }),
 			 AMDGPU_GEM_DOMAIN_GTT),
 		  FLAGS("flags", 64, buffer_flags, 0) },
-   .in_c = "$new = NULL;\n"
-	   ">amdgpu_bo_alloc($amdgpu, &(struct amdgpu_bo_alloc_request){\n"
-	   "\t$size, 4096, $domain{AMDGPU_GEM_DOMAIN_}, $flags{AMDGPU_GEM_CREATE_} }, &$=)",
+   .source = "$new = NULL;\n"
+	     ">amdgpu_bo_alloc($amdgpu, &(struct amdgpu_bo_alloc_request){\n"
+	     "\t$size, 4096, $domain{AMDGPU_GEM_DOMAIN_}, $flags{AMDGPU_GEM_CREATE_} }, &$=)",
    .run = alloc_buffer);
 
 static void wrap_user_memory(struct step *step)
@@ -129,8 +129,8 @@ OP(amdgpu_create_bo_from_user_mem, .number = 97,
    .summary = "make a buffer of the caller's memory; it cannot be mapped or exported",
    .areas = AREA_DRM, .makes = KIND_AMDGPU_BO, .convention = RETURNS_STATUS,
    .arguments = { DEVICE, OBJECT("mem", MEMORY, USE_NEEDS), LENGTH, OFFSET },
-   .in_c = "$new = NULL;\n"
-	   ">amdgpu_create_bo_from_user_mem($amdgpu, $@mem, $length, &$=)",
+   .source = "$new = NULL;\n"
+	     ">amdgpu_create_bo_from_user_mem($amdgpu, $@mem, $length, &$=)",
    .run = wrap_user_memory);
 
 static void free_buffer(struct step *step)
@@ -143,7 +143,7 @@ static void free_buffer(struct step *step)
 
 OP(amdgpu_bo_free, .number = 93, .summary = "drop a reference to a buffer", .areas = AREA_BUFFERS,
    .convention = RETURNS_STATUS, .arguments = { OBJECT("bo", AMDGPU_BO, USE_ENDS) },
-   .in_c = "amdgpu_bo_free($bo)", .run = free_buffer);
+   .source = "amdgpu_bo_free($bo)", .run = free_buffer);
 
 static void export_buffer(struct step *step)
 {
@@ -160,8 +160,8 @@ static void export_buffer(struct step *step)
 
 OP(amdgpu_bo_export, .number = 94, .summary = "export a buffer as a dma-buf", .areas = AREA_BUFFERS,
    .makes = KIND_DMABUF, .convention = RETURNS_STATUS, .arguments = { OBJECT("bo", AMDGPU_BO, 0) },
-   .in_c = "$new = -1;\n"
-	   ">amdgpu_bo_export($bo, amdgpu_bo_handle_type_dma_buf_fd, (uint32_t *)&$=)",
+   .source = "$new = -1;\n"
+	     ">amdgpu_bo_export($bo, amdgpu_bo_handle_type_dma_buf_fd, (uint32_t *)&$=)",
    .run = export_buffer);
 
 static void import_from(struct step *step, enum amdgpu_bo_handle_type type, uint32_t shared,
@@ -195,8 +195,8 @@ OP(amdgpu_bo_import, .number = 95,
    .summary = "import a dma-buf; one that the device has gives the same buffer, counted",
    .areas = AREA_BUFFERS, .makes = KIND_AMDGPU_BO, .convention = RETURNS_STATUS,
    .arguments = { DEVICE, OBJECT("fd", DMABUF, USE_NULLABLE) },
-   .in_c = "$new = NULL;\n"
-	   ">import_buffer($amdgpu, amdgpu_bo_handle_type_dma_buf_fd, $fd, &$=)",
+   .source = "$new = NULL;\n"
+	     ">import_buffer($amdgpu, amdgpu_bo_handle_type_dma_buf_fd, $fd, &$=)",
    .run = import_descriptor);
 
 static void share_by_name(struct step *step)
@@ -220,12 +220,12 @@ OP(amdgpu_bo_share_by_name, .number = 98,
    .summary = "export a buffer's flink name, and import that", .areas = AREA_DRM,
    .makes = KIND_AMDGPU_BO, .convention = RETURNS_STATUS,
    .arguments = { DEVICE, OBJECT("bo", AMDGPU_BO, 0) },
-   .in_c = "$new = NULL;\n"
-	   "uint32_t $.name;\n"
-	   ">amdgpu_bo_export($bo, amdgpu_bo_handle_type_gem_flink_name, &$.name) ?:\n"
-	   "\timport_buffer($amdgpu, amdgpu_bo_handle_type_gem_flink_name, $.name, &$=)\n"
-	   "!wrong buffer: $= != $bo\n"
-	   "!number of GEM: $= != $bo",
+   .source = "$new = NULL;\n"
+	     "uint32_t $.name;\n"
+	     ">amdgpu_bo_export($bo, amdgpu_bo_handle_type_gem_flink_name, &$.name) ?:\n"
+	     "\timport_buffer($amdgpu, amdgpu_bo_handle_type_gem_flink_name, $.name, &$=)\n"
+	     "!wrong buffer: $= != $bo\n"
+	     "!number of GEM: $= != $bo",
    .run = share_by_name);
 
 static int unmap_buffer(void *buffer)
@@ -246,7 +246,7 @@ static void map_buffer(struct step *step)
 OP(amdgpu_bo_cpu_map, .number = 96, .summary = "map a buffer; the library counts its mappings",
    .areas = AREA_BUFFERS, .makes = KIND_MAPPING, .convention = RETURNS_STATUS,
    .arguments = { OBJECT("bo", AMDGPU_BO, USE_NEEDS) },
-   .in_c = "$new = NULL;\n"
-	   ">amdgpu_bo_cpu_map($bo, (void **)&$=)\n"
-	   "!address: !$=",
+   .source = "$new = NULL;\n"
+	     ">amdgpu_bo_cpu_map($bo, (void **)&$=)\n"
+	     "!address: !$=",
    .run = map_buffer);

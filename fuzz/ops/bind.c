@@ -159,9 +159,9 @@ static void bind_type_1(struct step *step)
 OP(ibv_bind_mw, .number = 69,
    .summary = "bind a type 1 window; a length of 0, or a NULL mr, unbinds it", .areas = AREA_MW,
    .convention = RETURNS_ERRNO, .arguments = { BIND_ARGUMENTS },
-   .in_c = "ibv_bind_mw($link.server, $mw, &(struct ibv_mw_bind){ SEND_ID, IBV_SEND_SIGNALED,\n"
-	   "\t{ $mr, $%mr + $offset, $length, $access{IBV_ACCESS_} } }) ?: "
-	   "wait_for_send($link.server)",
+   .source = "ibv_bind_mw($link.server, $mw, &(struct ibv_mw_bind){ SEND_ID, IBV_SEND_SIGNALED,\n"
+	     "\t{ $mr, $%mr + $offset, $length, $access{IBV_ACCESS_} } }) ?: "
+	     "wait_for_send($link.server)",
    .run = bind_type_1);
 
 static void bind_type_2(struct step *step, bool through_wr_calls)
@@ -198,11 +198,11 @@ static void post_bind(struct step *step)
 
 OP(post_bind_mw, .number = 70, .summary = "bind a type 2 window with ibv_post_send()",
    .areas = AREA_MW, .convention = RETURNS_ERRNO, .arguments = { TYPE_2_ARGUMENTS },
-   .in_c = "uint32_t $.key = ($mw->rkey & ~0xff) | $key_byte;\n"
-	   ">post($link.server, &(struct ibv_send_wr){ .opcode = IBV_WR_BIND_MW,\n"
-	   "\t.bind_mw = { $mw, $.key, { $mr, $%mr + $offset, $length, $access{IBV_ACCESS_} } "
-	   "} })\n"
-	   "$mw->rkey = $.key;",
+   .source = "uint32_t $.key = ($mw->rkey & ~0xff) | $key_byte;\n"
+	     ">post($link.server, &(struct ibv_send_wr){ .opcode = IBV_WR_BIND_MW,\n"
+	     "\t.bind_mw = { $mw, $.key, { $mr, $%mr + $offset, $length, $access{IBV_ACCESS_} } "
+	     "} })\n"
+	     "$mw->rkey = $.key;",
    .run = post_bind);
 
 static void wr_bind(struct step *step)
@@ -212,11 +212,11 @@ static void wr_bind(struct step *step)
 
 OP(ibv_wr_bind_mw, .number = 71, .summary = "the same, on a QP that was made with send_ops",
    .areas = AREA_MW, .convention = RETURNS_ERRNO, .arguments = { TYPE_2_ARGUMENTS },
-   .in_c = "uint32_t $.key = ($mw->rkey & ~0xff) | $key_byte;\n"
-	   ">post_with_wr_calls($link.server, &(struct ibv_send_wr){ .opcode = IBV_WR_BIND_MW,\n"
-	   "\t.bind_mw = { $mw, $.key, { $mr, $%mr + $offset, $length, $access{IBV_ACCESS_} } "
-	   "} })\n"
-	   "$mw->rkey = $.key;",
+   .source = "uint32_t $.key = ($mw->rkey & ~0xff) | $key_byte;\n"
+	     ">post_with_wr_calls($link.server, &(struct ibv_send_wr){ .opcode = IBV_WR_BIND_MW,\n"
+	     "\t.bind_mw = { $mw, $.key, { $mr, $%mr + $offset, $length, $access{IBV_ACCESS_} } "
+	     "} })\n"
+	     "$mw->rkey = $.key;",
    .run = wr_bind);
 
 static void local_invalidate(struct step *step)
@@ -240,6 +240,6 @@ static void local_invalidate(struct step *step)
 
 OP(local_invalidate, .number = 72, .summary = "invalidate a type 2 window from its own side",
    .areas = AREA_MW, .convention = RETURNS_ERRNO, .arguments = { LINK, OBJECT("mw", MW, 0), API },
-   .in_c = "$[api=WR post_with_wr_calls$|post$]($link.server, &(struct ibv_send_wr){\n"
-	   "\t.opcode = IBV_WR_LOCAL_INV, .invalidate_rkey = $mw->rkey })",
+   .source = "$[api=WR post_with_wr_calls$|post$]($link.server, &(struct ibv_send_wr){\n"
+	     "\t.opcode = IBV_WR_LOCAL_INV, .invalidate_rkey = $mw->rkey })",
    .run = local_invalidate);

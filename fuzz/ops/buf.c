@@ -33,8 +33,8 @@ static void alloc_buf(struct step *step)
 OP(ibv_alloc_buf, .number = 51, .summary = "allocate a buffer in the way that the provider chooses",
    .areas = AREA_BUFFER, .makes = KIND_BUF, .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { OBJECT("pd", PD, USE_NEEDS), NUMBER("size", 64, 2 * PAGE_BYTES) },
-   .in_c = "struct ibv_buf *$=$_handle;\n"
-	   ">ibv_alloc_buf($pd, $size, &$=$_handle)",
+   .source = "struct ibv_buf *$=$_handle;\n"
+	     ">ibv_alloc_buf($pd, $size, &$=$_handle)",
    .run = IF_HAVE(ibv_alloc_buf, alloc_buf));
 
 static void free_buf(struct step *step)
@@ -43,7 +43,7 @@ static void free_buf(struct step *step)
 }
 
 OP(ibv_free_buf, .number = 52, .summary = "free a provider buffer", .areas = AREA_BUFFER,
-   .arguments = { OBJECT("buf", BUF, USE_ENDS) }, .in_c = "ibv_free_buf($buf$_handle)",
+   .arguments = { OBJECT("buf", BUF, USE_ENDS) }, .source = "ibv_free_buf($buf$_handle)",
    .run = IF_HAVE(ibv_alloc_buf, free_buf));
 
 bool expect_buffer_mr(struct step *step, const struct registration *registration)
@@ -87,7 +87,7 @@ static void reg_buf_mr(struct step *step)
 OP(ibv_reg_buf_mr, .number = 53, .summary = "register part of a provider buffer",
    .areas = AREA_BUFFER, .makes = KIND_MR, .convention = RETURNS_NULL,
    .arguments = { MR_PD, OBJECT("buf", BUF, USE_BACKS), LENGTH, MR_ACCESS, OFFSET },
-   .in_c = "ibv_reg_buf_mr($pd, $buf$_handle, $@buf, $length, $access{IBV_ACCESS_})",
+   .source = "ibv_reg_buf_mr($pd, $buf$_handle, $@buf, $length, $access{IBV_ACCESS_})",
    .run = IF_HAVE(ibv_alloc_buf, reg_buf_mr));
 
 static void export_buf(struct step *step)
@@ -105,5 +105,5 @@ static void export_buf(struct step *step)
 OP(ibv_export_buf_dmabuf_fd, .number = 54,
    .summary = "get a descriptor for a buffer that is a dma-buf", .areas = AREA_BUFFER,
    .makes = KIND_DMABUF, .convention = RETURNS_FD, .arguments = { OBJECT("buf", BUF, 0) },
-   .in_c = "ibv_export_buf_dmabuf_fd($buf$_handle)",
+   .source = "ibv_export_buf_dmabuf_fd($buf$_handle)",
    .run = IF_HAVE(ibv_export_buf_dmabuf_fd, export_buf));

@@ -153,8 +153,8 @@ static void connect_qps(struct step *step)
 OP(connect, .number = 62, .summary = "connect two RC QPs, or one to itself, with ibv_modify_qp()",
    .areas = AREA_TRAFFIC, .makes = KIND_CONNECTION, .convention = RETURNS_ERRNO,
    .arguments = { OBJECT("client", QP, USE_NEEDS), OBJECT("server", QP, USE_OPTIONAL | USE_NEEDS) },
-   .in_c = "$new = { $client, $[server $server$|$client$] };\n"
-	   ">connect_qps($=)",
+   .source = "$new = { $client, $[server $server$|$client$] };\n"
+	     ">connect_qps($=)",
    .run = connect_qps);
 
 static void disconnect(struct step *step)
@@ -181,7 +181,7 @@ OP(disconnect, .number = 63,
 			 CONSTANTS({ "FLUSH", PART_BY_ERROR }, { "RESET", PART_BY_RESET },
 				   { "LEAVE", PART_SILENTLY }),
 			 PART_BY_ERROR) },
-   .in_c = "disconnect_$how{}($link)", .run = disconnect);
+   .source = "disconnect_$how{}($link)", .run = disconnect);
 
 static void abandon(struct step *step)
 {
@@ -202,7 +202,7 @@ static void abandon(struct step *step)
 OP(abandon, .number = 120,
    .summary = "end a connection by flushing its QPs, and leave the completions in the CQ",
    .areas = AREA_MW, .arguments = { OBJECT("link", CONNECTION, USE_ENDS) },
-   .in_c = "disconnect_flush($link)", .run = abandon);
+   .source = "disconnect_flush($link)", .run = abandon);
 
 static void reconnect(struct step *step)
 {
@@ -212,4 +212,4 @@ static void reconnect(struct step *step)
 OP(reconnect, .number = 64,
    .summary = "reset a connection's QPs and connect them again, as after an error",
    .areas = AREA_TRAFFIC, .convention = RETURNS_ERRNO, .arguments = { LINK },
-   .in_c = "connect_qps($link)", .run = reconnect);
+   .source = "connect_qps($link)", .run = reconnect);

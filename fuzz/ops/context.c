@@ -35,7 +35,7 @@ static void get_device_list(struct step *step)
 
 OP(ibv_get_device_list, .number = 1, .summary = "list the devices", .areas = AREA_IMPORT,
    .makes = KIND_DEVICE_LIST, .convention = RETURNS_NULL_AND_ERRNO,
-   .in_c = "ibv_get_device_list(NULL)", .run = get_device_list);
+   .source = "ibv_get_device_list(NULL)", .run = get_device_list);
 
 static void free_device_list(struct step *step)
 {
@@ -44,7 +44,7 @@ static void free_device_list(struct step *step)
 
 OP(ibv_free_device_list, .number = 2, .summary = "free a device list; its open contexts stay valid",
    .areas = AREA_IMPORT, .arguments = { OBJECT("list", DEVICE_LIST, USE_ENDS) },
-   .in_c = "ibv_free_device_list($list)", .run = free_device_list);
+   .source = "ibv_free_device_list($list)", .run = free_device_list);
 
 /* A failure that a provider shrugs off leaves a context that can do less. */
 static void context_made(struct step *step, struct ibv_context *context)
@@ -90,10 +90,10 @@ static void open_device(struct step *step)
 OP(ibv_open_device, .number = 3, .summary = "open the device, from a list or from a fresh one",
    .areas = AREA_VERBS, .makes = KIND_CONTEXT, .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { OBJECT("list", DEVICE_LIST, USE_OPTIONAL) },
-   .in_c = "$[list $|struct ibv_device **$.list = ibv_get_device_list(NULL);\n"
-	   "NEED($.list && *$.list);\n"
-	   "$]>ibv_open_device(*$[list $list$|$.list$])$[list $|\n"
-	   "+ibv_free_device_list($.list);$]",
+   .source = "$[list $|struct ibv_device **$.list = ibv_get_device_list(NULL);\n"
+	     "NEED($.list && *$.list);\n"
+	     "$]>ibv_open_device(*$[list $list$|$.list$])$[list $|\n"
+	     "+ibv_free_device_list($.list);$]",
    .run = open_device);
 
 static void open_mlx5_device(struct step *step)
@@ -115,11 +115,11 @@ OP(mlx5dv_open_device, .number = 4, .summary = "open an mlx5 device, insisting o
    .arguments = { OBJECT("list", DEVICE_LIST, USE_OPTIONAL),
 		  FLAGS("flags", 32, CONSTANTS({ "DEVX", MLX5DV_CONTEXT_FLAGS_DEVX }),
 			MLX5DV_CONTEXT_FLAGS_DEVX) },
-   .in_c = "$[list $|struct ibv_device **$.list = ibv_get_device_list(NULL);\n"
-	   "NEED($.list && *$.list);\n"
-	   "$]>mlx5dv_open_device(*$[list $list$|$.list$], &(struct mlx5dv_context_attr){ "
-	   ".flags = $flags{MLX5DV_CONTEXT_FLAGS_} })$[list $|\n"
-	   "+ibv_free_device_list($.list);$]",
+   .source = "$[list $|struct ibv_device **$.list = ibv_get_device_list(NULL);\n"
+	     "NEED($.list && *$.list);\n"
+	     "$]>mlx5dv_open_device(*$[list $list$|$.list$], &(struct mlx5dv_context_attr){ "
+	     ".flags = $flags{MLX5DV_CONTEXT_FLAGS_} })$[list $|\n"
+	     "+ibv_free_device_list($.list);$]",
    .run = open_mlx5_device);
 
 static void close_device(struct step *step)
@@ -129,7 +129,7 @@ static void close_device(struct step *step)
 
 OP(ibv_close_device, .number = 5, .summary = "close a context", .areas = AREA_VERBS,
    .convention = RETURNS_STATUS, .arguments = { OBJECT("ctx", CONTEXT, USE_ENDS) },
-   .in_c = "ibv_close_device($ctx)", .run = close_device);
+   .source = "ibv_close_device($ctx)", .run = close_device);
 
 static void fork_init(struct step *step)
 {
@@ -141,7 +141,7 @@ static void fork_init(struct step *step)
 }
 
 OP(ibv_fork_init, .number = 6, .summary = "keep registered pages from child processes",
-   .areas = AREA_VERBS, .convention = RETURNS_ERRNO, .in_c = "ibv_fork_init()", .run = fork_init);
+   .areas = AREA_VERBS, .convention = RETURNS_ERRNO, .source = "ibv_fork_init()", .run = fork_init);
 
 static void import_device(struct step *step)
 {
@@ -170,8 +170,8 @@ OP(ibv_import_device, .number = 7,
    .summary = "make a second context over a dup() of the first one's descriptor",
    .areas = AREA_IMPORT | AREA_UMEM, .providers = ONLY(MLX5), .makes = KIND_CONTEXT,
    .convention = RETURNS_NULL_AND_ERRNO, .arguments = { OBJECT("ctx", CONTEXT, USE_TWIN) },
-   .in_c = "int $.fd = dup($ctx->cmd_fd);\n"
-	   ">ibv_import_device($.fd)",
+   .source = "int $.fd = dup($ctx->cmd_fd);\n"
+	     ">ibv_import_device($.fd)",
    .run = import_device);
 
 static void remove_device(struct step *step)
@@ -185,5 +185,5 @@ static void remove_device(struct step *step)
 
 OP(remove_device, .number = 8,
    .summary = "unplug the device: its objects are gone, and only destroys are answered",
-   .areas = AREA_VERBS, .providers = ONLY(MLX5), .unsettles = true, .in_c = "unplug()",
+   .areas = AREA_VERBS, .providers = ONLY(MLX5), .unsettles = true, .source = "unplug()",
    .run = remove_device);

@@ -53,7 +53,7 @@ static void create_cq(struct step *step)
 OP(ibv_create_cq, .number = 17, .summary = "create a completion queue",
    .areas = AREA_DMABUF | AREA_BUFFER | AREA_MW, .makes = KIND_CQ,
    .convention = RETURNS_NULL_AND_ERRNO, .arguments = { CQ_ARGUMENTS },
-   .in_c = "ibv_create_cq($ctx, $cqe, NULL, NULL, $comp_vector)", .run = create_cq);
+   .source = "ibv_create_cq($ctx, $cqe, NULL, NULL, $comp_vector)", .run = create_cq);
 
 /* @direct is for mlx5dv_create_cq(). */
 static void create_extended(struct step *step, struct mlx5dv_cq_init_attr *direct)
@@ -125,7 +125,7 @@ OP(ibv_create_cq_ex, .number = 18,
    .summary = "create an extended completion queue; giving an optional member sets its mask bit",
    .areas = AREA_BUFFER | AREA_MW, .makes = KIND_CQ, .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { CQ_EX_ARGUMENTS },
-   .in_c = "ibv_cq_ex_to_cq(ibv_create_cq_ex($ctx, " CQ_EX_IN_C "))", .run = create_cq_ex);
+   .source = "ibv_cq_ex_to_cq(ibv_create_cq_ex($ctx, " CQ_EX_IN_C "))", .run = create_cq_ex);
 
 static void create_mlx5_cq(struct step *step)
 {
@@ -156,9 +156,9 @@ OP(mlx5dv_create_cq, .number = 118, .summary = "the same, with mlx5's own attrib
 		  NUMBER("cqe_size", 16, 128),
 		  FLAGS("dv_flags", 32, CONSTANTS({ "CQE_PAD", MLX5DV_CQ_INIT_ATTR_FLAGS_CQE_PAD }),
 			0) },
-   .in_c = "ibv_cq_ex_to_cq(mlx5dv_create_cq($ctx, " CQ_EX_IN_C ",\n"
-	   "\t&(struct mlx5dv_cq_init_attr){ .comp_mask = $dv_mask{MLX5DV_CQ_INIT_ATTR_MASK_},\n"
-	   "\t.cqe_comp_res_format = 1, .flags = $dv_flags, .cqe_size = $cqe_size }))",
+   .source = "ibv_cq_ex_to_cq(mlx5dv_create_cq($ctx, " CQ_EX_IN_C ",\n"
+	     "\t&(struct mlx5dv_cq_init_attr){ .comp_mask = $dv_mask{MLX5DV_CQ_INIT_ATTR_MASK_},\n"
+	     "\t.cqe_comp_res_format = 1, .flags = $dv_flags, .cqe_size = $cqe_size }))",
    .run = create_mlx5_cq);
 
 static void destroy_cq(struct step *step)
@@ -168,4 +168,4 @@ static void destroy_cq(struct step *step)
 
 OP(ibv_destroy_cq, .number = 19, .summary = "destroy a completion queue",
    .areas = AREA_DMABUF | AREA_BUFFER | AREA_MW, .convention = RETURNS_ERRNO,
-   .arguments = { OBJECT("cq", CQ, USE_ENDS) }, .in_c = "ibv_destroy_cq($cq)", .run = destroy_cq);
+   .arguments = { OBJECT("cq", CQ, USE_ENDS) }, .source = "ibv_destroy_cq($cq)", .run = destroy_cq);

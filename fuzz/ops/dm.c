@@ -40,7 +40,7 @@ OP(ibv_alloc_dm, .number = 41, .summary = "allocate device memory",
    .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { OBJECT("ctx", CONTEXT, 0), NUMBER("length", 64, 256), NUMBER("log_align", 32, 0),
 		  FLAGS("mask", 32, NULL, 0) },
-   .in_c = "ibv_alloc_dm($ctx, &(struct ibv_alloc_dm_attr){ $length, $log_align, $mask })",
+   .source = "ibv_alloc_dm($ctx, &(struct ibv_alloc_dm_attr){ $length, $log_align, $mask })",
    .run = alloc_dm);
 
 static void free_dm(struct step *step)
@@ -51,7 +51,7 @@ static void free_dm(struct step *step)
 OP(ibv_free_dm, .number = 42, .summary = "free device memory",
    .areas = AREA_DMABUF | AREA_MR | AREA_BUFFER | AREA_IMPORT, .providers = ONLY(MLX5),
    .convention = RETURNS_ERRNO, .arguments = { OBJECT("dm", DM, USE_ENDS) },
-   .in_c = "ibv_free_dm($dm)", .run = free_dm);
+   .source = "ibv_free_dm($dm)", .run = free_dm);
 
 /* The caller's side of a copy, followed by a canary. NULL if the call is to be skipped. */
 static uint8_t *prepare_copy(struct step *step, struct span *span)
@@ -84,7 +84,7 @@ static void memcpy_to_dm(struct step *step)
 
 OP(ibv_memcpy_to_dm, .number = 43, .summary = "write a pattern to device memory",
    .areas = AREA_BUFFER | AREA_IMPORT, .providers = ONLY(MLX5), .convention = RETURNS_ERRNO,
-   .arguments = { COPY_ARGUMENTS }, .in_c = "ibv_memcpy_to_dm($dm, $offset, bytes, $length)",
+   .arguments = { COPY_ARGUMENTS }, .source = "ibv_memcpy_to_dm($dm, $offset, bytes, $length)",
    .run = memcpy_to_dm);
 
 static void memcpy_from_dm(struct step *step)
@@ -105,7 +105,7 @@ static void memcpy_from_dm(struct step *step)
 OP(ibv_memcpy_from_dm, .number = 44,
    .summary = "read device memory, and compare it with what was written",
    .areas = AREA_BUFFER | AREA_IMPORT, .providers = ONLY(MLX5), .convention = RETURNS_ERRNO,
-   .arguments = { COPY_ARGUMENTS }, .in_c = "ibv_memcpy_from_dm(bytes, $dm, $offset, $length)",
+   .arguments = { COPY_ARGUMENTS }, .source = "ibv_memcpy_from_dm(bytes, $dm, $offset, $length)",
    .run = memcpy_from_dm);
 
 static void reg_dm_mr(struct step *step)
@@ -134,7 +134,7 @@ OP(ibv_reg_dm_mr, .number = 45, .summary = "register device memory", .areas = AR
    .providers = ONLY(MLX5), .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { MR_PD, OBJECT("dm", DM, USE_KERNEL_HOLDS), LENGTH,
 		  ACCESS(IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_ZERO_BASED), OFFSET },
-   .in_c = "ibv_reg_dm_mr($pd, $dm, $offset, $length, $access{IBV_ACCESS_})", .run = reg_dm_mr);
+   .source = "ibv_reg_dm_mr($pd, $dm, $offset, $length, $access{IBV_ACCESS_})", .run = reg_dm_mr);
 
 static void export_dm(struct step *step)
 {
@@ -154,7 +154,7 @@ static void export_dm(struct step *step)
 OP(ibv_dm_export_dmabuf_fd, .number = 46, .summary = "export device memory as a dma-buf",
    .areas = AREA_DMABUF | AREA_BUFFER | AREA_IMPORT, .providers = ONLY(MLX5), .makes = KIND_DMABUF,
    .convention = RETURNS_FD, .arguments = { OBJECT("dm", DM, 0) },
-   .in_c = "ibv_dm_export_dmabuf_fd($dm)", .run = IF_HAVE(ibv_dm_export_dmabuf_fd, export_dm));
+   .source = "ibv_dm_export_dmabuf_fd($dm)", .run = IF_HAVE(ibv_dm_export_dmabuf_fd, export_dm));
 
 static void import_dm(struct step *step)
 {
@@ -170,7 +170,7 @@ OP(ibv_import_dm, .number = 47, .summary = "import device memory by its handle",
    .areas = AREA_IMPORT, .providers = ONLY(MLX5), .makes = KIND_DM,
    .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { OBJECT("ctx", CONTEXT, 0), OBJECT("dm", DM, USE_TWIN) },
-   .in_c = "ibv_import_dm($ctx, $dm->handle)", .run = import_dm);
+   .source = "ibv_import_dm($ctx, $dm->handle)", .run = import_dm);
 
 static void unimport_dm(struct step *step)
 {
@@ -179,4 +179,4 @@ static void unimport_dm(struct step *step)
 
 OP(ibv_unimport_dm, .number = 48, .summary = "drop one twin of device memory", .areas = AREA_IMPORT,
    .providers = ONLY(MLX5), .arguments = { OBJECT("dm", DM, USE_UNIMPORTS) },
-   .in_c = "ibv_unimport_dm($dm)", .run = unimport_dm);
+   .source = "ibv_unimport_dm($dm)", .run = unimport_dm);

@@ -25,8 +25,8 @@ OP(cuda_alloc, .number = 117,
    .summary = "allocate on an NVIDIA GPU and export; the processor cannot map it",
    .areas = AREA_BUFFERS, .makes = KIND_DMABUF, .convention = RETURNS_FROM_KERNEL,
    .arguments = { NUMBER("size", 64, 4 * PAGE_BYTES) },
-   .in_c = "/* This stands in for memory from cuMemGetHandleForAddressRange(). */\n"
-	   ">dma_heap_alloc($size)",
+   .source = "/* This stands in for memory from cuMemGetHandleForAddressRange(). */\n"
+	     ">dma_heap_alloc($size)",
    .run = cuda_alloc);
 
 static void allocate_from_heap(struct step *step)
@@ -55,7 +55,7 @@ static void heap_alloc(struct step *step)
 OP(dma_heap_alloc, .number = 55, .summary = "allocate a dma-buf from the system heap",
    .areas = AREA_MR | AREA_BUFFER | AREA_UMEM | AREA_BUFFERS, .makes = KIND_DMABUF,
    .convention = RETURNS_FROM_KERNEL, .arguments = { NUMBER("size", 64, 4 * PAGE_BYTES) },
-   .in_c = "dma_heap_alloc($size)", .run = heap_alloc);
+   .source = "dma_heap_alloc($size)", .run = heap_alloc);
 
 static void close_descriptor(struct step *step)
 {
@@ -64,7 +64,8 @@ static void close_descriptor(struct step *step)
 
 OP(close, .number = 56, .summary = "close a dma-buf's descriptor; registrations keep the buffer",
    .areas = AREA_MR | AREA_BUFFER | AREA_UMEM | AREA_BUFFERS, .convention = RETURNS_FROM_KERNEL,
-   .arguments = { OBJECT("fd", DMABUF, USE_ENDS) }, .in_c = "close($fd)", .run = close_descriptor);
+   .arguments = { OBJECT("fd", DMABUF, USE_ENDS) }, .source = "close($fd)",
+   .run = close_descriptor);
 
 static void udmabuf_create(struct step *step)
 {
@@ -88,7 +89,7 @@ static void udmabuf_create(struct step *step)
 
 OP(udmabuf_create, .number = 81, .summary = "make a dma-buf of a memfd", .areas = AREA_BUFFERS,
    .makes = KIND_DMABUF, .convention = RETURNS_FROM_KERNEL,
-   .arguments = { NUMBER("size", 64, 4 * PAGE_BYTES) }, .in_c = "udmabuf_create($size)",
+   .arguments = { NUMBER("size", 64, 4 * PAGE_BYTES) }, .source = "udmabuf_create($size)",
    .run = udmabuf_create);
 
 static void duplicate(struct step *step)
@@ -105,7 +106,7 @@ static void duplicate(struct step *step)
 
 OP(dup, .number = 80, .summary = "get another descriptor for a dma-buf", .areas = AREA_BUFFERS,
    .makes = KIND_DMABUF, .convention = RETURNS_FROM_KERNEL,
-   .arguments = { OBJECT("fd", DMABUF, 0) }, .in_c = "dup($fd)", .run = duplicate);
+   .arguments = { OBJECT("fd", DMABUF, 0) }, .source = "dup($fd)", .run = duplicate);
 
 static void map_dmabuf(struct step *step)
 {
@@ -117,7 +118,7 @@ static void map_dmabuf(struct step *step)
 OP(dmabuf_map, .number = 77, .summary = "map a dma-buf; the mapping keeps the buffer",
    .areas = AREA_BUFFERS, .makes = KIND_MAPPING, .convention = RETURNS_FROM_KERNEL,
    .arguments = { OBJECT("fd", DMABUF, 0), NUMBER("writable", 1, 1) },
-   .in_c = "map_file($fd, 0, $#fd, $writable)", .run = map_dmabuf);
+   .source = "map_file($fd, 0, $#fd, $writable)", .run = map_dmabuf);
 
 static void synchronise(struct step *step)
 {
@@ -133,7 +134,7 @@ OP(dmabuf_sync, .number = 78, .summary = "start or end the processor's access to
 			CONSTANTS({ "READ", DMA_BUF_SYNC_READ }, { "WRITE", DMA_BUF_SYNC_WRITE },
 				  { "END", DMA_BUF_SYNC_END }),
 			DMA_BUF_SYNC_RW) },
-   .in_c = "ioctl($fd, DMA_BUF_IOCTL_SYNC, &(struct dma_buf_sync){ $flags{DMA_BUF_SYNC_} })",
+   .source = "ioctl($fd, DMA_BUF_IOCTL_SYNC, &(struct dma_buf_sync){ $flags{DMA_BUF_SYNC_} })",
    .run = synchronise);
 
 static void seek(struct step *step)
@@ -153,4 +154,4 @@ OP(lseek, .number = 79, .summary = "ask a dma-buf its size", .areas = AREA_BUFFE
 			 CONSTANTS({ "SEEK_END", SEEK_END }, { "SEEK_SET", SEEK_SET },
 				   { "SEEK_CUR", SEEK_CUR }),
 			 SEEK_END) },
-   .in_c = ">(lseek($fd, $offset, $whence{=}) < 0)", .run = seek);
+   .source = ">(lseek($fd, $offset, $whence{=}) < 0)", .run = seek);

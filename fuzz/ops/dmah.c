@@ -49,9 +49,9 @@ OP(ibv_alloc_dmah, .number = 49, .summary = "allocate a DMA handle", .areas = AR
 			DMAH_PH),
 		  NUMBER("ph", 8, 0), NUMBER("cpu_id", 32, 0),
 		  CHOICE("tph_mem_type", 8, CONSTANTS({ "VM", 0 }, { "PM", 1 }), 0) },
-   .in_c = "ibv_alloc_dmah($ctx, &(struct ibv_dmah_init_attr){\n"
-	   "\t.comp_mask = $mask{IBV_DMAH_INIT_ATTR_MASK_}, .cpu_id = $cpu_id, .ph = $ph, "
-	   ".tph_mem_type = $tph_mem_type{IBV_TPH_MEM_TYPE_} })",
+   .source = "ibv_alloc_dmah($ctx, &(struct ibv_dmah_init_attr){\n"
+	     "\t.comp_mask = $mask{IBV_DMAH_INIT_ATTR_MASK_}, .cpu_id = $cpu_id, .ph = $ph, "
+	     ".tph_mem_type = $tph_mem_type{IBV_TPH_MEM_TYPE_} })",
    .run = IF_HAVE(ibv_alloc_dmah, alloc_dmah));
 
 static void dealloc_dmah(struct step *step)
@@ -61,5 +61,5 @@ static void dealloc_dmah(struct step *step)
 
 OP(ibv_dealloc_dmah, .number = 50, .summary = "destroy a DMA handle", .areas = AREA_MR,
    .providers = ONLY(MLX5), .convention = RETURNS_ERRNO,
-   .arguments = { OBJECT("dmah", DMAH, USE_ENDS) }, .in_c = "ibv_dealloc_dmah($dmah)",
+   .arguments = { OBJECT("dmah", DMAH, USE_ENDS) }, .source = "ibv_dealloc_dmah($dmah)",
    .run = IF_HAVE(ibv_alloc_dmah, dealloc_dmah));

@@ -31,7 +31,7 @@ static void alloc_td(struct step *step)
 OP(ibv_alloc_td, .number = 14, .summary = "allocate a thread domain", .areas = AREA_BUFFER,
    .providers = ONLY(MLX5), .makes = KIND_TD, .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { OBJECT("ctx", CONTEXT, 0), FLAGS("mask", 32, NULL, 0) },
-   .in_c = "ibv_alloc_td($ctx, &(struct ibv_td_init_attr){ $mask })", .run = alloc_td);
+   .source = "ibv_alloc_td($ctx, &(struct ibv_td_init_attr){ $mask })", .run = alloc_td);
 
 static void dealloc_td(struct step *step)
 {
@@ -40,7 +40,7 @@ static void dealloc_td(struct step *step)
 
 OP(ibv_dealloc_td, .number = 15, .summary = "destroy a thread domain", .areas = AREA_BUFFER,
    .providers = ONLY(MLX5), .convention = RETURNS_ERRNO,
-   .arguments = { OBJECT("td", TD, USE_ENDS) }, .in_c = "ibv_dealloc_td($td)", .run = dealloc_td);
+   .arguments = { OBJECT("td", TD, USE_ENDS) }, .source = "ibv_dealloc_td($td)", .run = dealloc_td);
 
 /* These run inside a library call, so an allocation fault can hit them. */
 static void *allocate(size_t size, size_t alignment)
@@ -146,10 +146,10 @@ OP(ibv_alloc_parent_domain, .number = 16,
 			 CONSTANTS({ "OWN", ALLOCATOR_OWN }, { "DEFAULT", ALLOCATOR_DEFAULT },
 				   { "QUEUES_ONLY", ALLOCATOR_QUEUES_ONLY }),
 			 ALLOCATOR_OWN) },
-   .in_c = "ibv_alloc_parent_domain($pd->context, &(struct ibv_parent_domain_init_attr){\n"
-	   "\t.pd = $pd$[td , .td = $td$]$[mask , .comp_mask = "
-	   "$mask{IBV_PARENT_DOMAIN_INIT_ATTR_},\n"
-	   "\t.alloc = allocate_$allocator{}, .free = free_own$] })",
+   .source = "ibv_alloc_parent_domain($pd->context, &(struct ibv_parent_domain_init_attr){\n"
+	     "\t.pd = $pd$[td , .td = $td$]$[mask , .comp_mask = "
+	     "$mask{IBV_PARENT_DOMAIN_INIT_ATTR_},\n"
+	     "\t.alloc = allocate_$allocator{}, .free = free_own$] })",
    .run = alloc_parent_domain);
 
 static void *allocate_external(size_t size, void *context)
@@ -177,6 +177,6 @@ static void set_context_attr(struct step *step)
 OP(mlx5dv_set_context_attr, .number = 9, .summary = "give a context allocators for its queues",
    .areas = AREA_BUFFER, .providers = ONLY(MLX5), .convention = RETURNS_ERRNO,
    .arguments = { OBJECT("ctx", CONTEXT, 0) },
-   .in_c = "mlx5dv_set_context_attr($ctx, MLX5DV_CTX_ATTR_BUF_ALLOCATORS,\n"
-	   "\t&(struct mlx5dv_ctx_allocators){ allocate_queue, free_queue, NULL })",
+   .source = "mlx5dv_set_context_attr($ctx, MLX5DV_CTX_ATTR_BUF_ALLOCATORS,\n"
+	     "\t&(struct mlx5dv_ctx_allocators){ allocate_queue, free_queue, NULL })",
    .run = set_context_attr);

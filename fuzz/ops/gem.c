@@ -88,8 +88,8 @@ OP(gem_create, .number = 84, .summary = "make a buffer with the driver's own ioc
    .areas = AREA_BUFFERS, .makes = KIND_GEM, .convention = RETURNS_STATUS,
    .arguments = { OBJECT("gpu", GPU, USE_REWIRES), NUMBER("size", 64, 4 * PAGE_BYTES),
 		  CHOICE("domain", 1, CONSTANTS({ "GTT", 0 }, { "VRAM", 1 }), 0) },
-   .in_c = "$new = 0;\n"
-	   ">create_on_$~gpu($gpu, $size, $[domain=VRAM true$|false$], &$=)",
+   .source = "$new = 0;\n"
+	     ">create_on_$~gpu($gpu, $size, $[domain=VRAM true$|false$], &$=)",
    .run = create);
 
 static void create_dumb(struct step *step)
@@ -116,9 +116,9 @@ OP(drmModeCreateDumbBuffer, .number = 85, .summary = "make a dumb buffer, on a c
    .areas = AREA_BUFFERS, .makes = KIND_GEM, .convention = RETURNS_STATUS,
    .arguments = { OBJECT("gpu", GPU, USE_REWIRES), NUMBER("width", 32, 64),
 		  NUMBER("height", 32, 64), NUMBER("bpp", 32, 32) },
-   .in_c = "$new = 0;\n"
-	   ">drmModeCreateDumbBuffer($gpu, $width, $height, $bpp, 0, &$=, &(uint32_t){ 0 }, "
-	   "&(uint64_t){ 0 })",
+   .source = "$new = 0;\n"
+	     ">drmModeCreateDumbBuffer($gpu, $width, $height, $bpp, 0, &$=, &(uint32_t){ 0 }, "
+	     "&(uint64_t){ 0 })",
    .run = create_dumb);
 
 static void export_handle(struct step *step)
@@ -142,8 +142,8 @@ OP(drmPrimeHandleToFD, .number = 86,
    .arguments = { OBJECT("gem", GEM, 0),
 		  FLAGS("flags", 32, CONSTANTS({ "RDWR", DRM_RDWR }, { "CLOEXEC", DRM_CLOEXEC }),
 			DRM_RDWR | DRM_CLOEXEC) },
-   .in_c = "$new = -1;\n"
-	   ">drmPrimeHandleToFD($^gem, $gem, $flags{DRM_}, &$=)",
+   .source = "$new = -1;\n"
+	     ">drmPrimeHandleToFD($^gem, $gem, $flags{DRM_}, &$=)",
    .run = export_handle);
 
 static void import_descriptor(struct step *step)
@@ -169,8 +169,8 @@ OP(drmPrimeFDToHandle, .number = 87,
    .summary = "import a dma-buf; a second import gives the same handle, uncounted",
    .areas = AREA_BUFFERS, .makes = KIND_GEM, .convention = RETURNS_STATUS,
    .arguments = { OBJECT("gpu", GPU, USE_REWIRES), OBJECT("fd", DMABUF, USE_NULLABLE) },
-   .in_c = "$new = 0;\n"
-	   ">drmPrimeFDToHandle($gpu, $fd, &$=)",
+   .source = "$new = 0;\n"
+	     ">drmPrimeFDToHandle($gpu, $fd, &$=)",
    .run = import_descriptor);
 
 /* A handle that was imported twice may be closed twice, for as long as its number is not reused. */
@@ -199,7 +199,7 @@ static void close_gem(struct step *step)
 OP(drmCloseBufferHandle, .number = 88,
    .summary = "close a GEM handle; its dma-bufs and mappings keep the buffer",
    .areas = AREA_BUFFERS, .convention = RETURNS_STATUS,
-   .arguments = { OBJECT("gem", GEM, USE_ENDS) }, .in_c = "drmCloseBufferHandle($^gem, $gem)",
+   .arguments = { OBJECT("gem", GEM, USE_ENDS) }, .source = "drmCloseBufferHandle($^gem, $gem)",
    .run = close_gem);
 
 static void destroy_dumb(struct step *step)
@@ -211,7 +211,7 @@ static void destroy_dumb(struct step *step)
 
 OP(drmModeDestroyDumbBuffer, .number = 115, .summary = "the same, on a card node",
    .areas = AREA_DRM, .convention = RETURNS_STATUS, .arguments = { OBJECT("gem", GEM, USE_ENDS) },
-   .in_c = "drmModeDestroyDumbBuffer($^gem, $gem)", .run = destroy_dumb);
+   .source = "drmModeDestroyDumbBuffer($^gem, $gem)", .run = destroy_dumb);
 
 static int ask_map_offset(const struct object *gpu, uint32_t handle, uint64_t *offset)
 {
@@ -249,6 +249,6 @@ static void map_gem(struct step *step)
 OP(gem_map, .number = 89, .summary = "map a buffer through its GPU; the mapping keeps the buffer",
    .areas = AREA_BUFFERS, .makes = KIND_MAPPING, .convention = RETURNS_STATUS,
    .arguments = { OBJECT("gem", GEM, 0) },
-   .in_c = "map_file($^gem, $[gem=CARD offset_on_vgem$|offset_on_$~gem$]($^gem, $gem), $#gem, "
-	   "true)",
+   .source = "map_file($^gem, $[gem=CARD offset_on_vgem$|offset_on_$~gem$]($^gem, $gem), $#gem, "
+	     "true)",
    .run = map_gem);

@@ -64,9 +64,9 @@ OP(open_gpu, .number = 82,
    .summary = "open a GPU's render node with drmOpenRender(), or its card node",
    .areas = AREA_BUFFERS, .makes = KIND_GPU, .convention = RETURNS_STATUS,
    .arguments = { GPU_DRIVER, CHOICE("node", 1, CONSTANTS({ "RENDER", 0 }, { "CARD", 1 }), 0) },
-   .in_c = "int $.minor = find_gpu(\"$~=\", $[driver=SECOND_AMDGPU 1$|0$], $[node=CARD "
-	   "DRM_NODE_PRIMARY$|DRM_NODE_RENDER$]);\n"
-	   ">$[node=CARD open_card$|drmOpenRender$]($.minor)",
+   .source = "int $.minor = find_gpu(\"$~=\", $[driver=SECOND_AMDGPU 1$|0$], $[node=CARD "
+	     "DRM_NODE_PRIMARY$|DRM_NODE_RENDER$]);\n"
+	     ">$[node=CARD open_card$|drmOpenRender$]($.minor)",
    .run = open_gpu);
 
 static void close_gpu(struct step *step)
@@ -80,7 +80,7 @@ static void close_gpu(struct step *step)
 
 OP(drmClose, .number = 83, .summary = "close a GPU", .areas = AREA_BUFFERS,
    .convention = RETURNS_STATUS, .arguments = { OBJECT("gpu", GPU, USE_ENDS) },
-   .in_c = "drmClose($gpu)", .run = close_gpu);
+   .source = "drmClose($gpu)", .run = close_gpu);
 
 /* The harness frees what the library returns as the library, which allocated it. */
 static int give_back(void *block)
@@ -111,10 +111,10 @@ static void get_version(struct step *step)
 OP(drmGetVersion, .number = 110,
    .summary = "ask for the driver's name and version, and free the answer", .areas = AREA_DRM,
    .convention = RETURNS_STATUS, .arguments = { OBJECT("gpu", GPU, 0) },
-   .in_c = "drmVersionPtr $.version;\n"
-	   ">!($.version = drmGetVersion($gpu))\n"
-	   "drmFreeVersion($.version);\n"
-	   "!version: !$.version->name || !$.version->date || !$.version->desc",
+   .source = "drmVersionPtr $.version;\n"
+	     ">!($.version = drmGetVersion($gpu))\n"
+	     "drmFreeVersion($.version);\n"
+	     "!version: !$.version->name || !$.version->date || !$.version->desc",
    .run = get_version);
 
 static void get_capability(struct step *step)
@@ -133,7 +133,7 @@ OP(drmGetCap, .number = 111, .summary = "ask for a capability", .areas = AREA_DR
 						CONSTANTS({ "PRIME", DRM_CAP_PRIME },
 							  { "DUMB_BUFFER", DRM_CAP_DUMB_BUFFER }),
 						DRM_CAP_PRIME) },
-   .in_c = "drmGetCap($gpu, $capability{DRM_CAP_}, &(uint64_t){ 0 })", .run = get_capability);
+   .source = "drmGetCap($gpu, $capability{DRM_CAP_}, &(uint64_t){ 0 })", .run = get_capability);
 
 static void get_name(struct step *step)
 {
@@ -147,9 +147,9 @@ static void get_name(struct step *step)
 
 OP(drmGetDeviceNameFromFd2, .number = 112, .summary = "ask for a node's path, and free the answer",
    .areas = AREA_DRM, .convention = RETURNS_STATUS, .arguments = { OBJECT("gpu", GPU, 0) },
-   .in_c = "char *$.name;\n"
-	   ">!($.name = drmGetDeviceNameFromFd2($gpu))\n"
-	   "free($.name);",
+   .source = "char *$.name;\n"
+	     ">!($.name = drmGetDeviceNameFromFd2($gpu))\n"
+	     "free($.name);",
    .run = get_name);
 
 static int free_devices(drmDevicePtr *devices, int count)
@@ -176,9 +176,9 @@ static void get_device(struct step *step)
 OP(drmGetDevice2, .number = 113, .summary = "describe a GPU from sysfs, and free the answer",
    .areas = AREA_DRM, .convention = RETURNS_STATUS,
    .arguments = { OBJECT("gpu", GPU, 0), DEVICE_FLAGS },
-   .in_c = "drmDevicePtr $.device;\n"
-	   ">drmGetDevice2($gpu, $flags{DRM_DEVICE_}, &$.device)\n"
-	   "drmFreeDevice(&$.device);",
+   .source = "drmDevicePtr $.device;\n"
+	     ">drmGetDevice2($gpu, $flags{DRM_DEVICE_}, &$.device)\n"
+	     "drmFreeDevice(&$.device);",
    .run = get_device);
 
 static void get_devices(struct step *step)
@@ -197,7 +197,7 @@ static void get_devices(struct step *step)
 OP(drmGetDevices2, .number = 114,
    .summary = "list the GPUs, and free the list; with no room, only count them", .areas = AREA_DRM,
    .convention = RETURNS_STATUS, .arguments = { NUMBER("room", 4, 15), DEVICE_FLAGS },
-   .in_c = "drmDevicePtr $.devices[16] = { NULL };\n"
-	   ">(drmGetDevices2($flags{DRM_DEVICE_}, $room ? $.devices : NULL, $room) < 0)\n"
-	   "drmFreeDevices($.devices, 16);",
+   .source = "drmDevicePtr $.devices[16] = { NULL };\n"
+	     ">(drmGetDevices2($flags{DRM_DEVICE_}, $room ? $.devices : NULL, $room) < 0)\n"
+	     "drmFreeDevices($.devices, 16);",
    .run = get_devices);

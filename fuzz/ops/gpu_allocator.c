@@ -24,8 +24,8 @@ OP(dmabuf_alloc, .number = 107,
    .summary = "allocate on an amdgpu or i915 GPU and export, as pyverbs does",
    .areas = AREA_BUFFERS, .makes = KIND_GPU_BUFFER, .convention = RETURNS_STATUS,
    .arguments = { GPU_DRIVER, NUMBER("size", 64, 4 * PAGE_BYTES), NUMBER("gtt", 1, 0) },
-   .in_c = "int $.minor = find_gpu(\"$~=\", $[driver=SECOND_AMDGPU 1$|0$], DRM_NODE_RENDER);\n"
-	   ">dmabuf_alloc($size, $.minor - 128, $gtt)",
+   .source = "int $.minor = find_gpu(\"$~=\", $[driver=SECOND_AMDGPU 1$|0$], DRM_NODE_RENDER);\n"
+	     ">dmabuf_alloc($size, $.minor - 128, $gtt)",
    .run = IF_HAVE(dmabuf_alloc, allocate));
 
 static void release(struct step *step)
@@ -34,8 +34,8 @@ static void release(struct step *step)
 }
 
 OP(dmabuf_free, .number = 108, .summary = "free such an allocation", .areas = AREA_BUFFERS,
-   .arguments = { OBJECT("allocation", GPU_BUFFER, USE_ENDS) }, .in_c = "dmabuf_free($allocation)",
-   .run = IF_HAVE(dmabuf_alloc, release));
+   .arguments = { OBJECT("allocation", GPU_BUFFER, USE_ENDS) },
+   .source = "dmabuf_free($allocation)", .run = IF_HAVE(dmabuf_alloc, release));
 
 static void get_descriptor(struct step *step)
 {
@@ -49,8 +49,8 @@ static void get_descriptor(struct step *step)
 
 OP(dmabuf_get_fd, .number = 109, .summary = "get a dup() of an allocation's dma-buf",
    .areas = AREA_BUFFERS, .makes = KIND_DMABUF, .convention = RETURNS_STATUS,
-   .arguments = { OBJECT("allocation", GPU_BUFFER, 0) }, .in_c = "dup(dmabuf_get_fd($allocation))",
-   .run = IF_HAVE(dmabuf_alloc, get_descriptor));
+   .arguments = { OBJECT("allocation", GPU_BUFFER, 0) },
+   .source = "dup(dmabuf_get_fd($allocation))", .run = IF_HAVE(dmabuf_alloc, get_descriptor));
 
 static void map_allocation(struct step *step)
 {
@@ -65,6 +65,6 @@ OP(dmabuf_get_offset, .number = 116,
    .summary = "map an allocation through its GPU, at the offset that this gives",
    .areas = AREA_BUFFERS, .makes = KIND_MAPPING, .convention = RETURNS_STATUS,
    .arguments = { OBJECT("allocation", GPU_BUFFER, 0) },
-   .in_c = "map_file(dmabuf_get_drm_fd($allocation), dmabuf_get_offset($allocation), "
-	   "$#allocation, true)",
+   .source = "map_file(dmabuf_get_drm_fd($allocation), dmabuf_get_offset($allocation), "
+	     "$#allocation, true)",
    .run = IF_HAVE(dmabuf_alloc, map_allocation));

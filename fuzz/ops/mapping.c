@@ -70,8 +70,8 @@ OP(unmap, .number = 76,
 	   "end a mapping, in the way that it was made; a library's may be left to its buffer's release",
    .areas = AREA_BUFFERS, .convention = RETURNS_STATUS,
    .arguments = { OBJECT("map", MAPPING, USE_ENDS), NUMBER("leave", 1, 0) },
-   .in_c = "$[map:amdgpu_bo_cpu_map $[leave=1 0$|amdgpu_bo_cpu_unmap($^map)$]$|"
-	   "$[map:radeon_bo_map $[leave=1 0$|radeon_bo_unmap($^map)$]$|munmap($map, $#map)$]$]",
+   .source = "$[map:amdgpu_bo_cpu_map $[leave=1 0$|amdgpu_bo_cpu_unmap($^map)$]$|"
+	     "$[map:radeon_bo_map $[leave=1 0$|radeon_bo_unmap($^map)$]$|munmap($map, $#map)$]$]",
    .run = unmap);
 
 struct access {
@@ -113,7 +113,7 @@ static void cpu_write(struct step *step)
 
 OP(cpu_write, .number = 74, .summary = "write a pattern from the processor",
    .areas = AREA_BUFFERS | AREA_MW, .arguments = { ACCESS_ARGUMENTS },
-   .in_c = "memset($[map $@map$|$[mem $@mem$|$@buf$]$], 'x', $length)", .run = cpu_write);
+   .source = "memset($[map $@map$|$[mem $@mem$|$@buf$]$], 'x', $length)", .run = cpu_write);
 
 static void cpu_read(struct step *step)
 {
@@ -130,4 +130,4 @@ static void cpu_read(struct step *step)
 OP(cpu_read, .number = 75,
    .summary = "compare what the processor reads with all that was written, from either side",
    .areas = AREA_BUFFERS | AREA_MW, .arguments = { ACCESS_ARGUMENTS },
-   .in_c = "memmove(bytes, $[map $@map$|$[mem $@mem$|$@buf$]$], $length)", .run = cpu_read);
+   .source = "memmove(bytes, $[map $@map$|$[mem $@mem$|$@buf$]$], $length)", .run = cpu_read);

@@ -60,7 +60,7 @@ OP(memory, .number = 23,
 			 CONSTANTS({ "MAPPED", MEMORY_MAPPED }, { "HEAP", MEMORY_HEAP },
 				   { "READ_ONLY", MEMORY_READ_ONLY }, { "HUGE", MEMORY_HUGE }),
 			 MEMORY_MAPPED) },
-   .in_c = "$type{}_memory(NULL, $#=)", .run = make_memory);
+   .source = "$type{}_memory(NULL, $#=)", .run = make_memory);
 
 static void free_memory(struct step *step)
 {
@@ -75,7 +75,7 @@ static void free_memory(struct step *step)
 
 OP(free, .number = 24, .summary = "give back memory that nothing is registered on",
    .areas = AREA_MR | AREA_UMEM, .arguments = { OBJECT("mem", MEMORY, USE_ENDS) },
-   .in_c = "$[mem=HEAP free($mem)$|munmap($mem, $#mem)$]", .run = free_memory);
+   .source = "$[mem=HEAP free($mem)$|munmap($mem, $#mem)$]", .run = free_memory);
 
 /* Widens the range to whole pages. */
 static bool whole_pages(struct step *step, struct span *span)
@@ -106,7 +106,7 @@ static void unmap_pages(struct step *step)
 OP(munmap, .number = 25, .summary = "unmap the pages of a range, even under a registration",
    .areas = AREA_MW | AREA_MR | AREA_UMEM, .convention = RETURNS_FROM_KERNEL,
    .arguments = { OBJECT("mem", MEMORY, 0), LENGTH, OFFSET },
-   .in_c = "munmap(WHOLE_PAGES($mem, $offset, $length, $[mem=HUGE 2 << 20$|4096$]))",
+   .source = "munmap(WHOLE_PAGES($mem, $offset, $length, $[mem=HUGE 2 << 20$|4096$]))",
    .run = unmap_pages);
 
 static void map_pages(struct step *step)
@@ -126,6 +126,6 @@ static void map_pages(struct step *step)
 OP(mmap, .number = 26, .summary = "map fresh pages over a range",
    .areas = AREA_MW | AREA_MR | AREA_UMEM, .convention = RETURNS_FROM_KERNEL,
    .arguments = { OBJECT("mem", MEMORY, 0), LENGTH, OFFSET },
-   .in_c = ">!$[mem=HUGE huge$|$[mem=READ_ONLY read_only$|mapped$]$]_memory(WHOLE_PAGES($mem, "
-	   "$offset, $length, $[mem=HUGE 2 << 20$|4096$]))",
+   .source = ">!$[mem=HUGE huge$|$[mem=READ_ONLY read_only$|mapped$]$]_memory(WHOLE_PAGES($mem, "
+	     "$offset, $length, $[mem=HUGE 2 << 20$|4096$]))",
    .run = map_pages);

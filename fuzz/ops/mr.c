@@ -125,7 +125,7 @@ static void reg_mr(struct step *step)
 OP(ibv_reg_mr, .number = 27, .summary = "register memory; NULL with ON_DEMAND is an implicit MR",
    .areas = AREA_VERBS, .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { MEMORY_ARGUMENTS },
-   .in_c = "(ibv_reg_mr)($pd, $@mem, $length, $access{IBV_ACCESS_})", .run = reg_mr);
+   .source = "(ibv_reg_mr)($pd, $@mem, $length, $access{IBV_ACCESS_})", .run = reg_mr);
 
 static void reg_mr_iova(struct step *step)
 {
@@ -141,7 +141,8 @@ static void reg_mr_iova(struct step *step)
 OP(ibv_reg_mr_iova, .number = 28, .summary = "register memory at an IOVA",
    .areas = AREA_MR | AREA_MW, .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { MEMORY_ARGUMENTS, IMPLIED("iova", 64, "the address") },
-   .in_c = "(ibv_reg_mr_iova)($pd, $@mem, $length, $%=, $access{IBV_ACCESS_})", .run = reg_mr_iova);
+   .source = "(ibv_reg_mr_iova)($pd, $@mem, $length, $%=, $access{IBV_ACCESS_})",
+   .run = reg_mr_iova);
 
 static void reg_mr_iova2(struct step *step)
 {
@@ -157,7 +158,8 @@ static void reg_mr_iova2(struct step *step)
 OP(ibv_reg_mr_iova2, .number = 29, .summary = "the same, with optional access flags",
    .areas = AREA_MR, .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { MEMORY_ARGUMENTS, IMPLIED("iova", 64, "the address") },
-   .in_c = "ibv_reg_mr_iova2($pd, $@mem, $length, $%=, $access{IBV_ACCESS_})", .run = reg_mr_iova2);
+   .source = "ibv_reg_mr_iova2($pd, $@mem, $length, $%=, $access{IBV_ACCESS_})",
+   .run = reg_mr_iova2);
 
 static struct registration expect_dmabuf_call(struct step *step)
 {
@@ -181,7 +183,7 @@ static void reg_dmabuf_mr(struct step *step)
 OP(ibv_reg_dmabuf_mr, .number = 31, .summary = "register part of a dma-buf; NULL is descriptor -1",
    .areas = AREA_DMABUF | AREA_MR | AREA_BUFFER, .providers = ONLY(MLX5), .makes = KIND_MR,
    .convention = RETURNS_NULL_AND_ERRNO, .arguments = { DMABUF_ARGUMENTS },
-   .in_c = "ibv_reg_dmabuf_mr($pd, $offset, $length, $%=, $fd, $access{IBV_ACCESS_})",
+   .source = "ibv_reg_dmabuf_mr($pd, $offset, $length, $%=, $fd, $access{IBV_ACCESS_})",
    .run = reg_dmabuf_mr);
 
 static void reg_mlx5_dmabuf_mr(struct step *step)
@@ -203,8 +205,8 @@ OP(mlx5dv_reg_dmabuf_mr, .number = 32, .summary = "the same, with mlx5's own fla
    .areas = AREA_DMABUF | AREA_MR | AREA_BUFFER, .providers = ONLY(MLX5), .makes = KIND_MR,
    .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { DMABUF_ARGUMENTS, FLAGS("mlx5_access", 32, CONSTANTS({ "DATA_DIRECT", 1 }), 0) },
-   .in_c = "mlx5dv_reg_dmabuf_mr($pd, $offset, $length, $%=, $fd, $access{IBV_ACCESS_}, "
-	   "$mlx5_access{MLX5DV_REG_DMABUF_ACCESS_})",
+   .source = "mlx5dv_reg_dmabuf_mr($pd, $offset, $length, $%=, $fd, $access{IBV_ACCESS_}, "
+	     "$mlx5_access{MLX5DV_REG_DMABUF_ACCESS_})",
    .run = IF_HAVE(mlx5dv_reg_dmabuf_mr, reg_mlx5_dmabuf_mr));
 
 static void alloc_null_mr(struct step *step)
@@ -222,7 +224,7 @@ static void alloc_null_mr(struct step *step)
 
 OP(ibv_alloc_null_mr, .number = 33, .summary = "make an MR that discards writes", .areas = AREA_MR,
    .providers = ONLY(MLX5), .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
-   .arguments = { OBJECT("pd", PD, USE_NEEDS) }, .in_c = "ibv_alloc_null_mr($pd)",
+   .arguments = { OBJECT("pd", PD, USE_NEEDS) }, .source = "ibv_alloc_null_mr($pd)",
    .run = alloc_null_mr);
 
 static void dereg_mr(struct step *step)
@@ -241,7 +243,7 @@ static void dereg_mr(struct step *step)
 
 OP(ibv_dereg_mr, .number = 36, .summary = "deregister an MR of any kind", .areas = AREA_VERBS,
    .convention = RETURNS_ERRNO, .arguments = { OBJECT("mr", MR, USE_ENDS) },
-   .in_c = "ibv_dereg_mr($mr)", .run = dereg_mr);
+   .source = "ibv_dereg_mr($mr)", .run = dereg_mr);
 
 static void import_mr(struct step *step)
 {
@@ -269,9 +271,9 @@ static void import_mr(struct step *step)
 OP(ibv_import_mr, .number = 37, .summary = "import an MR by its handle", .areas = AREA_IMPORT,
    .providers = ONLY(MLX5), .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { MR_PD, OBJECT("mr", MR, USE_TWIN) },
-   .in_c = "ibv_import_mr($pd, $mr->handle)\n"
-	   "!key: $=->lkey != $mr->lkey || $=->rkey != $mr->rkey\n"
-	   "!mr->length: $=->length != $mr->length",
+   .source = "ibv_import_mr($pd, $mr->handle)\n"
+	     "!key: $=->lkey != $mr->lkey || $=->rkey != $mr->rkey\n"
+	     "!mr->length: $=->length != $mr->length",
    .run = import_mr);
 
 static void unimport_mr(struct step *step)
@@ -281,4 +283,4 @@ static void unimport_mr(struct step *step)
 
 OP(ibv_unimport_mr, .number = 38, .summary = "drop one twin of an MR", .areas = AREA_IMPORT,
    .providers = ONLY(MLX5), .arguments = { OBJECT("mr", MR, USE_UNIMPORTS) },
-   .in_c = "ibv_unimport_mr($mr)", .run = unimport_mr);
+   .source = "ibv_unimport_mr($mr)", .run = unimport_mr);

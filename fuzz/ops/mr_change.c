@@ -143,10 +143,10 @@ OP(ibv_rereg_mr, .number = 34, .summary = "change an MR", .areas = AREA_MR | ARE
 		    .bits = 32,
 		    .constants = changes,
 		    .implied = "those of pd, mem and access that are given" } },
-   .in_c = "ibv_rereg_mr($mr, $flags{IBV_REREG_MR_}, $pd, $@mem, $length, "
-	   "$access{IBV_ACCESS_})\n"
-	   "!mr->pd: $mr->pd != $pd\n"
-	   "!mr->length: $mr->length != $length",
+   .source = "ibv_rereg_mr($mr, $flags{IBV_REREG_MR_}, $pd, $@mem, $length, "
+	     "$access{IBV_ACCESS_})\n"
+	     "!mr->pd: $mr->pd != $pd\n"
+	     "!mr->length: $mr->length != $length",
    .run = rereg_mr);
 
 static void advise_mr(struct step *step)
@@ -194,6 +194,6 @@ OP(ibv_advise_mr, .number = 35, .summary = "prefetch part of an on-demand MR", .
 		  CHOICE("advice", 16, advice_names, IBV_ADVISE_MR_ADVICE_PREFETCH),
 		  FLAGS("flags", 32, CONSTANTS({ "FLUSH", IBV_ADVISE_MR_FLAG_FLUSH }), 0),
 		  NUMBER("length", 32, PAGE_BYTES), OFFSET },
-   .in_c = "ibv_advise_mr($pd, $advice{IBV_ADVISE_MR_ADVICE_}, $flags{IBV_ADVISE_MR_FLAG_},\n"
-	   "\t&(struct ibv_sge){ $%mr + $offset, $length, $mr->lkey }, 1)",
+   .source = "ibv_advise_mr($pd, $advice{IBV_ADVISE_MR_ADVICE_}, $flags{IBV_ADVISE_MR_FLAG_},\n"
+	     "\t&(struct ibv_sge){ $%mr + $offset, $length, $mr->lkey }, 1)",
    .run = advise_mr);

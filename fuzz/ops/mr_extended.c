@@ -114,12 +114,12 @@ OP(ibv_reg_mr_ex, .number = 30,
 		  OBJECT("buf", BUF, USE_OPTIONAL | USE_REWIRES),
 		  OBJECT("dmah", DMAH, USE_OPTIONAL | USE_REWIRES),
 		  FLAGS("flip_mask", 64, masks, 0) },
-   .in_c = "ibv_reg_mr_ex($pd, &(struct ibv_mr_init_attr){\n"
-	   "\t.length = $length, .access = $access{IBV_ACCESS_}, .iova = $%=,\n"
-	   "\t.addr = $[buf $@buf$|$@mem$]$[buf , .buf = $buf$_handle$], .fd = $fd, "
-	   ".fd_offset = $offset$[dmah , .dmah = $dmah$],\n"
-	   "\t.comp_mask = ($[buf IBV_REG_MR_MASK_BUF | IBV_REG_MR_MASK_ADDR$|$[fd "
-	   "IBV_REG_MR_MASK_FD | IBV_REG_MR_MASK_FD_OFFSET | "
-	   "IBV_REG_MR_MASK_IOVA$|IBV_REG_MR_MASK_ADDR$]$]$[iova  | IBV_REG_MR_MASK_IOVA$]"
-	   "$[dmah  | IBV_REG_MR_MASK_DMAH$])$[flip_mask  ^ ($flip_mask{IBV_REG_MR_MASK_})$] })",
+   .source = "ibv_reg_mr_ex($pd, &(struct ibv_mr_init_attr){\n"
+	     "\t.length = $length, .access = $access{IBV_ACCESS_}, .iova = $%=,\n"
+	     "\t.addr = $[buf $@buf$|$@mem$]$[buf , .buf = $buf$_handle$], .fd = $fd, "
+	     ".fd_offset = $offset$[dmah , .dmah = $dmah$],\n"
+	     "\t.comp_mask = ($[buf IBV_REG_MR_MASK_BUF | IBV_REG_MR_MASK_ADDR$|$[fd "
+	     "IBV_REG_MR_MASK_FD | IBV_REG_MR_MASK_FD_OFFSET | "
+	     "IBV_REG_MR_MASK_IOVA$|IBV_REG_MR_MASK_ADDR$]$]$[iova  | IBV_REG_MR_MASK_IOVA$]"
+	     "$[dmah  | IBV_REG_MR_MASK_DMAH$])$[flip_mask  ^ ($flip_mask{IBV_REG_MR_MASK_})$] })",
    .run = IF_HAVE(ibv_reg_mr_ex, reg_mr_ex));

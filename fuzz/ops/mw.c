@@ -30,7 +30,7 @@ OP(ibv_alloc_mw, .number = 39, .summary = "allocate a memory window", .areas = A
 		  CHOICE("type", 8,
 			 CONSTANTS({ "TYPE_1", IBV_MW_TYPE_1 }, { "TYPE_2", IBV_MW_TYPE_2 }),
 			 IBV_MW_TYPE_1) },
-   .in_c = "ibv_alloc_mw($pd, $type{IBV_MW_})", .run = alloc_mw);
+   .source = "ibv_alloc_mw($pd, $type{IBV_MW_})", .run = alloc_mw);
 
 static void dealloc_mw(struct step *step)
 {
@@ -40,4 +40,4 @@ static void dealloc_mw(struct step *step)
 
 OP(ibv_dealloc_mw, .number = 40, .summary = "destroy a memory window", .areas = AREA_MW,
    .convention = RETURNS_ERRNO, .arguments = { OBJECT("mw", MW, USE_ENDS) },
-   .in_c = "ibv_dealloc_mw($mw)", .run = dealloc_mw);
+   .source = "ibv_dealloc_mw($mw)", .run = dealloc_mw);

@@ -18,7 +18,7 @@ static void alloc_pd(struct step *step)
 
 OP(ibv_alloc_pd, .number = 10, .summary = "allocate a protection domain", .areas = AREA_VERBS,
    .makes = KIND_PD, .convention = RETURNS_NULL_AND_ERRNO,
-   .arguments = { OBJECT("ctx", CONTEXT, 0) }, .in_c = "ibv_alloc_pd($ctx)", .run = alloc_pd);
+   .arguments = { OBJECT("ctx", CONTEXT, 0) }, .source = "ibv_alloc_pd($ctx)", .run = alloc_pd);
 
 static void dealloc_pd(struct step *step)
 {
@@ -27,7 +27,7 @@ static void dealloc_pd(struct step *step)
 
 OP(ibv_dealloc_pd, .number = 11, .summary = "destroy a protection domain or a parent domain",
    .areas = AREA_VERBS, .convention = RETURNS_ERRNO, .arguments = { OBJECT("pd", PD, USE_ENDS) },
-   .in_c = "ibv_dealloc_pd($pd)", .run = dealloc_pd);
+   .source = "ibv_dealloc_pd($pd)", .run = dealloc_pd);
 
 static void import_pd(struct step *step)
 {
@@ -44,7 +44,7 @@ OP(ibv_import_pd, .number = 12, .summary = "import a protection domain by its ha
    .areas = AREA_IMPORT, .providers = ONLY(MLX5), .makes = KIND_PD,
    .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { OBJECT("ctx", CONTEXT, 0), OBJECT("pd", PD, USE_TWIN) },
-   .in_c = "ibv_import_pd($ctx, $pd->handle)", .run = import_pd);
+   .source = "ibv_import_pd($ctx, $pd->handle)", .run = import_pd);
 
 static void unimport_pd(struct step *step)
 {
@@ -53,4 +53,4 @@ static void unimport_pd(struct step *step)
 
 OP(ibv_unimport_pd, .number = 13, .summary = "drop one twin of a protection domain",
    .areas = AREA_IMPORT, .providers = ONLY(MLX5), .arguments = { OBJECT("pd", PD, USE_UNIMPORTS) },
-   .in_c = "ibv_unimport_pd($pd)", .run = unimport_pd);
+   .source = "ibv_unimport_pd($pd)", .run = unimport_pd);

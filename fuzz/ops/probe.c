@@ -131,4 +131,5 @@ OP(check_keys, .number = 73,
    .summary = "try the newest keys, live and dead, from the client; teardown does it too",
    .areas = AREA_TRAFFIC, .convention = RETURNS_ERRNO,
    .arguments = { LINK, NUMBER("newest", 4, 6) },
-   .in_c = "/* Here verbsfuzz tries every key, live or dead, at its edges. */", .run = check_keys);
+   .source = "/* Here verbsfuzz tries every key, live or dead, at its edges. */",
+   .run = check_keys);

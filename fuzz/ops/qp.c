@@ -135,8 +135,8 @@ static void create_qp(struct step *step)
 OP(ibv_create_qp, .number = 20, .summary = "create a queue pair; recv_cq is send_cq unless given",
    .areas = AREA_DMABUF | AREA_BUFFER | AREA_MW, .makes = KIND_QP,
    .convention = RETURNS_NULL_AND_ERRNO, .arguments = { QP_ARGUMENTS },
-   .in_c = "struct ibv_qp_init_attr $.attr = {\n" QP_IN_C
-	   " };\n>ibv_create_qp($pd, &$.attr)\n" CAPACITY_IN_C,
+   .source = "struct ibv_qp_init_attr $.attr = {\n" QP_IN_C
+	     " };\n>ibv_create_qp($pd, &$.attr)\n" CAPACITY_IN_C,
    .run = create_qp);
 
 /* @direct is for mlx5dv_create_qp(). */
@@ -198,10 +198,10 @@ OP(ibv_create_qp_ex, .number = 21,
 				  { "SCATTER_FCS", IBV_QP_CREATE_SCATTER_FCS }),
 			0),
 		  FLAGS("extra_mask", 32, NULL, 0) },
-   .in_c = QP_EX_IN_C "$[create_flags  | IBV_QP_INIT_ATTR_CREATE_FLAGS$]"
-		      "$[extra_mask  | ($extra_mask & ~0x7f)$]"
-		      "$[create_flags , .create_flags = $create_flags{IBV_QP_CREATE_}$] };\n"
-		      ">ibv_create_qp_ex($pd->context, &$.attr)\n" CAPACITY_IN_C,
+   .source = QP_EX_IN_C "$[create_flags  | IBV_QP_INIT_ATTR_CREATE_FLAGS$]"
+			"$[extra_mask  | ($extra_mask & ~0x7f)$]"
+			"$[create_flags , .create_flags = $create_flags{IBV_QP_CREATE_}$] };\n"
+			">ibv_create_qp_ex($pd->context, &$.attr)\n" CAPACITY_IN_C,
    .run = create_qp_ex);
 
 static void create_mlx5_qp(struct step *step)
@@ -257,7 +257,7 @@ OP(mlx5dv_create_qp, .number = 119,
 		  FLAGS("dv_mask", 64, direct_masks, MLX5DV_QP_INIT_ATTR_MASK_QP_CREATE_FLAGS),
 		  FLAGS("dv_flags", 32, direct_flags, 0),
 		  FLAGS("dv_send_ops", 64, direct_send_ops, 0) },
-   .in_c = QP_EX_IN_C
+   .source = QP_EX_IN_C
    " };\nstruct mlx5dv_qp_init_attr $.dv = { .comp_mask = $dv_mask{MLX5DV_QP_INIT_ATTR_MASK_},\n"
    "\t.create_flags = $dv_flags{MLX5DV_QP_CREATE_}, .dc_init_attr.dc_type = MLX5DV_DCTYPE_DCI,\n"
    "\t.send_ops_flags = $dv_send_ops{MLX5DV_QP_EX_WITH_} };\n"
@@ -272,4 +272,4 @@ static void destroy_qp(struct step *step)
 
 OP(ibv_destroy_qp, .number = 22, .summary = "destroy a queue pair",
    .areas = AREA_DMABUF | AREA_BUFFER | AREA_MW, .convention = RETURNS_ERRNO,
-   .arguments = { OBJECT("qp", QP, USE_ENDS) }, .in_c = "ibv_destroy_qp($qp)", .run = destroy_qp);
+   .arguments = { OBJECT("qp", QP, USE_ENDS) }, .source = "ibv_destroy_qp($qp)", .run = destroy_qp);

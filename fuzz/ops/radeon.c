@@ -18,7 +18,7 @@ static void make_manager(struct step *step)
 
 OP(radeon_bo_manager_gem_ctor, .number = 99, .summary = "make a buffer manager for a GPU",
    .areas = AREA_BUFFERS, .makes = KIND_RADEON, .convention = RETURNS_STATUS,
-   .arguments = { OBJECT("gpu", GPU, USE_NEEDS) }, .in_c = "radeon_bo_manager_gem_ctor($gpu)",
+   .arguments = { OBJECT("gpu", GPU, USE_NEEDS) }, .source = "radeon_bo_manager_gem_ctor($gpu)",
    .run = make_manager);
 
 static void destroy_manager(struct step *step)
@@ -28,7 +28,7 @@ static void destroy_manager(struct step *step)
 
 OP(radeon_bo_manager_gem_dtor, .number = 100, .summary = "destroy a buffer manager",
    .areas = AREA_BUFFERS, .arguments = { OBJECT("manager", RADEON, USE_ENDS) },
-   .in_c = "radeon_bo_manager_gem_dtor($manager)", .run = destroy_manager);
+   .source = "radeon_bo_manager_gem_dtor($manager)", .run = destroy_manager);
 
 /* Returns whether the buffer is new to the library. */
 static bool buffer_made(struct step *step, struct radeon_bo *buffer, uint64_t size)
@@ -65,7 +65,7 @@ OP(radeon_bo_open, .number = 101, .summary = "allocate a buffer", .areas = AREA_
    .makes = KIND_RADEON_BO, .convention = RETURNS_STATUS,
    .arguments = { MANAGER, NUMBER("size", 32, 4 * PAGE_BYTES),
 		  CHOICE("domain", 1, CONSTANTS({ "GTT", 0 }, { "VRAM", 1 }), 0) },
-   .in_c = "radeon_bo_open($manager, 0, $size, 4096, $domain{RADEON_GEM_DOMAIN_}, 0)",
+   .source = "radeon_bo_open($manager, 0, $size, 4096, $domain{RADEON_GEM_DOMAIN_}, 0)",
    .run = open_buffer);
 
 static void reference_buffer(struct step *step)
@@ -80,8 +80,8 @@ static void reference_buffer(struct step *step)
 
 OP(radeon_bo_ref, .number = 102, .summary = "take another reference to a buffer", .areas = AREA_DRM,
    .makes = KIND_RADEON_BO, .arguments = { OBJECT("rbo", RADEON_BO, 0) },
-   .in_c = "$new = $rbo;\n"
-	   ">radeon_bo_ref($=)",
+   .source = "$new = $rbo;\n"
+	     ">radeon_bo_ref($=)",
    .run = reference_buffer);
 
 static void release_buffer(struct step *step)
@@ -96,7 +96,7 @@ static void release_buffer(struct step *step)
 }
 
 OP(radeon_bo_unref, .number = 103, .summary = "drop a reference to a buffer", .areas = AREA_BUFFERS,
-   .arguments = { OBJECT("rbo", RADEON_BO, USE_ENDS) }, .in_c = "radeon_bo_unref($rbo)",
+   .arguments = { OBJECT("rbo", RADEON_BO, USE_ENDS) }, .source = "radeon_bo_unref($rbo)",
    .run = release_buffer);
 
 static void export_buffer(struct step *step)
@@ -114,8 +114,8 @@ OP(radeon_gem_prime_share_bo, .number = 104,
    .summary = "export a buffer as a dma-buf that can be mapped only for reading",
    .areas = AREA_BUFFERS, .makes = KIND_DMABUF, .convention = RETURNS_STATUS,
    .arguments = { OBJECT("rbo", RADEON_BO, 0) },
-   .in_c = "$new = -1;\n"
-	   ">radeon_gem_prime_share_bo($rbo, &$=)",
+   .source = "$new = -1;\n"
+	     ">radeon_gem_prime_share_bo($rbo, &$=)",
    .run = export_buffer);
 
 static void import_descriptor(struct step *step)
@@ -138,8 +138,8 @@ static void import_descriptor(struct step *step)
 OP(radeon_gem_bo_open_prime, .number = 105, .summary = "import a dma-buf", .areas = AREA_BUFFERS,
    .makes = KIND_RADEON_BO, .convention = RETURNS_STATUS,
    .arguments = { MANAGER, OBJECT("fd", DMABUF, USE_NULLABLE) },
-   .in_c = "radeon_gem_bo_open_prime($manager, $fd, $#fd)\n"
-	   "!second wrapper: $= != $other && $=->handle == $other->handle",
+   .source = "radeon_gem_bo_open_prime($manager, $fd, $#fd)\n"
+	     "!second wrapper: $= != $other && $=->handle == $other->handle",
    .run = import_descriptor);
 
 static void share_by_name(struct step *step)
@@ -163,7 +163,8 @@ static void share_by_name(struct step *step)
 OP(radeon_bo_share_by_name, .number = 121, .summary = "get a buffer's flink name, and open that",
    .areas = AREA_DRM, .makes = KIND_RADEON_BO, .convention = RETURNS_STATUS,
    .arguments = { MANAGER, OBJECT("rbo", RADEON_BO, 0) },
-   .in_c = "uint32_t $.name;\n"
+   .source =
+	   "uint32_t $.name;\n"
 	   ">radeon_gem_get_kernel_name($rbo, &$.name) ? NULL : radeon_bo_open($manager, $.name, 0, 0, 0, 0)",
    .run = share_by_name);
 
@@ -184,8 +185,8 @@ static void map_buffer(struct step *step)
 OP(radeon_bo_map, .number = 106, .summary = "map a buffer; the library counts its mappings",
    .areas = AREA_BUFFERS, .makes = KIND_MAPPING, .convention = RETURNS_STATUS,
    .arguments = { OBJECT("rbo", RADEON_BO, USE_NEEDS) },
-   .in_c = ">radeon_bo_map($rbo, 1)\n"
-	   "$new = $rbo->ptr;\n"
-	   "NEED($=);\n"
-	   "!address: !$rbo->ptr",
+   .source = ">radeon_bo_map($rbo, 1)\n"
+	     "$new = $rbo->ptr;\n"
+	     "NEED($=);\n"
+	     "!address: !$rbo->ptr",
    .run = map_buffer);

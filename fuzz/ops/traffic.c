@@ -75,13 +75,13 @@ OP(rdma_write, .number = 67,
    .summary = "write from mr through the key of mw, of remote, or of mr itself",
    .areas = AREA_TRAFFIC, .convention = RETURNS_ERRNO,
    .arguments = { REMOTE_ARGUMENTS, NUMBER("inline", 1, 0) },
-   .in_c = "$[repeat REPEAT($repeat, $]$[api=WR post_with_wr_calls$|post$]($link.client, "
-	   "&(struct ibv_send_wr){\n"
-	   "\t.opcode = IBV_WR_RDMA_WRITE,$[inline=1  .send_flags = IBV_SEND_INLINE,$]\n"
-	   "\t.sg_list = split($%mr + $offset, $length, $mr->lkey, $pieces), .num_sge = "
-	   "$[pieces MAX($pieces, 1)$|1$],\n"
-	   "\t.wr.rdma = { $[mw $%mw$|$[remote $%remote$|$%mr$]$] + $remote_offset, $[mw "
-	   "$mw$|$[remote $remote$|$mr$]$]->rkey } })$[repeat )$]",
+   .source = "$[repeat REPEAT($repeat, $]$[api=WR post_with_wr_calls$|post$]($link.client, "
+	     "&(struct ibv_send_wr){\n"
+	     "\t.opcode = IBV_WR_RDMA_WRITE,$[inline=1  .send_flags = IBV_SEND_INLINE,$]\n"
+	     "\t.sg_list = split($%mr + $offset, $length, $mr->lkey, $pieces), .num_sge = "
+	     "$[pieces MAX($pieces, 1)$|1$],\n"
+	     "\t.wr.rdma = { $[mw $%mw$|$[remote $%remote$|$%mr$]$] + $remote_offset, $[mw "
+	     "$mw$|$[remote $remote$|$mr$]$]->rkey } })$[repeat )$]",
    .run = rdma_write);
 
 static void rdma_read(struct step *step)
@@ -92,13 +92,13 @@ static void rdma_read(struct step *step)
 OP(rdma_read, .number = 68,
    .summary = "read into mr through the key of mw, of remote, or of mr itself",
    .areas = AREA_TRAFFIC, .convention = RETURNS_ERRNO, .arguments = { REMOTE_ARGUMENTS },
-   .in_c = "$[repeat REPEAT($repeat, $]$[api=WR post_with_wr_calls$|post$]($link.client, "
-	   "&(struct ibv_send_wr){\n"
-	   "\t.opcode = IBV_WR_RDMA_READ,\n"
-	   "\t.sg_list = split($%mr + $offset, $length, $mr->lkey, $pieces), .num_sge = "
-	   "$[pieces MAX($pieces, 1)$|1$],\n"
-	   "\t.wr.rdma = { $[mw $%mw$|$[remote $%remote$|$%mr$]$] + $remote_offset, $[mw "
-	   "$mw$|$[remote $remote$|$mr$]$]->rkey } })$[repeat )$]",
+   .source = "$[repeat REPEAT($repeat, $]$[api=WR post_with_wr_calls$|post$]($link.client, "
+	     "&(struct ibv_send_wr){\n"
+	     "\t.opcode = IBV_WR_RDMA_READ,\n"
+	     "\t.sg_list = split($%mr + $offset, $length, $mr->lkey, $pieces), .num_sge = "
+	     "$[pieces MAX($pieces, 1)$|1$],\n"
+	     "\t.wr.rdma = { $[mw $%mw$|$[remote $%remote$|$%mr$]$] + $remote_offset, $[mw "
+	     "$mw$|$[remote $remote$|$mr$]$]->rkey } })$[repeat )$]",
    .run = rdma_read);
 
 static void send_message(struct step *step)
@@ -120,12 +120,12 @@ OP(send, .number = 66,
    .areas = AREA_TRAFFIC, .convention = RETURNS_ERRNO,
    .arguments = { LINK, OBJECT("mr", MR, 0), OBJECT("invalidate", MW, USE_OPTIONAL), DATA_ARGUMENTS,
 		  NUMBER("inline", 1, 0) },
-   .in_c = "$[repeat REPEAT($repeat, $]$[api=WR post_with_wr_calls$|post$]($link.client, "
-	   "&(struct ibv_send_wr){\n"
-	   "\t.opcode = $[invalidate IBV_WR_SEND_WITH_INV, .invalidate_rkey = "
-	   "$invalidate->rkey$|IBV_WR_SEND$],$[inline=1  .send_flags = IBV_SEND_INLINE,$]\n"
-	   "\t.sg_list = split($%mr + $offset, $length, $mr->lkey, $pieces), .num_sge = "
-	   "$[pieces MAX($pieces, 1)$|1$] })$[repeat )$]",
+   .source = "$[repeat REPEAT($repeat, $]$[api=WR post_with_wr_calls$|post$]($link.client, "
+	     "&(struct ibv_send_wr){\n"
+	     "\t.opcode = $[invalidate IBV_WR_SEND_WITH_INV, .invalidate_rkey = "
+	     "$invalidate->rkey$|IBV_WR_SEND$],$[inline=1  .send_flags = IBV_SEND_INLINE,$]\n"
+	     "\t.sg_list = split($%mr + $offset, $length, $mr->lkey, $pieces), .num_sge = "
+	     "$[pieces MAX($pieces, 1)$|1$] })$[repeat )$]",
    .run = send_message);
 
 static int post_receive(struct step *step, struct connection *connection, const struct key_use *use)
@@ -181,7 +181,7 @@ OP(ibv_post_recv, .number = 65, .summary = "post receives into mr on the server"
    .areas = AREA_TRAFFIC, .convention = RETURNS_ERRNO,
    .arguments = { LINK, OBJECT("mr", MR, 0), IMPLIED("length", 32, "64, or as much as fits"),
 		  OFFSET, NUMBER("repeat", 8, 1) },
-   .in_c = "$[repeat REPEAT($repeat, $]ibv_post_recv($link.server, &(struct ibv_recv_wr){\n"
-	   "\t.sg_list = split($%mr + $offset, $length, $mr->lkey, 1), .num_sge = 1 }, "
-	   "&(struct ibv_recv_wr *){ NULL })$[repeat )$]",
+   .source = "$[repeat REPEAT($repeat, $]ibv_post_recv($link.server, &(struct ibv_recv_wr){\n"
+	     "\t.sg_list = split($%mr + $offset, $length, $mr->lkey, 1), .num_sge = 1 }, "
+	     "&(struct ibv_recv_wr *){ NULL })$[repeat )$]",
    .run = post_recv);

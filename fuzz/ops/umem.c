@@ -37,7 +37,7 @@ OP(mlx5dv_devx_umem_reg, .number = 57, .summary = "register memory as a UMEM",
    .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { OBJECT("ctx", CONTEXT, 0), OBJECT("mem", MEMORY, USE_NULLABLE | USE_BACKS),
 		  LENGTH, ACCESS(IBV_ACCESS_LOCAL_WRITE), OFFSET },
-   .in_c = "mlx5dv_devx_umem_reg($ctx, $@mem, $length, $access{IBV_ACCESS_})", .run = umem_reg);
+   .source = "mlx5dv_devx_umem_reg($ctx, $@mem, $length, $access{IBV_ACCESS_})", .run = umem_reg);
 
 static void umem_reg_ex(struct step *step)
 {
@@ -83,11 +83,11 @@ OP(mlx5dv_devx_umem_reg_ex, .number = 58,
 		  LENGTH, ACCESS(IBV_ACCESS_LOCAL_WRITE), OFFSET,
 		  OBJECT("fd", DMABUF, USE_OPTIONAL), NUMBER("page_sizes", 64, ALL_PAGE_SIZES),
 		  FLAGS("flip_mask", 64, CONSTANTS({ "DMABUF", MLX5DV_UMEM_MASK_DMABUF }), 0) },
-   .in_c = "mlx5dv_devx_umem_reg_ex($ctx, &(struct mlx5dv_devx_umem_in){\n"
-	   "\t.addr = $[fd (void *)$offset$|$@mem$], .size = $length, .access = "
-	   "$access{IBV_ACCESS_}, .pgsz_bitmap = $page_sizes,\n"
-	   "\t.comp_mask = $[fd MLX5DV_UMEM_MASK_DMABUF$|0$]$[flip_mask  ^ "
-	   "($flip_mask{MLX5DV_UMEM_MASK_})$], .dmabuf_fd = $fd })",
+   .source = "mlx5dv_devx_umem_reg_ex($ctx, &(struct mlx5dv_devx_umem_in){\n"
+	     "\t.addr = $[fd (void *)$offset$|$@mem$], .size = $length, .access = "
+	     "$access{IBV_ACCESS_}, .pgsz_bitmap = $page_sizes,\n"
+	     "\t.comp_mask = $[fd MLX5DV_UMEM_MASK_DMABUF$|0$]$[flip_mask  ^ "
+	     "($flip_mask{MLX5DV_UMEM_MASK_})$], .dmabuf_fd = $fd })",
    .run = umem_reg_ex);
 
 static void umem_dereg(struct step *step)
@@ -98,7 +98,7 @@ static void umem_dereg(struct step *step)
 OP(mlx5dv_devx_umem_dereg, .number = 59, .summary = "deregister a UMEM",
    .areas = AREA_DMABUF | AREA_UMEM | AREA_IMPORT, .providers = ONLY(MLX5),
    .convention = RETURNS_ERRNO, .arguments = { OBJECT("umem", UMEM, USE_ENDS) },
-   .in_c = "mlx5dv_devx_umem_dereg($umem)", .run = umem_dereg);
+   .source = "mlx5dv_devx_umem_dereg($umem)", .run = umem_dereg);
 
 static void umem_import(struct step *step)
 {
@@ -121,8 +121,8 @@ OP(mlx5dv_devx_umem_import, .number = 60,
    .areas = AREA_UMEM | AREA_IMPORT, .providers = ONLY(MLX5), .makes = KIND_UMEM,
    .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { OBJECT("ctx", CONTEXT, 0), OBJECT("umem", UMEM, USE_TWIN) },
-   .in_c = "NEED(!mlx5dv_devx_umem_export($umem, bytes));\n"
-	   ">mlx5dv_devx_umem_import($ctx, bytes)",
+   .source = "NEED(!mlx5dv_devx_umem_export($umem, bytes));\n"
+	     ">mlx5dv_devx_umem_import($ctx, bytes)",
    .run = IF_HAVE(mlx5dv_devx_umem_import, umem_import));
 
 static void umem_unimport(struct step *step)
@@ -138,5 +138,6 @@ static void umem_unimport(struct step *step)
 
 OP(mlx5dv_devx_umem_unimport, .number = 61, .summary = "drop one twin of a UMEM",
    .areas = AREA_UMEM | AREA_IMPORT, .providers = ONLY(MLX5),
-   .arguments = { OBJECT("umem", UMEM, USE_UNIMPORTS) }, .in_c = "mlx5dv_devx_umem_unimport($umem)",
+   .arguments = { OBJECT("umem", UMEM, USE_UNIMPORTS) },
+   .source = "mlx5dv_devx_umem_unimport($umem)",
    .run = IF_HAVE(mlx5dv_devx_umem_import, umem_unimport));

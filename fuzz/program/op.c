@@ -6,6 +6,11 @@
 extern const struct op *const first_op[] __asm__("__start_verbsfuzz_ops");
 extern const struct op *const end_op[] __asm__("__stop_verbsfuzz_ops");
 
+#define PYTHON(class, prefix)                                 \
+	{                                                     \
+		"pyverbs " class, prefix, class, class ".del" \
+	}
+
 const struct kind_description kinds[KIND_COUNT] = {
 	[KIND_DEVICE_LIST] = { "device list", "list", "ibv_get_device_list", "ibv_free_device_list",
 			       NULL, false },
@@ -38,10 +43,22 @@ const struct kind_description kinds[KIND_COUNT] = {
 			     false },
 	[KIND_GPU_BUFFER] = { "GPU allocation", "allocation", "dmabuf_alloc", "dmabuf_free", NULL,
 			      false },
+	[KIND_PY_CONTEXT] = PYTHON("Context", "ctx"),
+	[KIND_PY_PD] = PYTHON("PD", "pd"),
+	[KIND_PY_MR] = PYTHON("MR", "mr"),
+	[KIND_PY_MW] = PYTHON("MW", "mw"),
+	[KIND_PY_BIND_INFO] = PYTHON("MWBindInfo", "info"),
+	[KIND_PY_BIND] = PYTHON("MWBind", "bind"),
+	[KIND_PY_DM] = PYTHON("DM", "dm"),
+	[KIND_PY_DMABUF] = PYTHON("DmaBuf", "dmabuf"),
+	[KIND_PY_DMAH] = PYTHON("DMAHandle", "dmah"),
+	[KIND_PY_BUF] = PYTHON("Buf", "buf"),
+	[KIND_PY_UMEM] = PYTHON("Mlx5UMEM", "umem"),
+
 };
 
 static const struct op *by_number[OP_NUMBERS];
-static unsigned int number_limit;
+static const struct op *following[OP_NUMBERS]; /* the first op with that number or a higher one */
 static const struct op *makers[KIND_COUNT], *destroyers[KIND_COUNT], *unimporters[KIND_COUNT];
 
 __attribute__((constructor)) static void index_ops(void)
@@ -49,8 +66,9 @@ __attribute__((constructor)) static void index_ops(void)
 	for (const struct op *const *entry = first_op; entry < end_op; entry++) {
 		assert(!by_number[(*entry)->number]);
 		by_number[(*entry)->number] = *entry;
-		number_limit = MAX(number_limit, (*entry)->number + 1);
 	}
+	for (unsigned int number = OP_NUMBERS - 1; number--;)
+		following[number] = by_number[number] ?: following[number + 1];
 	for (enum kind kind = KIND_NONE + 1; kind < KIND_COUNT; kind++) {
 		makers[kind] = op_by_name(kinds[kind].maker);
 		destroyers[kind] = op_by_name(kinds[kind].destroyer ?: "");
@@ -65,10 +83,7 @@ const struct op *op_by_number(unsigned int number)
 
 const struct op *op_next(const struct op *op)
 {
-	for (unsigned int number = op ? op->number + 1 : 0; number < number_limit; number++)
-		if (by_number[number])
-			return by_number[number];
-	return NULL;
+	return following[op ? op->number + 1 : 0];
 }
 
 const struct op *op_by_name(const char *name)

@@ -41,6 +41,18 @@ enum kind {
 	KIND_RADEON,
 	KIND_RADEON_BO,
 	KIND_GPU_BUFFER,
+	/* References to objects of pyverbs */
+	KIND_PY_CONTEXT,
+	KIND_PY_PD,
+	KIND_PY_MR,
+	KIND_PY_MW,
+	KIND_PY_BIND_INFO,
+	KIND_PY_BIND,
+	KIND_PY_DM,
+	KIND_PY_DMABUF,
+	KIND_PY_DMAH,
+	KIND_PY_BUF,
+	KIND_PY_UMEM,
 	KIND_COUNT
 };
 
@@ -119,6 +131,7 @@ enum area {
 	AREA_DRM = 1 << 6,
 	AREA_ALL = (1 << 7) - 1,
 	AREA_VERBS = AREA_ALL & ~AREA_DRM,
+	AREA_PYTHON = 1 << 7, /* it needs a build that embeds Python, and so is no part of `all` */
 };
 
 struct step;
@@ -133,14 +146,16 @@ struct op {
 	enum convention convention;
 	bool unsettles; /* after it, any call may fail */
 	struct argument arguments[MAX_ARGUMENTS + 1];
-	const char *in_c;		/* the call in a reproducer; see fuzz/repro/template.h */
+	const char
+		*source; /* the call in a reproducer, in C or Python; see fuzz/repro/template.h */
 	void (*run)(struct step *step); /* NULL if the library that was built lacks the call */
 };
 
-#define OP(function, ...)                                                          \
-	static const struct op op_##function = { .name = #function, __VA_ARGS__ }; \
-	static const struct op *const op_entry_##function                          \
-		__attribute__((used, section("verbsfuzz_ops"))) = &op_##function
+#define OP(function, ...) NAMED_OP(function, #function, __VA_ARGS__)
+#define NAMED_OP(identifier, text, ...)                                         \
+	static const struct op op_##identifier = { .name = text, __VA_ARGS__ }; \
+	static const struct op *const op_entry_##identifier                     \
+		__attribute__((used, section("verbsfuzz_ops"))) = &op_##identifier
 
 #define OBJECT(text, what, how)                                                            \
 	{                                                                                  \

@@ -54,7 +54,8 @@ static void name_print(FILE *out, const struct program *program, size_t index)
 		return;
 	}
 	for (size_t earlier = 0; earlier < index; earlier++)
-		ordinal += program->calls[earlier].op->makes == call->op->makes;
+		ordinal += !strcmp(kinds[program->calls[earlier].op->makes].prefix ?: "",
+				   kinds[call->op->makes].prefix);
 	/* Keep clear of the names in a text. */
 	fprintf(out, "%s%s", call->line ? "_" : "", kinds[call->op->makes].prefix);
 	if (ordinal > 1)

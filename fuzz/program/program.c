@@ -8,6 +8,15 @@ void program_clear(struct program *program)
 	program->count = 0;
 }
 
+size_t program_python_calls(const struct program *program)
+{
+	size_t count = 0;
+
+	for (size_t index = 0; index < program->count; index++)
+		count += program->calls[index].op->areas == AREA_PYTHON;
+	return count;
+}
+
 void call_init(struct call *call, const struct op *op)
 {
 	call->op = op;

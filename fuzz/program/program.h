@@ -13,8 +13,8 @@
 #include "seam/fault.h"
 
 #define MAX_CALLS 4096
-/* Teardown adds at most one call for each, and a check of the keys. */
-#define MAX_STEPS (2 * MAX_CALLS + 2)
+/* Teardown adds at most a release and a collection of garbage for each, and a check of the keys. */
+#define MAX_STEPS (3 * MAX_CALLS + 3)
 #define MAX_TEXT_BYTES (1 << 20)
 #define MAX_NAME 31
 #define NULL_OBJECT UINT64_MAX
@@ -72,6 +72,7 @@ static inline int call_reference(const struct call *call, unsigned int argument)
 
 /* program.c */
 void program_clear(struct program *program);
+size_t program_python_calls(const struct program *program);
 void call_init(struct call *call, const struct op *op);
 /* Later references move with their calls. False if the program is full. */
 bool program_insert(struct program *program, size_t position, const struct call *call);

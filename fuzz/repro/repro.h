@@ -35,6 +35,12 @@ void repro_observe(bool on);
 /* source.c: @verdict may be NULL. */
 void repro_print(FILE *out, const struct verdict *verdict);
 
+/* What makes `verbsfuzz exec` give the same machine. */
+void exec_options_print(FILE *out, const struct settings *settings);
+
+/* script.c: the same, in Python, for a program that calls pyverbs. */
+void script_print(FILE *out, const struct verdict *verdict);
+
 /* helpers.c: prints the headers and the helpers that @body needs, and then @body. */
 void helpers_print(FILE *out, const char *body);
 /* Prints the compiler's arguments for a file whose text is @code. */

@@ -60,7 +60,7 @@ static void call_print_in_c(FILE *out, size_t index, const char *expression)
 {
 	const struct step *step = &execution.steps[index];
 	const struct op *op = execution.program->calls[index].op;
-	bool assigns = op->makes && !strstr(op->in_c, "$new"),
+	bool assigns = op->makes && !strstr(op->source, "$new"),
 	     is_fd = assigns && kind_is_descriptor(op->makes);
 	bool marked = (int)index == symptom.call,
 	     checked = marked && symptom.type == SYMPTOM_CONDITION;
@@ -111,7 +111,8 @@ static char *take_line(char **rest)
 
 static void step_print(FILE *out, size_t index)
 {
-	char *text = template_expand(execution.program->calls[index].op->in_c, index), *rest = text;
+	char *text = template_expand(execution.program->calls[index].op->source, index),
+	     *rest = text;
 	bool has_mark = text[0] == '>' || strstr(text, "\n>"), called = false;
 	bool goes_on = execution.steps[index].status == STATUS_OK &&
 		       ((int)index != symptom.call || symptom.type == SYMPTOM_GROWTH);
@@ -257,17 +258,23 @@ static void needs_print(FILE *out, const char *code)
 		      out);
 }
 
-static void exec_line_print(FILE *out, const char *code)
+void exec_options_print(FILE *out, const struct settings *settings)
 {
-	const struct settings *settings = &execution.program->settings;
 	char buffer[24];
 
-	fputs(" * With no hardware:\n *         verbsfuzz exec --libs instrumented", out);
 	for (enum setting_id id = 0; id < SETTING_COUNT; id++)
-		if (settings->given[id] && !setting_is_environment(id))
+		if (settings->given[id])
 			fprintf(out, " --set '%s %s%s%s'", setting_table[id].keyword,
 				setting_table[id].name ?: "", setting_table[id].name ? "=" : "",
 				setting_text(id, settings->value[id], buffer));
+}
+
+static void exec_line_print(FILE *out, const char *code)
+{
+	const struct settings *settings = &execution.program->settings;
+
+	fputs(" * With no hardware:\n *         verbsfuzz exec --libs instrumented", out);
+	exec_options_print(out, settings);
 	if (strstr(code, "HUGE") && !settings->given[SETTING_HUGE_PAGES])
 		fputs(" --set 'limit huge_pages=8'", out);
 	fputs(symptom.type == SYMPTOM_IN_KERNEL ? " ./a.out\n" : " --error-exitcode 0 ./a.out\n",

@@ -39,7 +39,7 @@ static bool condition(struct symptom *symptom, const char *text)
 static bool is_in_template(struct symptom *symptom, const char *title)
 {
 	char *text =
-		template_expand(execution.program->calls[symptom->call].op->in_c, symptom->call);
+		template_expand(execution.program->calls[symptom->call].op->source, symptom->call);
 	bool found = false;
 
 	for (char *rest = text, *line; !found && (line = strsep(&rest, "\n"));) {

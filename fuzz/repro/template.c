@@ -229,16 +229,19 @@ static const char *argument_print(FILE *out, int index, const char *name, const 
 {
 	int position = op_argument_index(call_at(index)->op, name);
 	const struct argument *argument = &call_at(index)->op->arguments[position];
+	bool in_python = call_at(index)->op->areas == AREA_PYTHON;
 	char prefix[NAME_BYTES];
 
 	assert(position >= 0);
 	if (argument->type == ARGUMENT_OBJECT && maker_of(index, name) >= 0) {
 		name_print(out, maker_of(index, name));
 	} else if (argument->type == ARGUMENT_OBJECT) {
-		fputs(kind_is_descriptor(argument->kind) ? "-1" : "NULL", out);
+		fputs(in_python ? "None" : kind_is_descriptor(argument->kind) ? "-1" : "NULL", out);
 	} else if (*at == '{') {
 		at = take_name(at + 1, prefix) + 1;
 		constants_print(out, argument, value_of(index, name), prefix);
+	} else if (in_python) {
+		fprintf(out, "%" PRIu64, value_of(index, name));
 	} else {
 		number_print(out, value_of(index, name));
 	}

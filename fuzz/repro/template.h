@@ -1,5 +1,5 @@
 /*
- * Templates: an op's `in_c`.
+ * Templates: an op's `source`.
  *
  * A line that starts with a tab continues the one before. One line is the call, an expression: the
  * only line, or the one that starts with '>'. Its value is the new object, if the op makes one and

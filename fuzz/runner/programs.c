@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fuzz/python/python.h"
 #include "fuzz/report.h"
 #include "fuzz/repro/repro.h"
 #include "fuzz/runner/runner.h"
@@ -12,7 +13,7 @@ static json_object *pending; /* the reply of the run that is under way */
 static json_object *trace, *points;
 static bool only_completions;
 
-static bool load(json_object *request, json_object *reply)
+static bool parse(json_object *request, json_object *reply)
 {
 	struct parse_error error;
 	json_object *details;
@@ -32,6 +33,18 @@ static bool load(json_object *request, json_object *reply)
 	json_put_number(details, "column", error.column);
 	json_put_text(details, "message", error.message);
 	json_put_text(details, "source", error.source);
+	return false;
+}
+
+/* For running. The command may have another runner that can. */
+static bool load(json_object *request, json_object *reply)
+{
+	if (!parse(request, reply))
+		return false;
+	if (!json_flag(request, "may_use_python") || python_call ||
+	    !program_python_calls(execution.program))
+		return true;
+	json_put_flag(reply, "needs_python", true);
 	return false;
 }
 
@@ -192,7 +205,10 @@ static void finish_repro(void)
 		    !(chosen && wanted_title && !strcmp(chosen->finding.title, wanted_title)))
 			chosen = &execution.verdicts[i];
 	json_put_text(pending, "title", chosen ? chosen->finding.title : NULL);
-	repro_print(capture_begin(), chosen);
+	json_put_text(pending, "language",
+		      program_python_calls(execution.program) ? "python" : "c");
+	(program_python_calls(execution.program) ? script_print : repro_print)(capture_begin(),
+									       chosen);
 	json_put(pending, "source", capture_end());
 	if (execution.dying) {
 		json_put_flag(pending, "dying", true);
@@ -228,7 +244,7 @@ static void describe_forms(json_object *reply)
 
 void serve_convert(json_object *request, json_object *reply)
 {
-	if (load(request, reply))
+	if (parse(request, reply))
 		describe_forms(reply);
 }
 

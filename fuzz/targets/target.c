@@ -164,6 +164,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (target_provider >= 0 &&
 	    settings_get(&program.settings, SETTING_PROVIDER) != (uint64_t)target_provider)
 		return 0;
+	if (program_python_calls(&program) != (target_areas == AREA_PYTHON ? program.count : 0))
+		return 0;
 	if (reports_known)
 		steer_past_reported();
 	execute();
@@ -171,7 +173,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	board->programs++;
 	board->calls += execution.step_count;
 	board->steered += !!execution.steered;
-	if (must_restart)
+	if (must_restart || (execution.broken && spool))
 		bar_and_exit();
 	return 0;
 }

@@ -14,6 +14,7 @@ struct provider {
 	uint32_t driver_id;
 	unsigned int completion_vectors;
 	uint32_t first_mw_index;
+	bool is_roce;
 	bool removable; /* it lets go of its users when the device is unplugged */
 
 	/* These only add to what the core does, and may be left out. */
@@ -42,6 +43,7 @@ struct provider {
 			 const struct ib_uverbs_sge *entry);
 	int (*create_cq)(struct cq *cq, struct uverbs_request *request);
 	int (*create_qp)(struct qp *qp, struct uverbs_request *request);
+	int (*create_srq)(struct srq *srq, struct uverbs_request *request);
 	int (*alloc_dm)(struct dm *dm, struct uverbs_request *request);
 	int (*alloc_dmah)(const struct uverbs_request *request);
 

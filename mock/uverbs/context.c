@@ -6,6 +6,7 @@
 #define PORT_ACTIVE 4
 #define PORT_LINK_UP 5
 #define MTU_4096 5
+#define NODE_GUID 0x020000fffe000001
 
 static ssize_t read_events(struct file *file, void *data, size_t size)
 {
@@ -78,7 +79,16 @@ int query_device(struct uverbs_file *file, struct uverbs_request *request)
 			.max_pd = 1 << 20,
 			.max_cq = 1 << 20,
 			.max_qp = 1 << 17,
-			.max_pkeys = 1,
+			.max_srq = 1 << 17,
+.max_srq_wr = (1 << 15) - 1,
+.max_srq_sge = 27,
+.max_ah = 1 << 15,
+.max_qp_rd_atom = 16,
+.max_qp_init_rd_atom = 16,
+.max_res_rd_atom = 16 << 17,
+.node_guid = htobe64(NODE_GUID),
+.sys_image_guid = htobe64(NODE_GUID),
+.max_pkeys = 1,
 			.phys_port_cnt = 1,
 		},
 		.response_length = MIN(sizeof(reply), request_size(request, FIELD_OUT_BODY)),
@@ -106,6 +116,7 @@ int query_port(struct uverbs_file *file, struct uverbs_request *request)
 		.active_mtu = MTU_4096,
 		.active_width = 1,
 		.active_speed = 1,
+		.max_vl_num = 1,
 	};
 
 	(void)file;
@@ -117,17 +128,51 @@ int query_port(struct uverbs_file *file, struct uverbs_request *request)
 	return 0;
 }
 
-/* The port has one GID: an IPv4 address, 192.0.2.1, as RoCE v2 writes it. */
+/* The port has one GID. On RoCE it is an IPv4 address, 192.0.2.1, as version 2 writes it. */
+static void put_gid(struct uverbs_request *request)
+{
+	struct ib_uverbs_gid_entry entry = {
+		.gid = { htobe64(0xfe80ULL << 48), htobe64(NODE_GUID) }, .port_num = 1
+	};
+
+	if (machine.provider->is_roce)
+		entry = (struct ib_uverbs_gid_entry){ .gid = { 0, htobe64(0xffffc0000201) },
+						      .port_num = 1,
+						      .gid_type = IB_UVERBS_GID_TYPE_ROCE_V2 };
+	request_write(request, FIELD_OUT_BODY, &entry, sizeof(entry));
+}
+
 int query_gid(struct uverbs_file *file, struct uverbs_request *request)
 {
-	struct ib_uverbs_gid_entry entry = { .gid = { 0, htobe64(0xffffc0000201) },
-					     .port_num = 1,
-					     .gid_type = IB_UVERBS_GID_TYPE_ROCE_V2 };
-
 	(void)file;
 	if (request_get(request, FIELD_PORT) != 1 || request_get(request, FIELD_INDEX) ||
 	    request_get(request, FIELD_FLAGS))
 		return -EINVAL;
-	request_write(request, FIELD_OUT_BODY, &entry, sizeof(entry));
+	put_gid(request);
+	return 0;
+}
+
+int query_gid_table(struct uverbs_file *file, struct uverbs_request *request)
+{
+	uint64_t entry_size = request_get(request, FIELD_LENGTH),
+		 room = request_size(request, FIELD_OUT_BODY);
+
+	(void)file;
+	if (request_get(request, FIELD_FLAGS) || !entry_size || !room || room % entry_size)
+		return -EINVAL;
+	put_gid(request);
+	request_put(request, FIELD_OUT_NUMBER, 1);
+	return 0;
+}
+
+/* In units of 100 Mb/s. Only mlx5 knows it. */
+int query_speed(struct uverbs_file *file, struct uverbs_request *request)
+{
+	(void)file;
+	if (machine.provider->driver_id != RDMA_DRIVER_MLX5)
+		return -EOPNOTSUPP;
+	if (request_get(request, FIELD_PORT) != 1)
+		return -EINVAL;
+	request_put(request, FIELD_OUT_NUMBER, 25);
 	return 0;
 }

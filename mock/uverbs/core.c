@@ -23,6 +23,13 @@ static verb_handler *const handlers[VERB_COUNT] = {
 	[VERB_ALLOC_DM] = alloc_dm,
 	[VERB_EXPORT_DMABUF] = export_dmabuf,
 	[VERB_ALLOC_DMAH] = alloc_dmah,
+	[VERB_QUERY_QP] = query_qp,
+	[VERB_QUERY_GID_TABLE] = query_gid_table,
+	[VERB_QUERY_SPEED] = query_speed,
+	[VERB_CREATE_SRQ] = create_srq,
+	[VERB_CREATE_AH] = create_ah,
+	[VERB_OPEN_CHANNEL] = open_channel,
+	[VERB_ARM_CQ] = arm_cq,
 };
 
 static struct uverbs_file *files;

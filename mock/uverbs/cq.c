@@ -18,6 +18,11 @@ int create_cq(struct uverbs_file *file, struct uverbs_request *request)
 	if (request_has(request, FIELD_EVENT_FD) &&
 	    !file_lookup((int)request_get(request, FIELD_EVENT_FD)))
 		return -EBADF;
+	cq->user_handle = request_get(request, FIELD_USER_HANDLE);
+	/* The write() commands send -1 for none. */
+	if (request_has(request, FIELD_CHANNEL) && (int)request_get(request, FIELD_CHANNEL) >= 0 &&
+	    channel_join(cq, (int)request_get(request, FIELD_CHANNEL)))
+		return -EBADF;
 	cq->number = uobject_next_number(OBJECT_CQ);
 	error = uobject_commit(&cq->object, request, machine.provider->create_cq(cq, request));
 	if (!error)

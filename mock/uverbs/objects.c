@@ -99,8 +99,9 @@ int destroy_object(struct uverbs_file *file, struct uverbs_request *request)
 	}
 	file->handles[object->handle] = NULL;
 	file->lowest_free = MIN(file->lowest_free, object->handle);
-	/* No events were ever reported for it. */
-	request_put(request, FIELD_OUT_BODY, 0);
+	/* The events that were reported for it, which the library waits to see acknowledged. */
+	request_put(request, FIELD_OUT_BODY,
+		    object->type == OBJECT_CQ ? ((struct cq *)object)->events_read : 0);
 	return 0;
 }
 

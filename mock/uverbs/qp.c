@@ -7,16 +7,6 @@
 	 IB_UVERBS_QP_CREATE_CVLAN_STRIPPING | IB_UVERBS_QP_CREATE_PCI_WRITE_END_PADDING | \
 	 IB_UVERBS_QP_CREATE_SQ_SIG_ALL)
 
-/* The bits of enum ibv_qp_attr_mask that the model looks at, and those that RC needs at each step.
- */
-#define MASK_STATE BIT(0)
-#define MASK_ACCESS BIT(3)
-#define MASK_PORT BIT(5)
-#define MASK_PEER BIT(20)
-#define NEEDED_FOR_INIT 0x39
-#define NEEDED_TO_RECEIVE 0x129181
-#define NEEDED_TO_SEND 0x12e01
-
 struct qp *all_qps;
 
 struct qp *qp_find(uint32_t number)
@@ -57,6 +47,7 @@ static int check_type(unsigned int type)
 int create_qp(struct uverbs_file *file, struct uverbs_request *request)
 {
 	struct cq *send_cq, *recv_cq;
+	struct srq *srq = NULL;
 	struct pd *pd;
 	struct qp *qp;
 	int error = check_type(request_get(request, FIELD_TYPE));
@@ -64,6 +55,8 @@ int create_qp(struct uverbs_file *file, struct uverbs_request *request)
 	error = error ?: uobject_find(file, request, FIELD_PD, OBJECT_PD, &pd);
 	error = error ?: uobject_find(file, request, FIELD_SEND_CQ, OBJECT_CQ, &send_cq);
 	error = error ?: uobject_find(file, request, FIELD_RECV_CQ, OBJECT_CQ, &recv_cq);
+	if (!error && request_has(request, FIELD_SRQ))
+		error = uobject_find(file, request, FIELD_SRQ, OBJECT_SRQ, &srq);
 	if (error)
 		return error;
 	if (request_get(request, FIELD_FLAGS) & ~CREATE_FLAGS)
@@ -83,6 +76,7 @@ int create_qp(struct uverbs_file *file, struct uverbs_request *request)
 	uobject_use(&qp->object, USES_PD, pd);
 	uobject_use(&qp->object, USES_SECOND, send_cq);
 	uobject_use(&qp->object, USES_THIRD, recv_cq);
+	uobject_use(&qp->object, USES_FOURTH, srq);
 	error = uobject_commit(&qp->object, request, machine.provider->create_qp(qp, request));
 	if (error)
 		return error;
@@ -91,48 +85,5 @@ int create_qp(struct uverbs_file *file, struct uverbs_request *request)
 	qp->object.release = release;
 	request_put(request, FIELD_OUT_NUMBER, qp->number);
 	request_write(request, FIELD_OUT_BODY, &qp->capacity, sizeof(qp->capacity));
-	return 0;
-}
-
-/* ib_modify_qp_is_ok(), for the steps that set up a connection */
-static int check_transition(const struct qp *qp, uint64_t state, uint64_t mask)
-{
-	static const uint64_t needed[] = { [QP_INIT] = NEEDED_FOR_INIT,
-					   [QP_READY_TO_RECEIVE] = NEEDED_TO_RECEIVE,
-					   [QP_READY_TO_SEND] = NEEDED_TO_SEND };
-
-	if (state > QP_ERROR || (state == QP_ERROR && qp->state == QP_RESET))
-		return -EINVAL;
-	if (state == QP_RESET || state == QP_ERROR)
-		return mask == MASK_STATE ? 0 : -EINVAL;
-	if (qp->type != IB_UVERBS_QPT_RC || state == qp->state || state > QP_READY_TO_SEND)
-		return unmodelled(-EINVAL, "moving a QP of type %u from state %u to %u", qp->type,
-				  qp->state, (unsigned int)state);
-	return state == qp->state + 1 && !(needed[state] & ~mask) ? 0 : -EINVAL;
-}
-
-int modify_qp(struct uverbs_file *file, struct uverbs_request *request)
-{
-	uint64_t mask = request_get(request, FIELD_FLAGS), state;
-	struct qp *qp;
-	int error = uobject_find(file, request, FIELD_HANDLE, OBJECT_QP, &qp);
-
-	if (error)
-		return error;
-	if (mask & MASK_PORT && request_get(request, FIELD_PORT) != 1)
-		return -EINVAL;
-	state = mask & MASK_STATE ? request_get(request, FIELD_STATE) : qp->state;
-	error = check_transition(qp, state, mask);
-	if (error)
-		return error;
-	if (mask & MASK_ACCESS)
-		qp->access = request_get(request, FIELD_ACCESS);
-	if (mask & MASK_PEER)
-		qp->peer = request_get(request, FIELD_PEER);
-	qp->state = state;
-	if (state == QP_RESET)
-		machine.provider->queues->reset(qp);
-	else if (state == QP_ERROR)
-		nic_run(qp);
 	return 0;
 }

@@ -76,7 +76,8 @@ struct key_holder {
 enum {
 	USES_PD,
 	USES_SECOND,
-	USES_THIRD
+	USES_THIRD,
+	USES_FOURTH
 };
 
 struct mr {
@@ -101,6 +102,19 @@ struct cq {
 	uint32_t entries;
 	uint32_t flags;
 	uint32_t entry_size, produced; /* for the provider */
+
+	struct channel *channel; /* or NULL */
+	uint64_t user_handle;
+	bool armed;
+	uint32_t events_raised, events_read;
+	struct cq *next_on_channel;
+};
+
+struct srq {
+	struct uobject object; /* uses its PD */
+	uint32_t number;
+	uint32_t entries, pieces;
+	uint32_t entry_size, taken, next; /* for the provider */
 };
 
 /* As enum ibv_qp_state. */
@@ -113,7 +127,7 @@ enum qp_state {
 };
 
 struct qp {
-	struct uobject object; /* uses its PD, its send CQ and its receive CQ */
+	struct uobject object; /* uses its PD, its send CQ, its receive CQ and its SRQ */
 	uint32_t number;
 	unsigned int type;
 	uint32_t flags;
@@ -123,6 +137,7 @@ struct qp {
 	unsigned int access;
 	void *driver;
 	struct qp *next;
+	struct ib_uverbs_query_qp_resp attributes; /* as they were last set */
 };
 
 typedef int verb_handler(struct uverbs_file *file, struct uverbs_request *request);
@@ -172,6 +187,11 @@ struct registration {
 
 int check_access(unsigned int access);
 
+/* channel.c */
+int channel_join(struct cq *cq, int fd);
+/* After a completion: gives an event, if the CQ is armed. */
+void channel_notify(struct cq *cq);
+
 /* mw.c */
 void mw_unbind(struct mw *mw);
 
@@ -182,6 +202,7 @@ struct qp *qp_find(uint32_t number);
 /* A file for each object */
 verb_handler get_context, query_context, open_event_file, query_device, query_port;
 verb_handler alloc_pd, reg_mr, rereg_mr, query_mr, advise_mr, alloc_mw;
+verb_handler query_gid_table, query_speed, query_qp, create_srq, create_ah, open_channel, arm_cq;
 verb_handler query_gid, create_cq, create_qp, modify_qp, alloc_dm, export_dmabuf, alloc_dmah;
 
 #endif

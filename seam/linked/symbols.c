@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "abi/text.h"
 #include "seam/library.h"
 #include "seam/stack.h"
 
@@ -37,6 +38,33 @@ static int note_load_bias(struct dl_phdr_info *object, size_t size, void *bias)
 	return 1; /* the executable comes first */
 }
 
+/* "__pyx_pf_7pyverbs_2mr_2MR_10write" is "MR.write". A scope has its length before it, and a method
+ * a serial number. */
+static const char *name_in_python(const char *name)
+{
+	const char *at = strncmp(name, "__pyx_", strlen("__pyx_")) ? NULL :
+								     strstr(name, "_7pyverbs_"),
+		   *scopes[2] = {};
+	int lengths[2] = {};
+	char *rest;
+
+	if (!at)
+		return name;
+	for (at++;; at = rest + lengths[1] + 1) {
+		size_t length = strtoul(at, &rest, 10);
+
+		if (!length || *rest == '_' || length >= strlen(rest) || rest[length] != '_')
+			break;
+		scopes[0] = scopes[1], lengths[0] = lengths[1];
+		scopes[1] = rest, lengths[1] = (int)length;
+	}
+	if (strstr(name, "_tp_dealloc_"))
+		return text_of("%s.__dealloc__", rest);
+	if (!strcmp(rest, "__get__"))
+		return text_of("%.*s.%.*s", lengths[0], scopes[0], lengths[1], scopes[1]);
+	return text_of("%.*s.%s", lengths[1], scopes[1], rest);
+}
+
 static void read_table(const char *image, const Elf64_Shdr *table, const Elf64_Shdr *strings)
 {
 	const Elf64_Sym *entries = (const Elf64_Sym *)(image + table->sh_offset);
@@ -51,9 +79,10 @@ static void read_table(const char *image, const Elf64_Shdr *table, const Elf64_S
 		uintptr_t start = bias + entries[i].st_value;
 
 		if (ELF64_ST_TYPE(entries[i].st_info) == STT_FUNC && library_holds(start))
-			symbols[symbol_count++] =
-				(struct symbol){ start, entries[i].st_size,
-						 image + strings->sh_offset + entries[i].st_name };
+			symbols[symbol_count++] = (struct symbol){
+				start, entries[i].st_size,
+				name_in_python(image + strings->sh_offset + entries[i].st_name)
+			};
 	}
 	qsort(symbols, symbol_count, sizeof(*symbols), compare_symbols);
 }

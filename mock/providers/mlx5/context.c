@@ -122,12 +122,16 @@ static void describe_device(struct ib_uverbs_ex_query_device_resp *reply,
 	reply->base.max_qp_wr = MLX5_MAX_QUEUE_ENTRIES;
 	reply->base.max_sge = 30;
 	reply->base.max_cqe = MLX5_MAX_CQ_ENTRIES - 1;
+	reply->base.max_sge_rd = 30;
 	reply->base.atomic_cap = 1;
+	reply->base.fw_ver = 28ULL << 32 | 40 << 16 | 1000;
 	reply->base.device_cap_flags = IB_UVERBS_DEVICE_MEM_WINDOW |
 				       IB_UVERBS_DEVICE_MEM_WINDOW_TYPE_2B |
 				       IB_UVERBS_DEVICE_MEM_MGT_EXTENSIONS;
 	/* Bit 0 is explicit on-demand paging; bit 1, implicit. */
 	reply->odp_caps.general_caps = (3 >> configured(SETTING_ODP));
+	/* Sends, receives, writes, reads and atomics. */
+	reply->odp_caps.per_transport_caps.rc_odp_caps = reply->odp_caps.general_caps ? 0x1f : 0;
 	if (kernel_since(4, 17))
 		reply->max_dm_size = configured(SETTING_DEVICE_MEMORY);
 	if (kernel_since(7, 2) && configured(SETTING_CC_BOUNCE))
@@ -305,7 +309,8 @@ const struct provider provider_mlx5 = {
 	.advise_mr = fake_mlx5_advise_mr,
 	.create_cq = fake_mlx5_create_cq,
 	.create_qp = fake_mlx5_create_qp,
-	.alloc_dm = fake_mlx5_alloc_dm,
+	.create_srq = fake_mlx5_create_srq,
+.alloc_dm = fake_mlx5_alloc_dm,
 	.alloc_dmah = fake_mlx5_alloc_dmah,
 	.queues = &mlx5_queues,
 .methods = {

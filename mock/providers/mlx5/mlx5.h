@@ -65,6 +65,8 @@ verb_handler fake_mlx5_query_dm, fake_mlx5_reg_umem;
 int fake_mlx5_create_cq(struct cq *cq, struct uverbs_request *request);
 int fake_mlx5_create_qp(struct qp *qp, struct uverbs_request *request);
 
+int fake_mlx5_create_srq(struct srq *srq, struct uverbs_request *request);
+
 /* work.c */
 extern const struct queue_operations mlx5_queues;
 

@@ -78,7 +78,7 @@ static bool queues_are_valid(const struct qp *qp, const struct mlx5_ib_create_qp
 	if (qp->capacity.max_recv_wr > MLX5_MAX_QUEUE_ENTRIES || wish->rq_wqe_shift > 9)
 		return false;
 	if (wish->rq_wqe_count > MLX5_MAX_QUEUE_ENTRIES ||
-	    !wish->rq_wqe_count != !qp->capacity.max_recv_wr)
+	    (!srq_of(qp) && !wish->rq_wqe_count != !qp->capacity.max_recv_wr))
 		return false;
 	return wish->sq_wqe_count <= MLX5_MAX_QUEUE_ENTRIES &&
 	       !(wish->sq_wqe_count & (wish->sq_wqe_count - 1));
@@ -134,5 +134,25 @@ int fake_mlx5_create_qp(struct qp *qp, struct uverbs_request *request)
 	error = error ?: pin_doorbell(&qp->object, request, wish.db_addr);
 	if (!error)
 		request_write(request, FIELD_DRIVER_OUT, &reply, sizeof(reply));
+	return error;
+}
+
+/* mlx5_ib_create_srq() */
+int fake_mlx5_create_srq(struct srq *srq, struct uverbs_request *request)
+{
+	uint64_t entries = power_of_two_above(srq->entries + 1ULL);
+	struct mlx5_ib_create_srq wish;
+	int error;
+
+	srq->entry_size = MAX(power_of_two_above(16 + 16ULL * MIN(srq->pieces, UINT16_MAX)), 32);
+	if (entries > MLX5_MAX_QUEUE_ENTRIES || srq->entry_size > 512)
+		return -EINVAL;
+	request_read(request, FIELD_DRIVER_IN, &wish, sizeof(wish));
+	error = pin_memory(&srq->object.pins[PIN_QUEUE], wish.buf_addr, entries * srq->entry_size,
+			   0);
+	error = error ?: pin_doorbell(&srq->object, request, wish.db_addr);
+	srq->entries = entries - 1;
+	if (!error)
+		request_put(request, FIELD_DRIVER_OUT, srq->number);
 	return error;
 }

@@ -13,17 +13,25 @@
 #define INLINE_DATA BIT(31)
 #define NO_MORE_SEGMENTS 0x100
 
-/* The words of a doorbell record. A CQ's has only the first. */
+/* The words of a QP's doorbell record, and of a CQ's. */
 enum {
 	RECORD_RECEIVE,
 	RECORD_SEND
+};
+enum {
+	RECORD_CONSUMED,
+	RECORD_ARMED
 };
 
 enum {
 	OPCODE_SEND_AND_INVALIDATE = 0x01,
 	OPCODE_WRITE = 0x08,
+	OPCODE_WRITE_IMMEDIATE = 0x09,
 	OPCODE_SEND = 0x0a,
+	OPCODE_SEND_IMMEDIATE = 0x0b,
 	OPCODE_READ = 0x10,
+	OPCODE_COMPARE_AND_SWAP = 0x11,
+	OPCODE_FETCH_AND_ADD = 0x12,
 	OPCODE_CHANGE_KEY = 0x25, /* UMR */
 };
 
@@ -41,6 +49,11 @@ struct data_unit {
 struct remote_unit {
 	uint64_t address;
 	uint32_t key, unused;
+};
+
+struct datagram_units {
+	uint32_t qkey, unused1, qp;
+	uint8_t unused2[36];
 };
 
 /* What follows the control unit of OPCODE_CHANGE_KEY: which members to set, and their values. */
@@ -72,8 +85,10 @@ struct key_change {
 
 /* The last 64 bytes of a CQ's entry. */
 struct completion {
-	uint8_t unused1[32];
-	uint32_t user_index, invalidated_key, unused2, bytes;
+	uint8_t unused0[22];
+	uint16_t source_lid;
+	uint32_t source_qp, unused1;
+	uint32_t user_index, key_or_immediate, unused2, bytes;
 	uint8_t unused3[7], syndrome;
 	uint32_t opcode_and_qp;
 	uint16_t entry_index;
@@ -82,7 +97,9 @@ struct completion {
 
 enum {
 	KIND_SENT = 0,
+	KIND_TOLD = 1,
 	KIND_RECEIVED = 2,
+	KIND_RECEIVED_WITH_IMMEDIATE = 3,
 	KIND_RECEIVED_AND_INVALIDATED = 4,
 	KIND_SEND_ERROR = 13,
 	KIND_RECEIVE_ERROR = 14
@@ -123,26 +140,62 @@ static void take_data(struct work *work, const uint8_t *at, const uint8_t *end)
 	}
 }
 
-static void decode_send(struct work *work, const uint8_t *at, const uint8_t *end)
-{
-	struct remote_unit remote;
+static const enum work_type types[] = {
+	[OPCODE_SEND_AND_INVALIDATE] = WORK_SEND_AND_INVALIDATE,
+	[OPCODE_WRITE] = WORK_WRITE,
+	[OPCODE_WRITE_IMMEDIATE] = WORK_WRITE,
+	[OPCODE_SEND] = WORK_SEND,
+	[OPCODE_SEND_IMMEDIATE] = WORK_SEND,
+	[OPCODE_READ] = WORK_READ,
+	[OPCODE_COMPARE_AND_SWAP] = WORK_COMPARE_AND_SWAP,
+	[OPCODE_FETCH_AND_ADD] = WORK_FETCH_AND_ADD,
+	[OPCODE_CHANGE_KEY] = WORK_BIND,
+};
 
-	if (work->opcode == OPCODE_CHANGE_KEY) {
-		work->type = WORK_BIND;
+/* An entry that is too short for its opcode is malformed. */
+static void take_units(struct work *work, void *to, size_t size, const uint8_t **at,
+		       const uint8_t *end)
+{
+	if (size > (size_t)(end - *at)) {
+		work->type = WORK_MALFORMED;
+		return;
+	}
+	memcpy(to, *at, size);
+	*at += size;
+}
+
+static void decode_send(const struct qp *qp, struct work *work, const uint8_t *at,
+			const uint8_t *end)
+{
+	struct datagram_units datagram = {};
+	struct remote_unit remote = {};
+	uint64_t operands[2] = {};
+
+	work->type = work->opcode < ARRAY_SIZE(types) ? types[work->opcode] : WORK_MALFORMED;
+	work->has_immediate =
+		work->opcode == OPCODE_WRITE_IMMEDIATE || work->opcode == OPCODE_SEND_IMMEDIATE;
+	if (!work->type) {
+		unmodelled(0, "mlx5 work request %#x", work->opcode);
+		return;
+	}
+	if (work->type == WORK_BIND) {
 		work->count = end - at;
 		memcpy(work->data, at, work->count);
-	} else if (work->opcode == OPCODE_SEND || work->opcode == OPCODE_SEND_AND_INVALIDATE) {
-		work->type = work->opcode == OPCODE_SEND ? WORK_SEND : WORK_SEND_AND_INVALIDATE;
-		take_data(work, at, end);
-	} else if (work->opcode != OPCODE_WRITE && work->opcode != OPCODE_READ) {
-		unmodelled(0, "mlx5 work request %#x", work->opcode);
-	} else if (at < end) {
-		memcpy(&remote, at, sizeof(remote));
-		work->type = work->opcode == OPCODE_WRITE ? WORK_WRITE : WORK_READ;
-		work->remote = (struct segment){ .address = be64toh(remote.address),
-						 .key = be32toh(remote.key) };
-		take_data(work, at + UNIT, end);
+		return;
 	}
+	if (qp->type == IB_UVERBS_QPT_UD)
+		take_units(work, &datagram, sizeof(datagram), &at, end);
+	else if (work->type != WORK_SEND && work->type != WORK_SEND_AND_INVALIDATE)
+		take_units(work, &remote, sizeof(remote), &at, end);
+	if (work->type == WORK_COMPARE_AND_SWAP || work->type == WORK_FETCH_AND_ADD)
+		take_units(work, operands, sizeof(operands), &at, end);
+	work->qkey = be32toh(datagram.qkey);
+	work->far_qp = be32toh(datagram.qp) & 0xffffff;
+	work->remote =
+		(struct segment){ .address = be64toh(remote.address), .key = be32toh(remote.key) };
+	work->operand = be64toh(operands[0]);
+	work->compare = be64toh(operands[1]);
+	take_data(work, at, end);
 }
 
 static void read_block(const struct qp *qp, uint16_t index, uint8_t *to)
@@ -173,6 +226,7 @@ static bool next_send(struct qp *qp, struct work *work)
 	work->opcode = be32toh(control.index_and_opcode) & 0xff;
 	work->signalled = control.flags & WANTS_COMPLETION;
 	work->window_key = be32toh(control.immediate);
+	work->immediate = control.immediate;
 	/* The device checks that the entry is whole, its own, and the one that it expects. */
 	if (!size || blocks > MIN(posted, queues->send_blocks) ||
 	    be32toh(control.qp_and_units) >> 8 != qp->number ||
@@ -183,7 +237,23 @@ static bool next_send(struct qp *qp, struct work *work)
 	for (size_t block = 1; block < blocks; block++)
 		read_block(qp, queues->sent + block, entry + block * SEND_BLOCK_BYTES);
 	queues->sent += blocks;
-	decode_send(work, entry + UNIT, entry + size);
+	decode_send(qp, work, entry + UNIT, entry + size);
+	return true;
+}
+
+/* An SRQ is a list, and the first unit of each entry names the next. */
+static bool next_shared_receive(struct srq *srq, struct work *work)
+{
+	uint8_t entry[MAX_INLINE_BYTES];
+
+	if ((uint16_t)srq->taken == (uint16_t)doorbell_record(&srq->object, RECORD_RECEIVE))
+		return false;
+	srq->taken++;
+	work->id = srq->next;
+	pin_read(srq->object.pins[PIN_QUEUE],
+		 (uint64_t)(srq->next & srq->entries) * srq->entry_size, entry, srq->entry_size);
+	srq->next = entry[2] << 8 | entry[3];
+	take_data(work, entry + UNIT, entry + srq->entry_size);
 	return true;
 }
 
@@ -193,6 +263,8 @@ static bool next_receive(struct qp *qp, struct work *work)
 	size_t size = BIT(queues->receive_shift);
 	uint8_t entry[MAX_INLINE_BYTES];
 
+	if (srq_of(qp))
+		return next_shared_receive(srq_of(qp), work);
 	if (!queues->receive_entries ||
 	    queues->received == (uint16_t)doorbell_record(&qp->object, RECORD_RECEIVE))
 		return false;
@@ -209,6 +281,8 @@ static unsigned int kind_of(const struct work *work)
 		return work->status ? KIND_SEND_ERROR : KIND_SENT;
 	if (work->status)
 		return KIND_RECEIVE_ERROR;
+	if (work->has_immediate)
+		return work->only_told ? KIND_TOLD : KIND_RECEIVED_WITH_IMMEDIATE;
 	return work->invalidated ? KIND_RECEIVED_AND_INVALIDATED : KIND_RECEIVED;
 }
 
@@ -218,7 +292,11 @@ static void complete(struct qp *qp, struct cq *cq, const struct work *work)
 	 */
 	struct completion completion = {
 		.user_index = htobe32(((struct mlx5_queue_pair *)qp->driver)->user_index),
-		.invalidated_key = work->invalidated ? htobe32(work->window_key) : 0,
+		.source_lid = htobe16(1),
+		.source_qp = htobe32(work->far_qp),
+		.key_or_immediate = work->invalidated	? htobe32(work->window_key) :
+				    work->has_immediate ? work->immediate :
+							  0,
 		.bytes = htobe32(work->bytes),
 		.syndrome = work->status >= WORK_REMOTE_INVALID ?
 				    work->status - WORK_REMOTE_INVALID + 0x12 :
@@ -230,7 +308,8 @@ static void complete(struct qp *qp, struct cq *cq, const struct work *work)
 	};
 	uint64_t end = ((cq->produced & cq->entries) + 1ULL) * cq->entry_size;
 
-	if (((cq->produced - doorbell_record(&cq->object, 0)) & 0xffffff) > cq->entries &&
+	if (((cq->produced - doorbell_record(&cq->object, RECORD_CONSUMED)) & 0xffffff) >
+		    cq->entries &&
 	    !(cq->flags & IB_UVERBS_CQ_FLAGS_IGNORE_OVERRUN)) {
 		unmodelled(0, "a CQ overrun");
 		return;
@@ -241,6 +320,9 @@ static void complete(struct qp *qp, struct cq *cq, const struct work *work)
 	atomic_thread_fence(memory_order_release);
 	pin_write(cq->object.pins[PIN_QUEUE], end - 1, &completion.kind_and_owner, 1);
 	cq->produced++;
+	/* Arming is a store too. It holds the number of events that the library has had. */
+	cq->armed = cq->channel && (doorbell_record(&cq->object, RECORD_ARMED) >> 28 & 3) ==
+					   (cq->events_raised & 3);
 }
 
 static void set_right(struct mw *mw, const struct key_change *change, uint64_t member,

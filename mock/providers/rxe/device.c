@@ -45,6 +45,8 @@ static void describe_device(struct ib_uverbs_ex_query_device_resp *reply,
 	reply->base.max_qp_wr = MAX_WORK_REQUESTS;
 	reply->base.max_sge = MAX_SGE;
 	reply->base.max_cqe = MAX_CQE;
+	reply->base.max_sge_rd = MAX_SGE;
+	reply->base.atomic_cap = 1;
 }
 
 static void describe_port(struct ib_uverbs_query_port_resp *reply)
@@ -120,7 +122,7 @@ static int make_cq(struct cq *cq, struct uverbs_request *request)
 static int make_qp(struct qp *qp, struct uverbs_request *request)
 {
 	struct ib_uverbs_qp_cap *capacity = &qp->capacity;
-	struct rxe_create_qp_resp reply;
+	struct rxe_create_qp_resp reply = {};
 	size_t payload;
 	int error;
 
@@ -139,11 +141,28 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 	capacity->max_inline_data = payload;
 	error = new_ring(&qp->object, 0, &capacity->max_send_wr,
 			 sizeof(struct rxe_send_wqe) + payload, &reply.sq_mi);
-	error = error ?:
-			new_ring(&qp->object, 1, &capacity->max_recv_wr,
+	if (!error && !srq_of(qp))
+		error = new_ring(&qp->object, 1, &capacity->max_recv_wr,
 				 sizeof(struct rxe_recv_wqe) +
 					 capacity->max_recv_sge * sizeof(struct rxe_sge),
 				 &reply.rq_mi);
+	if (!error)
+		request_write(request, FIELD_DRIVER_OUT, &reply, sizeof(reply));
+	return error;
+}
+
+/* rxe_create_srq() */
+static int make_srq(struct srq *srq, struct uverbs_request *request)
+{
+	struct rxe_create_srq_resp reply = { .srq_num = srq->number };
+	int error;
+
+	if (!srq->entries || srq->entries > MAX_WORK_REQUESTS || srq->pieces > 27)
+		return -EINVAL;
+	srq->pieces = MAX(srq->pieces, 1);
+	error = new_ring(&srq->object, 0, &srq->entries,
+			 sizeof(struct rxe_recv_wqe) + srq->pieces * sizeof(struct rxe_sge),
+			 &reply.mi);
 	if (!error)
 		request_write(request, FIELD_DRIVER_OUT, &reply, sizeof(reply));
 	return error;
@@ -155,6 +174,7 @@ const struct provider provider_rxe = {
 	.driver_id = RDMA_DRIVER_RXE,
 	.completion_vectors = 2,
 	.first_mw_index = 1 << 19,
+	.is_roce = true,
 	.begin = begin,
 	.query_device = describe_device,
 	.query_port = describe_port,
@@ -163,6 +183,7 @@ const struct provider provider_rxe = {
 	.reg_user_mr = reg_user_mr,
 	.create_cq = make_cq,
 	.create_qp = make_qp,
+	.create_srq = make_srq,
 	.queues = &rxe_queues,
 	.methods = { [VERB_RING_DOORBELL] = rxe_ring_doorbell },
 };

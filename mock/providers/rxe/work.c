@@ -7,6 +7,7 @@
 #define SEND_INLINE BIT(3)
 #define RECEIVED 128
 #define WITH_GRH BIT(0)
+#define WITH_IMMEDIATE BIT(1)
 #define WITH_INVALIDATE BIT(2) /* the kernel's own value, where IBV_WC_WITH_INV is BIT(3) */
 #define WINDOW_ACCESS (0x37f | IB_UVERBS_ACCESS_ZERO_BASED | IB_UVERBS_ACCESS_OPTIONAL_RANGE)
 
@@ -22,6 +23,10 @@ static const struct {
 	[IB_UVERBS_WR_RDMA_WRITE] = { WORK_WRITE, IB_UVERBS_WC_RDMA_WRITE },
 	[IB_UVERBS_WR_SEND] = { WORK_SEND, IB_UVERBS_WC_SEND },
 	[IB_UVERBS_WR_RDMA_READ] = { WORK_READ, IB_UVERBS_WC_RDMA_READ },
+	[IB_UVERBS_WR_RDMA_WRITE_WITH_IMM] = { WORK_WRITE, IB_UVERBS_WC_RDMA_WRITE },
+	[IB_UVERBS_WR_SEND_WITH_IMM] = { WORK_SEND, IB_UVERBS_WC_SEND },
+	[IB_UVERBS_WR_ATOMIC_CMP_AND_SWP] = { WORK_COMPARE_AND_SWAP, IB_UVERBS_WC_COMP_SWAP },
+	[IB_UVERBS_WR_ATOMIC_FETCH_AND_ADD] = { WORK_FETCH_AND_ADD, IB_UVERBS_WC_FETCH_ADD },
 	[IB_UVERBS_WR_LOCAL_INV] = { WORK_INVALIDATE, IB_UVERBS_WC_LOCAL_INV },
 	[IB_UVERBS_WR_BIND_MW] = { WORK_BIND, IB_UVERBS_WC_BIND_MW },
 	[IB_UVERBS_WR_SEND_WITH_INV] = { WORK_SEND_AND_INVALIDATE, IB_UVERBS_WC_SEND },
@@ -89,7 +94,18 @@ static bool next_send(struct qp *qp, struct work *work)
 		return true;
 	}
 	work->remote = (struct segment){ .address = entry->iova, .key = request->wr.rdma.rkey };
-	work->window_key = request->ex.invalidate_rkey;
+	if (work->type == WORK_COMPARE_AND_SWAP || work->type == WORK_FETCH_AND_ADD) {
+		work->remote = (struct segment){ .address = request->wr.atomic.remote_addr,
+						 .key = request->wr.atomic.rkey };
+		work->compare = request->wr.atomic.compare_add;
+		work->operand =
+			work->type == WORK_FETCH_AND_ADD ? work->compare : request->wr.atomic.swap;
+	}
+	work->far_qp = request->wr.ud.remote_qpn;
+	work->qkey = request->wr.ud.remote_qkey;
+	work->has_immediate = request->opcode == IB_UVERBS_WR_RDMA_WRITE_WITH_IMM ||
+			      request->opcode == IB_UVERBS_WR_SEND_WITH_IMM;
+	work->window_key = work->immediate = request->ex.invalidate_rkey;
 	work->is_inline = request->send_flags & SEND_INLINE;
 	if (work->is_inline && entry->dma.resid <= qp->capacity.max_inline_data) {
 		work->count = entry->dma.resid;
@@ -103,13 +119,15 @@ static bool next_send(struct qp *qp, struct work *work)
 
 static bool next_receive(struct qp *qp, struct work *work)
 {
-	const struct rxe_recv_wqe *entry = consume(ring_of(&qp->object, RECEIVE_RING));
+	const struct srq *srq = srq_of(qp);
+	const struct rxe_recv_wqe *entry =
+		consume(srq ? ring_of(&srq->object, 0) : ring_of(&qp->object, RECEIVE_RING));
 
 	if (!entry)
 		return false;
 	work->id = entry->wr_id;
 	work->opcode = RECEIVED;
-	take_segments(work, &entry->dma, qp->capacity.max_recv_sge);
+	take_segments(work, &entry->dma, srq ? srq->pieces : qp->capacity.max_recv_sge);
 	return true;
 }
 
@@ -126,11 +144,17 @@ static void complete(struct qp *qp, struct cq *cq, const struct work *work)
 		return;
 	}
 	if (!work->status) {
-		completion.opcode = work->opcode;
+		completion.opcode = work->opcode + work->only_told;
 		completion.byte_len = work->bytes;
 		completion.wc_flags = (work->type == WORK_RECEIVE ? WITH_GRH : 0) |
 				      (work->invalidated ? WITH_INVALIDATE : 0);
 		completion.ex.invalidate_rkey = work->invalidated ? work->window_key : 0;
+		if (work->has_immediate)
+			completion.wc_flags |= WITH_IMMEDIATE;
+		if (work->has_immediate && work->type == WORK_RECEIVE)
+			completion.ex.imm_data = work->immediate;
+		if (qp->type == IB_UVERBS_QPT_UD && work->type == WORK_RECEIVE)
+			completion.src_qp = work->far_qp;
 	}
 	memcpy(entry_at(ring, ring->producer_index), &completion, sizeof(completion));
 	ring->producer_index = (ring->producer_index + 1) & ring->index_mask;
@@ -189,7 +213,8 @@ static enum work_status change_window(struct qp *qp, const struct work *work)
 /* rxe_qp_reset() drops what was posted, with no completions. */
 static void reset(struct qp *qp)
 {
-	for (unsigned int which = SEND_RING; which <= RECEIVE_RING; which++)
+	for (unsigned int which = SEND_RING; which <= (srq_of(qp) ? SEND_RING : RECEIVE_RING);
+	     which++)
 		ring_of(&qp->object, which)->consumer_index =
 			ring_of(&qp->object, which)->producer_index;
 }

@@ -1,0 +1,2 @@
+/* Forced into pyverbs' modules. As seam/sections.h, but their variables are Python's to keep. */
+#pragma clang section text = "verbsfuzz_text"

@@ -1,0 +1,69 @@
+/* Completion channels. */
+#include <errno.h>
+#include <string.h>
+
+#include "mock/providers/provider.h"
+
+struct channel {
+	struct file file;
+	struct cq *cqs;
+};
+
+static ssize_t read_event(struct file *file, void *data, size_t size)
+{
+	struct cq *cq = CONTAINER_OF(file, struct channel, file)->cqs;
+
+	while (cq && (cq->object.dead || cq->events_read == cq->events_raised))
+		cq = cq->next_on_channel;
+	if (!cq)
+		return -EAGAIN;
+	if (size < sizeof(cq->user_handle))
+		return -EINVAL;
+	cq->events_read++;
+	memcpy(data, &cq->user_handle, sizeof(cq->user_handle));
+	return sizeof(cq->user_handle);
+}
+
+static const struct file_operations operations = { .read = read_event };
+
+int open_channel(struct uverbs_file *file, struct uverbs_request *request)
+{
+	int fd = file_install(file_init(&POOL_NEW(struct channel)->file, &operations));
+
+	(void)file;
+	if (fd < 0)
+		return fd;
+	request_put(request, FIELD_NEW_FD, fd);
+	return 0;
+}
+
+int channel_join(struct cq *cq, int fd)
+{
+	struct file *file = file_lookup(fd);
+
+	if (!file || file->operations != &operations)
+		return -EBADF;
+	cq->channel = CONTAINER_OF(file, struct channel, file);
+	cq->next_on_channel = cq->channel->cqs;
+	cq->channel->cqs = cq;
+	return 0;
+}
+
+int arm_cq(struct uverbs_file *file, struct uverbs_request *request)
+{
+	struct cq *cq;
+	int error = uobject_find(file, request, FIELD_HANDLE, OBJECT_CQ, &cq);
+
+	if (!error)
+		cq->armed = true;
+	return error;
+}
+
+void channel_notify(struct cq *cq)
+{
+	if (!cq->channel || !cq->armed)
+		return;
+	cq->armed = false;
+	cq->events_raised++;
+	file_wake(&cq->channel->file);
+}

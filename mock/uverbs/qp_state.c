@@ -1,0 +1,125 @@
+/* The state and the attributes of a queue pair. */
+#include <errno.h>
+
+#include "mock/providers/provider.h"
+
+/* As enum ibv_qp_attr_mask. */
+enum {
+	MASK_STATE = 1 << 0,
+	MASK_ACCESS = 1 << 3,
+	MASK_PKEY = 1 << 4,
+	MASK_PORT = 1 << 5,
+	MASK_QKEY = 1 << 6,
+	MASK_PATH = 1 << 7,
+	MASK_MTU = 1 << 8,
+	MASK_TIMEOUT = 1 << 9,
+	MASK_RETRIES = 1 << 10,
+	MASK_RNR_RETRIES = 1 << 11,
+	MASK_RECEIVE_PSN = 1 << 12,
+	MASK_OWN_READS = 1 << 13,
+	MASK_RNR_TIMER = 1 << 15,
+	MASK_SEND_PSN = 1 << 16,
+	MASK_PEER_READS = 1 << 17,
+	MASK_PEER = 1 << 20,
+
+	MASKS_OF_PEER = MASK_PATH | MASK_MTU | MASK_PEER | MASK_RECEIVE_PSN,
+};
+
+/* What each step up needs. */
+static const uint32_t needed[][QP_READY_TO_SEND + 1] = {
+	[IB_UVERBS_QPT_RC] = { 0, MASK_PKEY | MASK_PORT | MASK_ACCESS,
+			       MASKS_OF_PEER | MASK_PEER_READS | MASK_RNR_TIMER,
+			       MASK_SEND_PSN | MASK_TIMEOUT | MASK_RETRIES | MASK_RNR_RETRIES |
+				       MASK_OWN_READS },
+	[IB_UVERBS_QPT_UC] = { 0, MASK_PKEY | MASK_PORT | MASK_ACCESS, MASKS_OF_PEER,
+			       MASK_SEND_PSN },
+	[IB_UVERBS_QPT_UD] = { 0, MASK_PKEY | MASK_PORT | MASK_QKEY, 0, MASK_SEND_PSN },
+};
+
+/* ib_modify_qp_is_ok(), less its refusal of attributes that a step does not take. */
+static int check_transition(const struct qp *qp, uint64_t state, uint64_t mask)
+{
+	if (state > QP_ERROR || (state == QP_ERROR && qp->state == QP_RESET))
+		return -EINVAL;
+	if (state == QP_RESET || state == QP_ERROR)
+		return mask == MASK_STATE ? 0 : -EINVAL;
+	if (qp->type >= ARRAY_SIZE(needed) || state > QP_READY_TO_SEND)
+		return unmodelled(-EINVAL, "moving a QP of type %u from state %u to %u", qp->type,
+				  qp->state, (unsigned int)state);
+	if (state == qp->state)
+		return state == QP_READY_TO_RECEIVE ? -EINVAL : 0;
+	return state == qp->state + 1 && !(needed[qp->type][state] & ~mask) ? 0 : -EINVAL;
+}
+
+static void keep_attributes(struct qp *qp, const struct uverbs_request *request)
+{
+	struct ib_uverbs_modify_qp wish;
+
+	request_read(request, FIELD_BODY, &wish, sizeof(wish));
+#define KEEP(bit, member) \
+	(qp->attributes.member = wish.attr_mask & (bit) ? wish.member : qp->attributes.member)
+	KEEP(MASK_PKEY, pkey_index);
+	KEEP(MASK_PORT, port_num);
+	KEEP(MASK_QKEY, qkey);
+	KEEP(MASK_PATH, dest);
+	KEEP(MASK_MTU, path_mtu);
+	KEEP(MASK_TIMEOUT, timeout);
+	KEEP(MASK_RETRIES, retry_cnt);
+	KEEP(MASK_RNR_RETRIES, rnr_retry);
+	KEEP(MASK_RECEIVE_PSN, rq_psn);
+	KEEP(MASK_OWN_READS, max_rd_atomic);
+	KEEP(MASK_RNR_TIMER, min_rnr_timer);
+	KEEP(MASK_SEND_PSN, sq_psn);
+	KEEP(MASK_PEER_READS, max_dest_rd_atomic);
+#undef KEEP
+}
+
+int modify_qp(struct uverbs_file *file, struct uverbs_request *request)
+{
+	uint64_t mask = request_get(request, FIELD_FLAGS), state;
+	struct qp *qp;
+	int error = uobject_find(file, request, FIELD_HANDLE, OBJECT_QP, &qp);
+
+	if (error)
+		return error;
+	if (mask & MASK_PORT && request_get(request, FIELD_PORT) != 1)
+		return -EINVAL;
+	state = mask & MASK_STATE ? request_get(request, FIELD_STATE) : qp->state;
+	error = check_transition(qp, state, mask);
+	if (error)
+		return error;
+
+	if (mask & MASK_ACCESS)
+		qp->access = request_get(request, FIELD_ACCESS);
+	if (mask & MASK_PEER)
+		qp->peer = request_get(request, FIELD_PEER);
+	keep_attributes(qp, request);
+	qp->state = state;
+	if (state == QP_RESET)
+		machine.provider->queues->reset(qp);
+	else if (state == QP_ERROR)
+		nic_run(qp);
+	return 0;
+}
+
+int query_qp(struct uverbs_file *file, struct uverbs_request *request)
+{
+	struct ib_uverbs_query_qp_resp reply;
+	struct qp *qp;
+	int error = uobject_find(file, request, FIELD_HANDLE, OBJECT_QP, &qp);
+
+	if (error)
+		return error;
+	reply = qp->attributes;
+	reply.qp_state = reply.cur_qp_state = qp->state;
+	reply.qp_access_flags = qp->access;
+	reply.dest_qp_num = qp->peer;
+	reply.max_send_wr = qp->capacity.max_send_wr;
+	reply.max_recv_wr = qp->capacity.max_recv_wr;
+	reply.max_send_sge = qp->capacity.max_send_sge;
+	reply.max_recv_sge = qp->capacity.max_recv_sge;
+	reply.max_inline_data = qp->capacity.max_inline_data;
+	reply.sq_sig_all = !!(qp->flags & IB_UVERBS_QP_CREATE_SQ_SIG_ALL);
+	request_write(request, FIELD_OUT_BODY, &reply, sizeof(reply));
+	return 0;
+}

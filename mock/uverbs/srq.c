@@ -1,0 +1,27 @@
+/* Shared receive queues. */
+#include <errno.h>
+
+#include "mock/providers/provider.h"
+
+int create_srq(struct uverbs_file *file, struct uverbs_request *request)
+{
+	struct srq *srq;
+	struct pd *pd;
+	int error = uobject_find(file, request, FIELD_PD, OBJECT_PD, &pd);
+
+	if (error)
+		return error;
+	if (request_get(request, FIELD_TYPE) != IB_UVERBS_SRQT_BASIC)
+		return unmodelled(-EOPNOTSUPP, "an SRQ for XRC or tag matching");
+	srq = UOBJECT_NEW(file, OBJECT_SRQ, struct srq);
+	srq->number = uobject_next_number(OBJECT_SRQ);
+	srq->entries = request_get(request, FIELD_ENTRIES);
+	srq->pieces = request_get(request, FIELD_PIECES);
+	uobject_use(&srq->object, USES_PD, pd);
+	error = uobject_commit(&srq->object, request, machine.provider->create_srq(srq, request));
+	if (error)
+		return error;
+	request_put(request, FIELD_OUT_LENGTH, srq->entries);
+	request_put(request, FIELD_OUT_FLAGS, srq->pieces);
+	return 0;
+}

@@ -1,0 +1,2 @@
+# file: pyverbs/mr.pyx
+439s/dmabuf\./(<DmaBuf>dmabuf)./
