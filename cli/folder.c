@@ -231,6 +231,8 @@ bool folder_save(json_object *finding, const struct input *input, bool steer)
 	return is_new;
 }
 
+unsigned int unreadable_findings;
+
 json_object *folder_findings(void)
 {
 	json_object *findings = json_object_new_array();
@@ -251,6 +253,7 @@ json_object *folder_findings(void)
 						 json_object_free_userdata);
 		} else if (entries[i]->d_name[0] != '.') {
 			say("warning: %s has no readable finding.json, and is left as it is", file);
+			unreadable_findings++;
 		}
 		free(file);
 		free(entries[i]);

@@ -38,6 +38,7 @@ void make_parents_and(char *path);
 bool folder_save(json_object *finding, const struct input *input, bool steer);
 /* The stored findings, each with its "folder". */
 json_object *folder_findings(void);
+extern unsigned int unreadable_findings; /* that it has passed over, with a warning */
 /* Of one of those: its path as it is, even where that is not UTF-8. */
 const char *finding_folder(json_object *finding);
 /* The objects on the lines of a file, if there is one. A line that was cut short is passed over. */

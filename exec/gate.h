@@ -74,6 +74,8 @@ void device_after_fork(void);
 
 /* releases.c */
 void releases_watch(void);
+/* With "limit huge_pages", small pages stand in for the huge ones that this host lacks. */
+bool lends_huge_pages(void);
 
 /* records.c */
 void record_finding(const struct finding *finding);

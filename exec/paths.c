@@ -30,7 +30,7 @@ static bool has_prefix(const char *path)
 	for (size_t i = 0; path && path[0] == '/' && i < ARRAY_SIZE(prefixes); i++)
 		if (!strncmp(path, prefixes[i], strlen(prefixes[i])))
 			return true;
-	return false;
+	return path && !strcmp(path, HUGE_PAGE_COUNT) && lends_huge_pages();
 }
 
 /* A sanitizer's own strncmp() may not be ready yet, so the gate is asked first. */

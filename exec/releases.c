@@ -3,6 +3,7 @@
 #include <sanitizer/allocator_interface.h>
 #include <sys/mman.h>
 #include <sys/shm.h>
+#include <sys/syscall.h>
 
 #include "exec/address_space.h"
 #include "exec/gate.h"
@@ -103,11 +104,19 @@ INTERPOSE(int, munmap, void *address, size_t length)
 	return NEXT(munmap)(address, length);
 }
 
-/* With "limit huge_pages", small pages stand in for the huge ones that this host lacks. */
-static bool lends_huge_pages(void)
+bool lends_huge_pages(void)
 {
-	return gate_is_open() && board->settings.given[SETTING_HUGE_PAGES] &&
+	return board && board->settings.given[SETTING_HUGE_PAGES] &&
 	       board->settings.value[SETTING_HUGE_PAGES];
+}
+
+static void *map_device(void *address, size_t length, int protection, int flags, int fd,
+			off_t offset)
+{
+	return GATED(fault_point(FAULT_MMAP, NULL) ?:
+			     seam.backend->mmap(&address, length, protection, flags, fd, offset)) ?
+		       MAP_FAILED :
+		       address;
 }
 
 INTERPOSE(void *, mmap, void *address, size_t length, int protection, int flags, int fd,
@@ -118,24 +127,30 @@ INTERPOSE(void *, mmap, void *address, size_t length, int protection, int flags,
 	if (flags & MAP_FIXED)
 		check_mapping(address, length);
 	if (!(flags & MAP_ANONYMOUS) && descriptor_is_fake(fd))
-		return GATED(fault_point(FAULT_MMAP, NULL) ?:
-				     seam.backend->mmap(&address, length, protection, flags, fd,
-							offset)) ?
-			       MAP_FAILED :
-			       address;
+		return map_device(address, length, protection, flags, fd, offset);
 	mapped = NEXT(mmap)(address, length, protection, flags, fd, offset);
-	if (mapped == MAP_FAILED && flags & MAP_HUGETLB && lends_huge_pages())
+	if (mapped == MAP_FAILED && flags & MAP_HUGETLB && gate_is_open() && lends_huge_pages())
 		mapped = NEXT(mmap)(address, align_up(length, HUGE_PAGE_BYTES), protection,
 				    flags & ~MAP_HUGETLB, fd, offset);
 	return mapped;
 }
 ALIAS(mmap64, mmap);
 
+/* A program that patches mmap() to watch its memory, as UCX does, gets to the kernel this way. */
+INTERPOSE(long, syscall, long number, long a, long b, long c, long d, long e, long f)
+{
+	if (number == SYS_munmap || (number == SYS_mmap && d & MAP_FIXED))
+		check_mapping((void *)a, b);
+	if (number == SYS_mmap && !(d & MAP_ANONYMOUS) && descriptor_is_fake((int)e))
+		return (long)map_device((void *)a, b, (int)c, (int)d, (int)e, f);
+	return NEXT(syscall)(number, a, b, c, d, e, f);
+}
+
 INTERPOSE(int, shmget, key_t key, size_t size, int flags)
 {
 	int id = NEXT(shmget)(key, size, flags);
 
-	return id < 0 && flags & SHM_HUGETLB && lends_huge_pages() ?
+	return id < 0 && flags & SHM_HUGETLB && gate_is_open() && lends_huge_pages() ?
 		       NEXT(shmget)(key, size, flags & ~SHM_HUGETLB) :
 		       id;
 }

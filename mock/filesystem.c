@@ -62,6 +62,20 @@ static const char *modalias(void)
 	return machine.provider->modalias;
 }
 
+static const char *huge_page_count(void)
+{
+	static char text[24];
+
+	snprintf(text, sizeof(text), "%llu\n", (unsigned long long)configured(SETTING_HUGE_PAGES));
+	return text;
+}
+
+static const char *first_gid(void)
+{
+	return machine.provider->is_roce ? "0000:0000:0000:0000:0000:ffff:c000:0201\n" :
+					   "fe80:0000:0000:0000:0200:00ff:fe00:0001\n";
+}
+
 static ssize_t discard(struct file *file, const void *data, size_t size,
 		       struct uverbs_request *request)
 {
@@ -99,11 +113,10 @@ static const struct node nodes[] = {
 #ifndef MOCK_HOSTED
 	{ "/proc/self/smaps", .generate = memory_smaps },
 #endif
-	{ DEVICE "/ports/1/gids/0", device_present,
-	  .text = "0000:0000:0000:0000:0000:ffff:c000:0201\n" },
+	{ DEVICE "/ports/1/gids/0", device_present, .generate = first_gid },
 	{ "/dev/udmabuf", has_udmabuf, .open = udmabuf_open, .major = 10, .minor = 124 },
 	/* Only other programs read these. */
-
+	{ HUGE_PAGE_COUNT, .generate = huge_page_count },
 	{ DEVICE "/board_id", device_present, .text = "verbsfuzz\n" },
 	{ DEVICE "/fw_ver", device_present, .text = "28.40.1000\n" },
 	{ DEVICE "/ports/1/pkeys/0", device_present, .text = "0xffff\n" },

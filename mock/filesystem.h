@@ -4,6 +4,8 @@
 
 #include "mock/file.h"
 
+#define HUGE_PAGE_COUNT "/sys/kernel/mm/hugepages/hugepages-2048kB/nr_hugepages"
+
 /* One that is neither a file nor a device is a directory. A table ends with an empty row. */
 struct node {
 	const char *path;

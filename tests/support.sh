@@ -104,3 +104,9 @@ shows_its_bug() {
 	*) false ;;
 	esac
 }
+
+# build_application NAME SOURCE [FLAG...]: against the installed libraries.
+build_application() {
+	# shellcheck disable=SC2046 # flags
+	exits 0 clang -g -Wall "${@:2}" $(pkg-config --cflags --libs libibverbs libdrm) -o "$1"
+}

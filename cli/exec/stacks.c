@@ -80,7 +80,7 @@ static bool is_own(const char *module, const char *function, const char *file)
 	       fnmatch("@(*-rdmav*.so|lib@(ibverbs|mlx[45]|efa|mana|hns|ionic|drm|drm_*).so*)",
 		       basename(module), FNM_EXTMATCH) &&
 	       fnmatch("*/infiniband/*.h", file, 0) &&
-	       fnmatch("@(__interceptor_*|__asan*|__sanitizer*|free|realloc)", function,
+	       fnmatch("@(__asan*|__sanitizer*|free|realloc)", function,
 		       FNM_EXTMATCH);
 }
 
@@ -93,12 +93,12 @@ static void add_name(json_object *record, json_object *names, const json_object 
 	const char *file = json_text(symbol, "FileName") ?: "";
 	char *text;
 
-	/* In a stripped module the symbolizer gives the nearest name, where the loader gives none.
-	 */
+	/* In a stripped module the symbolizer would give the nearest name, right or not. */
 	if (!json_number(symbol, "Line") && (json_text(frame, "function") || strstr(module, ".so")))
 		function = json_text(frame, "function");
 	function = function && *function ? function : NULL;
-	if (function && !fnmatch("@(_start|__libc_start*)", function, FNM_EXTMATCH))
+	if (function &&
+	    !fnmatch("@(_start|__libc_start*|backtrace|__interceptor_*)", function, FNM_EXTMATCH))
 		return;
 	if (json_number(symbol, "Line"))
 		text = text_of("%s %s:%lld", function ?: "?",

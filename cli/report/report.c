@@ -77,6 +77,8 @@ static enum exit_status report_on(int count, char **operands)
 		print_json(report);
 	else
 		print_summary(report);
+	if (unreadable_findings)
+		return EXIT_USAGE;
 	return json_count(json_get(report, "causes")) ? EXIT_FINDING : EXIT_CLEAN;
 }
 

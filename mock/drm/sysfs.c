@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <stdarg.h>
 
-#include "abi/text.h"
 #include "mock/drm/drm.h"
 
 #define BY_NUMBER "/sys/dev/char/226:"
@@ -18,11 +18,29 @@ struct table {
 
 static struct table device_files, sysfs[GPU_COUNT];
 
+/* Not on the heap, where a program's own leak checker would find it. */
+__attribute__((format(printf, 1, 2))) static const char *lasting(const char *format, ...)
+{
+	static char texts[32768], *next = texts;
+	size_t room = texts + sizeof(texts) - next;
+	const char *text = next;
+	va_list arguments;
+	size_t length;
+
+	va_start(arguments, format);
+	length = vsnprintf(next, room, format, arguments);
+	va_end(arguments);
+	if (length >= room)
+		abort();
+	next += length + 1;
+	return text;
+}
+
 static struct node *add(struct table *table, const char *folder, const char *name)
 {
 	if (table->count == NODES_PER_TABLE - 1)
 		abort();
-	table->nodes[table->count].path = text_of("%s%s", folder, name);
+	table->nodes[table->count].path = lasting("%s%s", folder, name);
 	return &table->nodes[table->count++];
 }
 
@@ -31,38 +49,38 @@ static void add_device_folder(unsigned int gpu, const char *folder)
 	const struct drm_driver *driver = gpus[gpu];
 	struct table *table = &sysfs[gpu];
 
-	add(table, folder, "")->link = text_of(BY_PLACE "%u", gpu);
+	add(table, folder, "")->link = lasting(BY_PLACE "%u", gpu);
 	add(table, folder, "/subsystem")->link =
 		driver->vendor ? "/sys/bus/pci" : "/sys/bus/platform";
 	add(table, folder, "/drm");
-	add(table, folder, text_of("/drm/card%u", gpu));
-	add(table, folder, text_of("/drm/renderD%u", FIRST_RENDER_MINOR + gpu));
+	add(table, folder, lasting("/drm/card%u", gpu));
+	add(table, folder, lasting("/drm/renderD%u", FIRST_RENDER_MINOR + gpu));
 	if (!driver->vendor) {
 		add(table, folder, "/uevent")->text =
-			text_of("MODALIAS=platform:%s\n", gpu_driver_name(driver->id));
+			lasting("MODALIAS=platform:%s\n", gpu_driver_name(driver->id));
 		return;
 	}
-	add(table, folder, "/uevent")->text = text_of("DRIVER=%s\nPCI_SLOT_NAME=0000:%02x:00.0\n",
+	add(table, folder, "/uevent")->text = lasting("DRIVER=%s\nPCI_SLOT_NAME=0000:%02x:00.0\n",
 						      gpu_driver_name(driver->id), 3 + gpu);
 	add(table, folder, "/revision")->text = "0xc1\n";
-	add(table, folder, "/vendor")->text = text_of("%#x\n", driver->vendor);
-	add(table, folder, "/device")->text = text_of("%#x\n", driver->device);
-	add(table, folder, "/subsystem_vendor")->text = text_of("%#x\n", driver->vendor);
+	add(table, folder, "/vendor")->text = lasting("%#x\n", driver->vendor);
+	add(table, folder, "/device")->text = lasting("%#x\n", driver->device);
+	add(table, folder, "/subsystem_vendor")->text = lasting("%#x\n", driver->vendor);
 	add(table, folder, "/subsystem_device")->text = "0x0001\n";
 }
 
 static void add_minor(unsigned int minor, const char *kind)
 {
 	unsigned int gpu = minor % FIRST_RENDER_MINOR;
-	const char *folder = text_of(BY_NUMBER "%u", minor), *name = text_of("%s%u", kind, minor);
+	const char *folder = lasting(BY_NUMBER "%u", minor), *name = lasting("%s%u", kind, minor);
 	struct node *node = add(&device_files, "/dev/dri/", name);
 
 	node->major = DRM_MAJOR_NUMBER;
 	node->minor = minor;
 	node->open_minor = drm_open_minor;
 	add(&sysfs[gpu], folder, "/uevent")->text =
-		text_of("MAJOR=%u\nMINOR=%u\nDEVNAME=dri/%s\n", DRM_MAJOR_NUMBER, minor, name);
-	add_device_folder(gpu, text_of("%s/device", folder));
+		lasting("MAJOR=%u\nMINOR=%u\nDEVNAME=dri/%s\n", DRM_MAJOR_NUMBER, minor, name);
+	add_device_folder(gpu, lasting("%s/device", folder));
 }
 
 static void build_tables(void)
@@ -71,7 +89,7 @@ static void build_tables(void)
 	for (unsigned int gpu = 0; gpu < GPU_COUNT && gpus[gpu]; gpu++) {
 		add_minor(gpu, "card");
 		add_minor(FIRST_RENDER_MINOR + gpu, "renderD");
-		add_device_folder(gpu, text_of(BY_PLACE "%u", gpu));
+		add_device_folder(gpu, lasting(BY_PLACE "%u", gpu));
 	}
 }
 

@@ -3,6 +3,7 @@
 
 #include "mock/providers/provider.h"
 
+#define GID_TABLE_LENGTH 8
 #define PORT_ACTIVE 4
 #define PORT_LINK_UP 5
 #define MTU_4096 5
@@ -108,7 +109,7 @@ int query_port(struct uverbs_file *file, struct uverbs_request *request)
 {
 	struct ib_uverbs_query_port_resp reply = {
 		.max_msg_sz = 1U << 30,
-		.gid_tbl_len = 1,
+		.gid_tbl_len = GID_TABLE_LENGTH,
 		.pkey_tbl_len = 1,
 		.state = PORT_ACTIVE,
 		.phys_state = PORT_LINK_UP,
@@ -145,9 +146,11 @@ static void put_gid(struct uverbs_request *request)
 int query_gid(struct uverbs_file *file, struct uverbs_request *request)
 {
 	(void)file;
-	if (request_get(request, FIELD_PORT) != 1 || request_get(request, FIELD_INDEX) ||
+	if (request_get(request, FIELD_PORT) != 1 || request_get(request, FIELD_INDEX) >= GID_TABLE_LENGTH ||
 	    request_get(request, FIELD_FLAGS))
 		return -EINVAL;
+	if (request_get(request, FIELD_INDEX))
+		return -ENODATA;
 	put_gid(request);
 	return 0;
 }

@@ -1,7 +1,5 @@
 # file: amdgpu/amdgpu_bo.c
-377a\
-	if (bo) {\
-		pthread_mutex_unlock(&dev->bo_table_mutex);\
-		amdgpu_bo_free(bo);\
-		return r;\
-	}
+378s/$/ {\n\t\tpthread_mutex_unlock(\&dev->bo_table_mutex);/
+379s/$/\n\t\treturn r;\n\t}/
+380d
+381s/^\t//

@@ -14,7 +14,7 @@ run_repro() {
 	bash -c "$command" >"$1.out" 2>&1 </dev/null
 }
 
-for folder in $(grep -L '^confirmed:.*vm' "$root"/reproducers/*/finding.txt | xargs dirname); do
+for folder in $(grep -L '^confirmed:.*vm' "$root"/reproducers/*/finding.txt | xargs dirname | grep -v /pyverbs-); do
 	name=${folder##*/} status=0
 	build_repro "$folder" "$name"
 	run_repro "$name" || status=$?

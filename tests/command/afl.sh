@@ -1,0 +1,13 @@
+#!/bin/bash
+# AFL++ finds, stores and resumes as libFuzzer does, and its files replay as they are.
+# shellcheck source=tests/support.sh
+. "$(dirname "$0")/../support.sh"
+
+need_default_tree
+exits 0 "$root/scripts/build" --variant afl target-all
+exits 1 verbsfuzz fuzz --engine afl --no-known --time 20 --jobs 2 --seed 1 --out out --json
+json '.engine == "afl" and .stability >= 98 and (.findings | length) > 0 and .unreproduced == 0'
+exits 1 verbsfuzz run out/findings/*/input.bin
+exits 0 verbsfuzz fuzz --no-seeds --time 1 --out out --json
+json '.corpus > 20'
+! pgrep -f "$scratch/out" || fail "a job is left"

@@ -1,0 +1,13 @@
+#!/bin/bash
+# Under MSan the fake kernel objects to a request with an uninitialised byte, and to no other.
+# shellcheck source=tests/support.sh
+. "$(dirname "$0")/../support.sh"
+
+need_default_tree
+printf '%s\n' '# file: libibverbs/cmd.c' 177d >no-window-type.sed
+build_edited no-window-type.sed
+exits 0 verbsfuzz run --sanitizer memory "$root"/corpus/{dmabuf,umem,drm}
+printf '%s\n' 'ctx = ibv_open_device()' 'pd = ibv_alloc_pd(ctx)' 'ibv_alloc_mw(pd)' >window.vf
+exits 1 verbsfuzz run --sanitizer memory window.vf
+has stdout uninitialised
+has stdout ibv_cmd_alloc_mw
