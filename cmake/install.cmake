@@ -30,6 +30,8 @@ foreach(variant afl memory afl-memory)
   install(DIRECTORY "${PROJECT_BINARY_DIR}/${variant}/targets" DESTINATION ${home}/${variant}
           USE_SOURCE_PERMISSIONS OPTIONAL)
 endforeach()
+install(PROGRAMS "${PROJECT_BINARY_DIR}/targets/pyverbs_fuzzer" DESTINATION ${home}/targets OPTIONAL)
+install(PROGRAMS "${PROJECT_BINARY_DIR}/libexec/runner-pyverbs" DESTINATION ${home}/libexec OPTIONAL)
 install(PROGRAMS "${PROJECT_BINARY_DIR}/memory/libexec/runner" DESTINATION ${home}/memory/libexec
         OPTIONAL)
 
@@ -53,5 +55,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_COMPRESSION_TYPE zstd)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= 2.36), libgcc-s1, libstdc++6, libjson-c5, libzip4")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS llvm)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "afl++, binutils, qemu-system-x86")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "afl++, binutils, libpython3.11, qemu-system-x86")
 include(CPack)

@@ -11,7 +11,7 @@ cd "$scratch"
 
 fail() {
 	echo "line ${BASH_LINENO[-2]}: $*" >&2
-	tail -n 40 stdout stderr >&2 || true
+	tail -n 40 stdout stderr | cut -c -400 >&2 || true
 	exit 1
 }
 

@@ -109,6 +109,10 @@ static void send_message(struct step *step)
 
 	if (!connection)
 		return;
+	for (const struct receive *receive = connection->receives; receive; receive = receive->next)
+		if (skip_if(step, key_is_reused(receive->use.key),
+			    "a receive's key has been given to another registration"))
+			return;
 	transfer.opcode = transfer.invalidated ? IBV_WR_SEND_WITH_INV : IBV_WR_SEND;
 	transfer.local = local_use(step, connection->client, USUAL_BYTES);
 	if (transfer.local.key)

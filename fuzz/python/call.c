@@ -110,6 +110,8 @@ static void add_family_facts(struct step *step)
 	const struct call *calls = step->call - seam.call.index;
 	size_t own = step->call->values[0], count = seam.call.index;
 	bool *marked = pool_allocate(count);
+	/* Having a twin does not make an object one. */
+	uint64_t inherited = strstr(step->call->op->name, ".unimport") ? ~FACT(IMPORTED) : ~0ULL;
 
 	marked[own] = true;
 	for (size_t index = own + 1; index < count; index++) {
@@ -117,7 +119,7 @@ static void add_family_facts(struct step *step)
 			continue;
 		marked[index] = true;
 		if (model_object(index)->alive)
-			step->facts |= FACT(PARENT) | model_object(index)->facts;
+			step->facts |= FACT(PARENT) | (model_object(index)->facts & inherited);
 		if (instance_at(index)->in_cycle)
 			step->facts |= FACT(GARBAGE);
 	}

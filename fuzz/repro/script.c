@@ -6,6 +6,14 @@
 #include "fuzz/repro/template.h"
 #include "library_features.h"
 
+static bool uses_huge_pages(void)
+{
+	for (size_t index = 0; index < execution.step_count; index++)
+		if (execution.steps[index].facts & FACT(HUGE))
+			return true;
+	return false;
+}
+
 static void heading_print(FILE *out, const struct verdict *verdict)
 {
 	const struct settings *settings = &execution.program->settings;
@@ -17,6 +25,8 @@ static void heading_print(FILE *out, const struct verdict *verdict)
 	settings_print(out, settings, "#     ");
 	fputs("# With no hardware:\n#     verbsfuzz exec --libs instrumented", out);
 	exec_options_print(out, settings);
+	if (uses_huge_pages() && !settings->given[SETTING_HUGE_PAGES])
+		fputs(" --set 'limit huge_pages=8'", out);
 	fputs(" python3 repro.py\nimport contextlib\nimport ctypes\nimport mmap\n" PYTHON_PRELUDE,
 	      out);
 	fprintf(out,

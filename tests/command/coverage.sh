@@ -4,3 +4,21 @@
 . "$(dirname "$0")/../support.sh"
 
 need_default_tree
+printf '%s\n' 'ctx = ibv_open_device()' 'ibv_alloc_pd(ctx)' >pd.vf
+function='def function(name): .libraries[].functions[] | select(.name == name);'
+exits 0 verbsfuzz coverage --json pd.vf
+json "$function"'function("mlx5_alloc_pd") | .covered_lines > 0 and .covered_lines < .lines and .never_failed != []'
+json "$function"'function("mlx5_reg_mr").covered_lines == 0'
+exits 0 verbsfuzz coverage --json --sweep pd.vf
+json "$function"'function("mlx5_alloc_pd") | .covered_lines == .lines and .never_failed == []'
+
+exits 0 verbsfuzz coverage --json --sweep --html pages
+json '.unlisted == [] and all(.libraries[]; .covered_lines > .lines * 0.75)'
+has pages/index.html mlx5_alloc_pd
+
+printf 'library mlx5\r\n\r\nproviders/mlx5/verbs.c:\r\n\tmlx5_alloc_pd\r\n' >scope
+exits 0 verbsfuzz coverage --scope scope pd.vf
+has stdout "Reached, but the scope does not list them"
+echo mlx5_alloc_pd >scope
+exits 2 verbsfuzz coverage --scope scope pd.vf
+has stderr scope:1

@@ -9,10 +9,16 @@ json '.programs > 40 and .skipped_calls == 0'
 json 'all(.results[]; .checked_for_leaks and .unmodelled == 0 and .idle_faults == [])'
 
 exits 0 verbsfuzz run --trace "$root/corpus"
-mv stdout seeds
+cat stdout "$root"/corpus-pyverbs/*.vf >seeds
 for op in $(verbsfuzz ops --json | jq -r '.ops[].name'); do
 	grep -q "\b$op(" seeds || fail "no seed uses $op"
 done
 
 exits 0 verbsfuzz sweep --json "$root/corpus"
 json '.runs > 3000 and .steered > 0'
+
+# mlx5 keeps the key through this rereg, so nobody can say that the receive's key is dead.
+printf '%s\n' 'ctx = ibv_open_device()' 'pd = ibv_alloc_pd(ctx)' 'cq = ibv_create_cq(ctx)' \
+	'qp = ibv_create_qp(pd, cq)' 'link = connect(qp)' 'mem = memory()' 'mr = ibv_reg_mr(pd, mem)' \
+	'ibv_post_recv(link, mr)' 'ibv_rereg_mr(mr, pd=pd)' 'send(link, mr)' >reused.vf
+exits 0 verbsfuzz run reused.vf
