@@ -22,3 +22,8 @@ endforeach()
 add_library(cuda-stand-in SHARED real/cuda.c)
 target_compile_options(cuda-stand-in PRIVATE -Wno-unused-parameter)
 set_target_properties(cuda-stand-in PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
+
+# The tests build these as a user would. They are named here for clang-tidy's sake.
+file(GLOB applications CONFIGURE_DEPENDS exec/*.c ../examples/*.c)
+add_library(applications OBJECT EXCLUDE_FROM_ALL ${applications})
+target_compile_options(applications PRIVATE ${LIBRARY_INCLUDES} -Wno-unused-parameter)
