@@ -74,7 +74,7 @@ static const char *relocate(const char *path, char *buffer)
 {
 	static _Atomic bool written;
 
-	if (!is_fake(path))
+	if (!path || !is_fake(path))
 		return path;
 	if (!written)
 		written = GATED(write_root());

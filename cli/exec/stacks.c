@@ -80,8 +80,7 @@ static bool is_own(const char *module, const char *function, const char *file)
 	       fnmatch("@(*-rdmav*.so|lib@(ibverbs|mlx[45]|efa|mana|hns|ionic|drm|drm_*).so*)",
 		       basename(module), FNM_EXTMATCH) &&
 	       fnmatch("*/infiniband/*.h", file, 0) &&
-	       fnmatch("@(__asan*|__sanitizer*|free|realloc)", function,
-		       FNM_EXTMATCH);
+	       fnmatch("@(__asan*|__sanitizer*|free|realloc)", function, FNM_EXTMATCH);
 }
 
 /* Adds one function to @names. The first of the program's own becomes @record's. */

@@ -181,8 +181,8 @@ static char *steps_text(void)
 			step_print(out, index);
 	if (whole && symptom.verdict && symptom.verdict->finding.fatal)
 		cleanup_print(out);
-	if (symptom.type == SYMPTOM_GROWTH && symptom.verdict->finding.check == CHECK_HEAP &&
-	    strstr((fflush(out), text), "ibv_"))
+	if (symptom.type == SYMPTOM_GROWTH && symptom.verdict &&
+	    symptom.verdict->finding.check == CHECK_HEAP && strstr((fflush(out), text), "ibv_"))
 		fputs("\tforget_devices();\n", out);
 	fclose(out);
 	for (size_t end = strlen(text); end > 1 && text[end - 2] == '\n'; end--)

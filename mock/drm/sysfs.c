@@ -1,8 +1,8 @@
 /* The GPUs' nodes in /dev/dri, and what libdrm reads of them in /sys. */
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <stdarg.h>
 
 #include "mock/drm/drm.h"
 

@@ -146,7 +146,8 @@ static void put_gid(struct uverbs_request *request)
 int query_gid(struct uverbs_file *file, struct uverbs_request *request)
 {
 	(void)file;
-	if (request_get(request, FIELD_PORT) != 1 || request_get(request, FIELD_INDEX) >= GID_TABLE_LENGTH ||
+	if (request_get(request, FIELD_PORT) != 1 ||
+	    request_get(request, FIELD_INDEX) >= GID_TABLE_LENGTH ||
 	    request_get(request, FIELD_FLAGS))
 		return -EINVAL;
 	if (request_get(request, FIELD_INDEX))

@@ -7,6 +7,7 @@ need_default_tree
 exits 0 flock "$build/.lock" cpack --config "$build/CPackConfig.cmake" -B package
 exits 0 dpkg-deb --extract package/*.deb installed
 has installed/usr/share/man/man1/verbsfuzz.1 minimize
+# shellcheck disable=SC2016 # the inner shell expands it
 exits 0 bash -c '. installed/usr/share/bash-completion/completions/verbsfuzz
 	COMP_WORDS=(verbsfuzz fuzz --eng) COMP_CWORD=2; _verbsfuzz; echo "${COMPREPLY[@]}"'
 has stdout --engine

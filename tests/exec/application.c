@@ -46,8 +46,8 @@ static struct ibv_mr *register_memory(void *memory)
 
 static void *use_memory(void *unused)
 {
-	char *heap = malloc(BYTES),
-	     *mapped = mmap(NULL, BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	char *heap = malloc(BYTES), *mapped = mmap(NULL, BYTES, PROT_READ | PROT_WRITE,
+						   MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	struct ibv_mr *first = register_memory(heap), *second = register_memory(mapped);
 
 	if (!is("free-registered"))
@@ -148,7 +148,7 @@ static void *repeat(void *unused)
 int main(int count, char **arguments)
 {
 	struct ibv_device **devices = ibv_get_device_list(NULL);
-	pthread_t threads[4];
+	pthread_t threads[4] = {};
 	int status = 0;
 
 	mode = count > 1 ? arguments[1] : "";

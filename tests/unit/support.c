@@ -13,12 +13,12 @@ static void run_scene(struct step *step)
 	playing(step);
 }
 
-OP(scene, .number = 1000, .convention = RETURNS_ERRNO, .run = run_scene,
+OP(scene, .number = 990, .convention = RETURNS_ERRNO, .run = run_scene,
    .arguments = { OBJECT("pd", PD, USE_OPTIONAL), OBJECT("mem", MEMORY, USE_OPTIONAL),
 		  OBJECT("fd", DMABUF, USE_OPTIONAL), OBJECT("mr", MR, USE_OPTIONAL) });
-OP(scene_destroys, .number = 1001, .convention = RETURNS_ERRNO, .run = run_scene,
+OP(scene_destroys, .number = 991, .convention = RETURNS_ERRNO, .run = run_scene,
    .arguments = { OBJECT("pd", PD, USE_ENDS) });
-OP(scene_makes, .number = 1002, .makes = KIND_PD, .convention = RETURNS_NULL_AND_ERRNO,
+OP(scene_makes, .number = 992, .makes = KIND_PD, .convention = RETURNS_NULL_AND_ERRNO,
    .run = run_scene, .arguments = { OBJECT("ctx", CONTEXT, 0) });
 
 void parse(const char *text)
