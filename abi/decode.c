@@ -9,7 +9,7 @@
 
 #include "abi/tables.h"
 
-static const struct uverbs_driver *const drivers[] = { &uverbs_mlx5 };
+static const struct uverbs_driver *const drivers[] = { &uverbs_mlx5, &uverbs_bnxt_re };
 
 /* The four parts of a write() command, however it was sent. */
 struct parts {

@@ -21,6 +21,7 @@ enum object_type {
 	OBJECT_GEM,
 	OBJECT_SRQ,
 	OBJECT_AH,
+	OBJECT_PAGE,
 	OBJECT_TYPE_COUNT
 };
 
@@ -36,7 +37,7 @@ struct range {
 	uint64_t length;
 };
 
-#define MAX_PINS 3
+#define MAX_PINS 4
 
 struct event {
 	enum event_type type;

@@ -66,6 +66,7 @@ static const char *const type_names[OBJECT_TYPE_COUNT] = {
 	[OBJECT_GEM] = "GEM handle",
 	[OBJECT_SRQ] = "SRQ",
 	[OBJECT_AH] = "address handle",
+	[OBJECT_PAGE] = "shared page",
 };
 
 const char *field_name(enum field field)
@@ -130,7 +131,6 @@ static void registration_pins(const struct uverbs_request *request, struct event
 
 void uverbs_event(const struct uverbs_request *request, struct event *event)
 {
-	const struct uverbs_driver *driver = uverbs_driver(request->driver);
 	const struct uverbs_command *command = request->command;
 
 	*event = (struct event){ .new_fd = -1 };
@@ -164,8 +164,7 @@ void uverbs_event(const struct uverbs_request *request, struct event *event)
 		break;
 	case VERB_CREATE_CQ:
 	case VERB_CREATE_QP:
-		if (driver && driver->queue_pins)
-			driver->queue_pins(request, event);
+		uverbs_queue_pins(request, event);
 		break;
 	default:
 		break;

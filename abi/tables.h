@@ -49,13 +49,13 @@ struct uverbs_driver {
 	uint32_t id;
 	const struct uverbs_command *methods;
 	const struct uverbs_extension *extensions;
-	/* Adds the queue memory that the driver's part of a CQ or QP request names. */
+	/* As uverbs_queue_pins(), where the table in queues.c cannot say it. */
 	void (*queue_pins)(const struct uverbs_request *request, struct event *event);
 };
 
 extern const struct uverbs_command uverbs_methods[];
 extern const struct uverbs_command uverbs_write_commands[];
-extern const struct uverbs_driver uverbs_mlx5;
+extern const struct uverbs_driver uverbs_mlx5, uverbs_bnxt_re;
 
 /* NULL for a driver that adds nothing to the core. */
 const struct uverbs_driver *uverbs_driver(uint32_t id);

@@ -46,6 +46,7 @@ enum verb {
 	VERB_CREATE_AH,
 	VERB_OPEN_CHANNEL,
 	VERB_ARM_CQ,
+	VERB_SHARE_PAGE,
 	VERB_COUNT
 };
 
@@ -163,6 +164,9 @@ void uverbs_decode_write(struct uverbs_request *request, const void *data, size_
 
 /* What a request that succeeded has done. */
 void uverbs_event(const struct uverbs_request *request, struct event *event);
+
+/* Adds the memory that a request for a CQ or QP, of the type of @event's object, names. */
+void uverbs_queue_pins(const struct uverbs_request *request, struct event *event);
 
 void uverbs_describe(const struct uverbs_request *request, char *text, size_t size);
 const char *field_name(enum field field);

@@ -40,6 +40,13 @@
 		REQUIRED(AT(create_qp_resp, max_send_wr), OUT_BODY, OUTPUT,                       \
 			 sizeof(struct ib_uverbs_qp_cap))
 
+/* The extended command starts with the plain one. */
+#define MODIFY_QP_SLOTS                                                           \
+	IN(modify_qp, qp_handle, HANDLE), IN(modify_qp, attr_mask, FLAGS),        \
+		REQUIRED(0, BODY, INPUT, sizeof(struct ib_uverbs_modify_qp)),     \
+		IN(modify_qp, qp_state, STATE), IN(modify_qp, dest_qp_num, PEER), \
+		IN(modify_qp, qp_access_flags, ACCESS), IN(modify_qp, port_num, PORT)
+
 const struct uverbs_command uverbs_write_commands[] = {
 	{
 		.name = "REG_MR",
@@ -149,11 +156,14 @@ const struct uverbs_command uverbs_write_commands[] = {
 		.verb = VERB_MODIFY_QP,
 		.number = IB_USER_VERBS_CMD_MODIFY_QP,
 		.request_size = sizeof(struct ib_uverbs_modify_qp),
-		.slots = SLOTS(IN(modify_qp, qp_handle, HANDLE), IN(modify_qp, attr_mask, FLAGS),
-			       REQUIRED(0, BODY, INPUT, sizeof(struct ib_uverbs_modify_qp)),
-			       IN(modify_qp, qp_state, STATE), IN(modify_qp, dest_qp_num, PEER),
-			       IN(modify_qp, qp_access_flags, ACCESS),
-			       IN(modify_qp, port_num, PORT)),
+		.slots = SLOTS(MODIFY_QP_SLOTS),
+	},
+	{
+		.name = "EX_MODIFY_QP",
+		.verb = VERB_MODIFY_QP,
+		.number = EXTENDED(MODIFY_QP),
+		.request_size = sizeof(struct ib_uverbs_modify_qp),
+		.slots = SLOTS(MODIFY_QP_SLOTS),
 	},
 	{
 		/* A provider whose queues are shared sends it with no work requests. */

@@ -310,7 +310,7 @@ const struct subcommand fuzz_command = {
 		"distinct title gets a folder in DIR/findings/. Ctrl-C stops it in good order.\n\n"
 		"  --target NAME     all, mr, mw, buffer, import, umem, dmabuf, drm or pyverbs\n"
 		"                    (default: all, which is all but pyverbs)\n"
-		"  --provider NAME   mlx5 or rxe (default: both)\n"
+		"  --provider NAME   one of those that `verbsfuzz ops` lists (default: all)\n"
 		"  --engine NAME     libfuzzer (the default) or afl\n" SANITIZER_HELP
 		"  --time SECONDS    0 for no limit (default: 60)\n"
 		"  --jobs N          processes to run (default: 1)\n"

@@ -1,6 +1,11 @@
 /* verbsfuzz ops */
+#include <string.h>
+
 #include "cli/catalogue.h"
 #include "cli/runner.h"
+#include "seam/settings.h"
+
+#define NAME_COLUMNS 28
 
 static bool settings_wanted;
 
@@ -59,11 +64,51 @@ static void print_op(const json_object *op, const char *version)
 		separator = ", ";
 	}
 	printf(")\n    %s [", json_text(op, "summary"));
-	if (json_flag(op, "supported"))
+	if (json_flag(op, "supported") && json_count(json_get(op, "providers")) == PROVIDER_COUNT)
+		fputs("every provider", stdout);
+	else if (json_flag(op, "supported"))
 		print_joined(json_get(op, "providers"), ", ");
 	else
 		printf("unsupported: rdma-core %s lacks it", version);
 	puts("]");
+}
+
+static bool has_provider(const json_object *op, const char *wanted)
+{
+	json_object *name;
+
+	for_each_element(name, json_get(op, "providers"))
+		if (!strcmp(json_object_get_string(name), wanted))
+			return true;
+	return false;
+}
+
+/* The names of the columns are written downwards. */
+static void print_table(const json_object *ops)
+{
+	const char *const *names = setting_table[SETTING_PROVIDER].words;
+	size_t longest = 0;
+	json_object *op;
+
+	for (enum provider_id id = 0; id < PROVIDER_COUNT; id++)
+		longest = MAX(longest, strlen(names[id]));
+	puts("\nThe ops that only some providers have:\n");
+	for (size_t left = longest; left; left--) {
+		printf("%*s", NAME_COLUMNS, "");
+		for (enum provider_id id = 0; id < PROVIDER_COUNT; id++)
+			printf(" %c", left <= strlen(names[id]) ?
+					      names[id][strlen(names[id]) - left] :
+					      ' ');
+		putchar('\n');
+	}
+	for_each_element(op, ops) {
+		if (json_count(json_get(op, "providers")) == PROVIDER_COUNT)
+			continue;
+		printf("%-*s", NAME_COLUMNS, json_text(op, "name"));
+		for (enum provider_id id = 0; id < PROVIDER_COUNT; id++)
+			fputs(has_provider(op, names[id]) ? " x" : " .", stdout);
+		putchar('\n');
+	}
 }
 
 static enum exit_status list_ops(int count, char **names)
@@ -81,6 +126,8 @@ static enum exit_status list_ops(int count, char **names)
 			if (count)
 				print_details(op);
 		}
+		if (!count)
+			print_table(json_get(reply, "ops"));
 	}
 	json_object_put(reply);
 	return EXIT_CLEAN;
@@ -90,8 +137,8 @@ const struct subcommand ops_command = {
 	.name = "ops",
 	.summary = "list the calls and settings that a program can use",
 	.usage = "[OPTION...] [NAME...]",
-	.help = "Lists the ops, with the providers that have each. For a NAME, also gives the\n"
-		"arguments' types, defaults and named values.\n\n"
+	.help = "Lists the ops, and then a table of the providers that have each. For a NAME, it\n"
+		"gives the arguments' types, defaults and named values.\n\n"
 		"  --settings        list the settings of a program's header instead\n",
 	.options = (const struct option[]){ { "settings", no_argument, NULL, 's' }, {} },
 	.take_option = take_option,

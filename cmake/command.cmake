@@ -12,6 +12,8 @@ target_link_libraries(verbsfuzz PRIVATE PkgConfig::JSON_C PkgConfig::LIBZIP)
 target_compile_definitions(verbsfuzz PRIVATE VERSION="${PROJECT_VERSION}")
 set_target_properties(verbsfuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/corpus" "${PROJECT_BINARY_DIR}/seeds" SYMBOLIC)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/corpus-providers" "${PROJECT_BINARY_DIR}/seeds-providers"
+     SYMBOLIC)
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/scope.txt" "${PROJECT_BINARY_DIR}/scope.txt" SYMBOLIC)
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/scripts" "${PROJECT_BINARY_DIR}/scripts" SYMBOLIC)
 

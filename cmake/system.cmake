@@ -4,7 +4,7 @@ pkg_check_modules(INSTALLED REQUIRED IMPORTED_TARGET
                   libibverbs libmlx5 libdrm libdrm_amdgpu libdrm_radeon)
 # The library's version is 1.MINOR.RELEASE.PATCH.
 string(REGEX MATCH "[0-9]+\\.[0-9]+$" version "${INSTALLED_libibverbs_VERSION}")
-detect_features("${version}" "${INSTALLED_libibverbs_INCLUDEDIR}/infiniband/verbs.h"
+detect_features("${version}" "${PROVIDER_NAMES}" "${INSTALLED_libibverbs_INCLUDEDIR}/infiniband/verbs.h"
                 "${INSTALLED_libmlx5_INCLUDEDIR}/infiniband/mlx5dv.h")
 
 sources_of(front_end_sources seam/preload)

@@ -6,10 +6,10 @@ add_harnessed(pack libexec fuzz/targets/pack.c)
 add_library(engine OBJECT fuzz/targets/target.c fuzz/targets/mutator.c fuzz/targets/feedback.c)
 target_compile_options(engine PRIVATE ${SANITIZER_FLAGS})
 
-function(pack_target name pattern)
+function(pack_target name)
   set(stem "${PROJECT_BINARY_DIR}/targets/${name}_fuzzer")
   set(scratch "${PROJECT_BINARY_DIR}/generated/seeds-${name}")
-  file(GLOB seeds CONFIGURE_DEPENDS "${pattern}")
+  file(GLOB seeds CONFIGURE_DEPENDS ${ARGN})
   add_custom_command(OUTPUT "${stem}.dict" "${stem}_seed_corpus.zip"
     COMMAND "${CMAKE_COMMAND}" -E rm -rf "${scratch}"
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${scratch}"
@@ -26,7 +26,11 @@ endfunction()
 
 function(add_fuzz_target name)
   string(REGEX REPLACE "^all$" "*" folder "${name}")
-  pack_target(${name} "corpus/${folder}/*.vf")
+  set(patterns "corpus/${folder}/*.vf")
+  if(name MATCHES "^(all|buffer)$")
+    list(APPEND patterns "corpus-providers/*.vf")
+  endif()
+  pack_target(${name} ${patterns})
   add_harnessed(target-${name} targets fuzz/targets/${name}.c $<TARGET_OBJECTS:engine>
                 "${PROJECT_BINARY_DIR}/targets/${name}_fuzzer.dict")
   set_target_properties(target-${name} PROPERTIES OUTPUT_NAME ${name}_fuzzer)

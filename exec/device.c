@@ -12,7 +12,7 @@ static bool working;
 
 static bool is_needed(void)
 {
-	const struct qp *qp = machine.provider->queues->rings_by_store ? all_qps : NULL;
+	const struct qp *qp = nic_needs_polling() ? all_qps : NULL;
 
 	while (qp && qp->state == QP_RESET)
 		qp = qp->next;

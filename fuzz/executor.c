@@ -5,6 +5,7 @@
 #include "fuzz/keys.h"
 #include "fuzz/known/known.h"
 #include "fuzz/ops/library.h"
+#include "fuzz/ops/providers.h"
 #include "fuzz/python/python.h"
 
 struct execution execution;
@@ -191,7 +192,8 @@ static void run_step(size_t index)
 		step_judge(step, count_unmodelled() != unmodelled);
 		if (step->status == STATUS_OK)
 			release_arguments(step);
-		objects_check_unclaimed();
+		objects_check_unclaimed(step->status == STATUS_OK &&
+					call->op->makes == KIND_CONTEXT);
 		if (step->facts & FACT(FORK_TRACKING))
 			pages_check_fork();
 	}
@@ -229,7 +231,7 @@ static void append_step(const struct op *op, size_t argument)
 /* A program that has a connection gets its keys tried, whether or not it asks. */
 static void check_keys(void)
 {
-	for (size_t index = execution.own_calls; index--;) {
+	for (size_t index = execution.own_calls; device_does_work() && index--;) {
 		const struct object *held = model_object(index);
 
 		if (held && held->alive && held->kind == KIND_CONNECTION) {

@@ -28,9 +28,10 @@ enum fact {
 	/* Of a call alone */
 	FACT_FAULTED, /* a call into pyverbs that has a fault, fired or not */
 	FACT_RAISED,
-	FACT_PARENT,  /* the program still holds something that was made from its object */
+	FACT_PARENT,	  /* the program still holds something that was made from its object */
+	FACT_TWINS_CHILD, /* and something among that was made from a twin */
 	FACT_GARBAGE, /* its object has a child in a cycle, or goes into one after its parent was
-			 dropped */
+				 dropped */
 	FACT_NO_MR,   /* a bind without one */
 	FACT_FLUSHING,
 	FACT_QUEUE_FULL, /* ibv_wr_*() on a send queue with no room */
@@ -67,6 +68,7 @@ static inline const char *fact_name(enum fact fact)
 		[FACT_FAULTED] = "faulted",
 		[FACT_RAISED] = "raised",
 		[FACT_PARENT] = "parent",
+		[FACT_TWINS_CHILD] = "twins_child",
 		[FACT_GARBAGE] = "garbage",
 		[FACT_NO_MR] = "no_mr",
 		[FACT_FLUSHING] = "flushing",

@@ -80,9 +80,11 @@ static void check_failure(const struct step *step)
 	execution.astray = true;
 }
 
-/* Whether the settings take away something that the default machine has. */
+/* Whether the provider or the settings take away something that the default machine has. */
 static bool machine_is_reduced(void)
 {
+	if (!provider_in(setting(SETTING_PROVIDER), WHOLLY_MODELLED))
+		return true;
 	for (enum setting_id id = SETTING_PROVIDER + 1; id < SETTING_COUNT; id++)
 		if (!setting_is_environment(id) && setting(id) != setting_table[id].fallback)
 			return true;
@@ -144,6 +146,8 @@ static void check_target(const struct step *step)
 					     .made = &target->made, .of_call = true),
 				     "the call succeeded, but the %s with handle %u is still there",
 				     object_type_name(target->type), target->handle);
+	if (step->status == STATUS_OK)
+		objects_check_companions(target);
 	if (step->status == STATUS_FAILED && !target->alive)
 		finding_assert_fatal(
 			FINDING(RESULTS, MEDIUM, "failure that cannot be retried",

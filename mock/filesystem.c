@@ -1,6 +1,7 @@
 #include "mock/filesystem.h"
 
 #include <fcntl.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/sysmacros.h>
@@ -47,33 +48,54 @@ static const char *device_name(void)
 	return machine.provider->device_name;
 }
 
+PRINTF_LIKE(1, 2) static const char *line_of(const char *format, ...)
+{
+	const size_t size = 64;
+	char *text = pool_allocate(size);
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(text, size, format, arguments);
+	va_end(arguments);
+	return text;
+}
+
 static const char *driver_abi(void)
 {
-	return machine.provider->abi_version;
+	return line_of("%u\n", provider_hardware().abi_version);
+}
+
+static const char *node_kind(void)
+{
+	static const char *const names[] = {
+		[1] = "1: CA\n", [4] = "4: RNIC\n", [7] = "7: unspecified\n"
+	};
+
+	return names[node_type()];
 }
 
 static bool has_modalias(void)
 {
-	return device_present() && machine.provider->modalias;
+	return device_present() && provider_hardware().vendor;
 }
 
 static const char *modalias(void)
 {
-	return machine.provider->modalias;
+	struct hardware hardware = provider_hardware();
+
+	return line_of("pci:v%08Xd%08Xsv%08Xsd00000000bc02sc07i00\n", hardware.vendor,
+		       hardware.device, hardware.vendor);
 }
 
 static const char *huge_page_count(void)
 {
-	static char text[24];
-
-	snprintf(text, sizeof(text), "%llu\n", (unsigned long long)configured(SETTING_HUGE_PAGES));
-	return text;
+	return line_of("%llu\n", (unsigned long long)configured(SETTING_HUGE_PAGES));
 }
 
 static const char *first_gid(void)
 {
-	return machine.provider->is_roce ? "0000:0000:0000:0000:0000:ffff:c000:0201\n" :
-					   "fe80:0000:0000:0000:0200:00ff:fe00:0001\n";
+	return provider_hardware().link == LINK_ROCE ? "0000:0000:0000:0000:0000:ffff:c000:0201\n" :
+						       "fe80:0000:0000:0000:0200:00ff:fe00:0001\n";
 }
 
 static ssize_t discard(struct file *file, const void *data, size_t size,
@@ -98,12 +120,13 @@ static const struct node nodes[] = {
 	{ VERBS "/uverbs0/dev", device_present, .text = "231:192\n" },
 	{ VERBS "/uverbs0/abi_version", device_present, .generate = driver_abi },
 	{ DEVICE, .exists = device_present },
-	{ DEVICE "/node_type", device_present, .text = "1: CA\n" },
+	{ DEVICE "/node_type", device_present, .generate = node_kind },
 	{ DEVICE "/node_guid", device_present, .text = "0200:00ff:fe00:0001\n" },
 	{ DEVICE "/device/modalias", has_modalias, .generate = modalias },
-	{ "/dev/infiniband/uverbs0", device_present, .open = uverbs_open, .major = 231,
-	  .minor = 192 },
-	{ "/dev/char/231:192", device_present, .open = uverbs_open, .major = 231, .minor = 192 },
+	{ "/dev/infiniband/uverbs0", device_present, .open = uverbs_open, .major = UVERBS_MAJOR,
+	  .minor = UVERBS_MINOR },
+	{ "/dev/char/231:192", device_present, .open = uverbs_open, .major = UVERBS_MAJOR,
+	  .minor = UVERBS_MINOR },
 	{ .path = "/dev/char" },
 	{ "/dev/null", .open = open_null, .major = 1, .minor = 3 },
 	{ "/dev/dma_heap/system", has_system_heap, .open = dma_heap_open, .major = 249 },

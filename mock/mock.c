@@ -87,6 +87,7 @@ const struct backend mock_backend = {
 #endif
 	.find_gpu = gpu_find,
 	.export_cuda = nvidia_export,
+	.netlink_device = provider_netlink_device,
 	.progress = nic_progress,
 	.remove_device = uverbs_remove_device,
 	.unmodelled = count_unmodelled,

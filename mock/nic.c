@@ -348,9 +348,14 @@ void nic_run(struct qp *qp)
 	flush_receives(qp);
 }
 
+bool nic_needs_polling(void)
+{
+	return machine.provider->queues && machine.provider->queues->rings_by_store;
+}
+
 void nic_progress(void)
 {
-	if (machine.provider->queues->rings_by_store)
+	if (nic_needs_polling())
 		for (struct qp *qp = all_qps; qp; qp = qp->next)
 			nic_run(qp);
 }

@@ -93,6 +93,8 @@ struct queue_operations {
 
 /* Does the work that has been posted to @qp, or flushes it. */
 void nic_run(struct qp *qp);
+/* Whether work can be posted without a system call, so that nic_progress() must find it. */
+bool nic_needs_polling(void);
 void nic_progress(void);
 
 static inline struct srq *srq_of(const struct qp *qp)

@@ -17,6 +17,6 @@ rdma_core=${SRC-}/rdma-core libdrm=${SRC-}/libdrm
 # $WORK outlives a build, and CMake reads the compilers and their flags only once.
 folder=$build/$(md5sum <<<"$CC $CXX $CFLAGS $CXXFLAGS $LIB_FUZZING_ENGINE" | cut -c -8)
 cmake -G Ninja -S "$root" -B "$folder" -DVERBSFUZZ_EXTERNAL=ON \
-	"-DRDMA_CORE_SOURCE=$rdma_core" "-DLIBDRM_SOURCE=$libdrm"
+	"-DRDMA_CORE_SOURCE=$rdma_core" "-DLIBDRM_SOURCE=$libdrm" "-DVERBSFUZZ_PROVIDERS=${VERBSFUZZ_PROVIDERS-}"
 ninja -C "$folder"
 cp "$folder"/targets/*_fuzzer* "$OUT"

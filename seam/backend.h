@@ -15,6 +15,7 @@
 
 #include "abi/drm.h"
 #include "abi/uverbs.h"
+#include "seam/netlink.h"
 #include "seam/settings.h"
 
 /* Asks for memory whose contents do not matter. Linux ignores the flag. */
@@ -69,6 +70,9 @@ struct backend {
 	int (*find_gpu)(enum gpu_driver driver, unsigned int nth, bool render);
 	/* A dma-buf of new memory on an NVIDIA GPU; -ENODEV if there is none. */
 	int (*export_cuda)(size_t size);
+
+	/* May be left out. See netlink.h. */
+	const struct netlink_device *(*netlink_device)(void);
 
 	/* Lets the device work. A doorbell is a store that no seam sees. */
 	void (*progress)(void);

@@ -55,6 +55,10 @@ struct kernel_object {
 	bool alive;
 	bool on_demand;
 	bool claimed; /* a wrapper that the program holds stands, or stood, for it */
+	/* The object of the program's that the library made this one for, and must destroy it with.
+	 */
+	struct kernel_object *owner;
+	unsigned int companions; /* live objects that it is the owner of */
 	const struct descriptor *through;
 	unsigned int pin_count;
 	struct range pins[MAX_PINS];
@@ -69,8 +73,11 @@ struct kernel_object *objects_check_destroy(const struct open_file *file, enum o
 void objects_apply(const struct descriptor *descriptor, const struct event *event);
 /* The object of @type that this call has made for its caller; NULL if there is none. */
 struct kernel_object *objects_claim(enum object_type type);
-/* After a call, and after its result has claimed its object. */
-void objects_check_unclaimed(void);
+/* After a call, and after its result has claimed its object. What a call that @opened a context
+ * has made may last as long as that. */
+void objects_check_unclaimed(bool opened);
+/* After a call that destroyed @owner. */
+void objects_check_companions(const struct kernel_object *owner);
 /* @descriptor, through which the library made objects for its own use, has just been closed. */
 void objects_close(const struct descriptor *descriptor);
 void objects_reset(void);

@@ -70,5 +70,6 @@ int seam_shmremove(int id);
 /* locks.c: called before the real function */
 void seam_lock(const volatile void *lock);
 void seam_unlock(const volatile void *lock);
+void seam_destroy_lock(const volatile void *lock);
 
 #endif

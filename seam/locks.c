@@ -49,6 +49,15 @@ void seam_unlock(const volatile void *lock)
 		held[position] = held[held_count];
 }
 
+void seam_destroy_lock(const volatile void *lock)
+{
+	if (position_of(lock) == held_count)
+		return;
+	finding_assert(FINDING(LOCKS, NOTE, "lock destroyed while it is held"),
+		       "POSIX leaves that undefined, but nobody can wait for it any more");
+	seam_unlock(lock);
+}
+
 void locks_check_none_held(void)
 {
 	if (held_count)

@@ -26,6 +26,8 @@ static bool may_destroy(const struct kernel_object *object)
 	if (object == seam.call.target || seam.call.any_target ||
 	    object->made.call == seam.call.index)
 		return true;
+	if (object->owner)
+		return object->owner == seam.call.target;
 	return seam.call.releases && !object->claimed;
 }
 
@@ -70,6 +72,8 @@ static void retire(struct kernel_object *object)
 {
 	pages_unpin(object);
 	object->alive = false;
+	if (object->owner)
+		object->owner->companions--;
 	origin_capture(&object->released);
 }
 
@@ -116,19 +120,45 @@ struct kernel_object *objects_claim(enum object_type type)
 	return NULL;
 }
 
-void objects_check_unclaimed(void)
+void objects_check_unclaimed(bool opened)
 {
+	struct kernel_object *result = NULL;
+
+	for (size_t i = 0; i < recent_count; i++)
+		if (recent[i]->claimed)
+			result = recent[i];
 	while (recent_count) {
 		struct kernel_object *object = recent[--recent_count];
 
 		if (seam.call.any_target)
 			object->claimed = !is_internal(object->type);
-		if (object->alive && !object->claimed && !is_internal(object->type))
+		if (!object->alive || object->claimed || is_internal(object->type) || opened)
+			continue;
+		if (!result)
 			finding_assert_fatal(
 				FINDING(KERNEL_OBJECTS, MEDIUM, "object left with no wrapper",
 					.made = &object->made, .of_call = true),
 				"the call made a %s, handle %u, that the caller can never destroy",
 				object_type_name(object->type), object->handle);
+		object->owner = result;
+		result->companions++;
+	}
+}
+
+void objects_check_companions(const struct kernel_object *owner)
+{
+	const struct open_file *file = owner->through->file;
+
+	for (size_t handle = 0; owner->companions && handle < file->capacity; handle++) {
+		const struct kernel_object *object = file->objects[handle];
+
+		if (object && object->alive && object->owner == owner)
+			finding_assert(FINDING(KERNEL_OBJECTS, MEDIUM,
+					       "object outlives what it was made for",
+					       .made = &object->made, .of_call = true),
+				       "the %s is gone, but its %s, handle %zu, is still there",
+				       object_type_name(owner->type),
+				       object_type_name(object->type), handle);
 	}
 }
 

@@ -115,9 +115,12 @@ static int planned_fault(const struct passage *passage, const struct kernel_obje
 
 	if (!request->command || request->error || request->command->cannot_fail)
 		return 0;
-	/* If the destroy on an error path fails as well, there is nothing that a library could do.
+	/*
+	 * If the destroy on an error path fails as well, there is nothing that a library could do.
+	 * Nor is there once it has destroyed the caller's object, and goes on to those that it made
+	 * for itself.
 	 */
-	if (doomed && doomed->made.call == seam.call.index)
+	if (doomed && (doomed->made.call == seam.call.index || !doomed->claimed))
 		return 0;
 	if (!seam.backend->implements(passage->descriptor->fd, request))
 		return 0;

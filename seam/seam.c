@@ -133,3 +133,11 @@ void seam_trace(const char *format, ...)
 	va_end(arguments);
 	seam.on_trace(line);
 }
+
+/* A shared libibverbs looks for it by name. */
+__attribute__((visibility("default"))) const struct netlink_device *seam_netlink_device(void)
+{
+	return seam.backend && seam.backend->netlink_device && !seam.devices_hidden ?
+		       seam.backend->netlink_device() :
+		       NULL;
+}

@@ -7,6 +7,9 @@
 
 #define WORDS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
+#define PROVIDER_NAME(id, name) #name,
+
+static const char *const provider_names[] = { FOR_EACH_PROVIDER(PROVIDER_NAME) NULL };
 static const char environment[] = "env";
 static const char *const off_on[] = { "off", "on", NULL };
 static const char *const allocation_types[] = { "ANON",	       "HUGE", "CONTIG", "PREFER_CONTIG",
@@ -30,8 +33,7 @@ static const char *const allocation_types[] = { "ANON",	       "HUGE", "CONTIG",
 	}
 
 const struct setting setting_table[SETTING_COUNT] = {
-	[SETTING_PROVIDER] = { "provider", NULL, WORDS("mlx5", "rxe"), 0, 0,
-			       "the device's driver" },
+	[SETTING_PROVIDER] = { "provider", NULL, provider_names, 0, 0, "the device's driver" },
 	[SETTING_KERNEL] = { "kernel", NULL, WORDS("7.2", "6.12", "5.4", "4.18", "4.14"), 0, 0,
 			     "the kernel release, which decides what requests exist" },
 	[SETTING_ODP] = { "device", "odp", WORDS("implicit", "explicit", "off"), 0, 0,
@@ -54,6 +56,10 @@ const struct setting setting_table[SETTING_COUNT] = {
 	[SETTING_FIRST_UAR] = { "device", "first_uar", NULL, 16, 1 << 23,
 				"the first doorbell page's id" },
 	[SETTING_FIRST_QP] = { "device", "first_qp", NULL, 0, 1 << 23, "added to every QP number" },
+	[SETTING_GENERATION] = { "device", "generation", WORDS("newest", "older", "oldest"), 0, 0,
+				 "of the hardware, for the providers that tell them apart" },
+	[SETTING_DOORBELL_OFFSET] = { "device", "doorbell_offset", NULL, 0, 4088,
+				      "where in its page a doorbell lies, on efa; likewise the clock on mlx4" },
 	[SETTING_MAX_OBJECTS] = LIMIT("objects", 1 << 20, "kernel objects that the device holds"),
 	[SETTING_LOCKED_PAGES] = LIMIT("locked_pages", 1 << 20, "pages that may be pinned"),
 	[SETTING_OPEN_FILES] = LIMIT("files", 1024, "descriptors that may be opened"),
@@ -137,6 +143,10 @@ unsigned int settings_release(const struct settings *settings)
 {
 	static const unsigned int releases[] = { RELEASE(7, 2), RELEASE(6, 12), RELEASE(5, 4),
 						 RELEASE(4, 18), RELEASE(4, 14) };
+	uint64_t provider = settings_get(settings, SETTING_PROVIDER);
+	uint64_t age = settings_get(settings, SETTING_KERNEL);
 
-	return releases[settings_get(settings, SETTING_KERNEL)];
+	if (provider_in(provider, RECENT_PROVIDERS))
+		age = 0;
+	return releases[provider_in(provider, WHOLLY_MODELLED) ? age : MIN(age, 1)];
 }

@@ -8,7 +8,7 @@
 #ifndef SEAM_SETTINGS_H
 #define SEAM_SETTINGS_H
 
-#include "abi/util.h"
+#include "seam/providers.h"
 
 enum setting_id {
 	SETTING_PROVIDER,
@@ -52,13 +52,17 @@ enum setting_id {
 	SETTING_HUGE_RC,
 	SETTING_CQ_MAX_BLOCK,
 	SETTING_CQ_MIN_BLOCK,
+	SETTING_GENERATION,
+	SETTING_DOORBELL_OFFSET,
 	SETTING_COUNT
 };
 
-enum provider_id {
-	PROVIDER_MLX5,
-	PROVIDER_RXE,
-	PROVIDER_COUNT
+/* Of a device's hardware. A provider that has fewer gives its newest in place of the rest. */
+enum generation {
+	GENERATION_NEWEST,
+	GENERATION_OLDER,
+	GENERATION_OLDEST,
+	GENERATION_COUNT
 };
 
 enum odp_support {
@@ -105,7 +109,7 @@ bool settings_shape_machine(const struct settings *settings);
 /* Keeps the environment, and takes all else from @machine. */
 void settings_take_machine(struct settings *settings, const struct settings *machine);
 
-/* As RELEASE() writes it. */
+/* As RELEASE() writes it. It is never older than the provider's model. */
 unsigned int settings_release(const struct settings *settings);
 
 #endif

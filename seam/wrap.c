@@ -271,6 +271,21 @@ WRAP(int, pthread_spin_lock, pthread_spinlock_t *lock)
 	return 0;
 }
 
+WRAP(int, pthread_spin_trylock, pthread_spinlock_t *lock)
+{
+	int error = pthread_spin_trylock(lock);
+
+	if (!error)
+		seam_lock(lock);
+	return error;
+}
+
+WRAP(int, pthread_spin_destroy, pthread_spinlock_t *lock)
+{
+	seam_destroy_lock(lock);
+	return pthread_spin_destroy(lock);
+}
+
 WRAP(int, pthread_spin_unlock, pthread_spinlock_t *lock)
 {
 	seam_unlock(lock);

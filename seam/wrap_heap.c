@@ -66,6 +66,12 @@ WRAP(int, posix_memalign, void **result, size_t alignment, size_t size)
 	return 0;
 }
 
+WRAP(void *, memalign, size_t alignment, size_t size)
+{
+	seam_note_libc_call("memalign");
+	return allocate(size, power_of_two_above(MAX(alignment, sizeof(void *))), 0);
+}
+
 WRAP(void, free, void *pointer)
 {
 	int saved = errno;

@@ -68,6 +68,11 @@ build_edited() {
 	PATH=$edited/bin:$PATH
 }
 
+# Whatever the test builds from here on has only mlx5 and rxe, which saves most of a minute.
+build_fewer_providers() {
+	export VERBSFUZZ_PROVIDERS=mlx5
+}
+
 # has_ended PID...
 has_ended() {
 	! ps -o stat= -p "$*" | grep -qv Z
@@ -98,7 +103,7 @@ shows_its_bug() {
 	case $(sed -n 's/^ \* Shows:  //p' "$1.c") in
 	*'; or a crash') (($2)) && grep -Eq 'BUG: |ERROR: AddressSanitizer' "$1.out" ;;
 	'"BUG'*) (($2 == 1)) && grep -q 'BUG: ' "$1.out" ;;
-	'a crash') (($2)) && grep -Eq 'AddressSanitizer: (SEGV|ABRT)' "$1.out" ;;
+	'a crash') (($2)) && grep -Eq 'AddressSanitizer: (SEGV|ABRT|FPE)|Assertion .* failed' "$1.out" ;;
 	'a sanitizer'*) grep -Eq 'runtime error|ERROR: AddressSanitizer' "$1.out" ;;
 	*'verbsfuzz exec'*) (($2)) && grep -Eq '^kernel objects: ' "$1.out" ;;
 	*) false ;;

@@ -81,8 +81,8 @@ static void print_table(const json_object *result)
 
 static enum exit_status coverage(int count, char **paths)
 {
-	char *seeds = own_path("seeds/"), *own_scope = own_path("scope.txt"), *scratch, *runner,
-	     *raw, *profile;
+	char *seeds[] = { own_path("seeds/"), own_path("seeds-providers/") };
+	char *own_scope = own_path("scope.txt"), *scratch, *runner, *raw, *profile;
 	json_object *result;
 
 	runner = built_path("coverage", "libexec/runner", "runner");
@@ -94,7 +94,7 @@ static enum exit_status coverage(int count, char **paths)
 
 	runner_variant = "coverage";
 	failed_calls = json_object_new_object();
-	bad += inputs_visit(count ?: 1, count ? paths : &seeds, run_one);
+	bad += inputs_visit(count ?: (int)ARRAY_SIZE(seeds), count ? paths : seeds, run_one);
 	runner_finish();
 	if (!programs)
 		return EXIT_USAGE;

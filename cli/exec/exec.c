@@ -168,6 +168,20 @@ static void print_summary(const json_object *summary)
 	fputc('\n', out);
 }
 
+static void check_provider(void)
+{
+	uint64_t provider = settings_get(&board.settings, SETTING_PROVIDER);
+	const char *name = setting_table[SETTING_PROVIDER].words[provider];
+
+	if (provider_in(provider, FOUND_BY_NETLINK) && !instrumented)
+		die(EXIT_USAGE,
+		    "only the instrumented libibverbs can find a fake %s device; add --libs instrumented",
+		    name);
+	if (!provider_in(provider, WHOLLY_MODELLED))
+		say("warning: a fake %s device makes and destroys objects, but does no work that is posted to it",
+		    name);
+}
+
 static enum exit_status execute(int count, char **command)
 {
 	json_object *summary = json_object_new_object();
@@ -178,6 +192,7 @@ static enum exit_status execute(int count, char **command)
 		die(EXIT_USAGE, "name a program to run: verbsfuzz exec -- COMMAND...");
 	if (sweeping && board.fault_count)
 		die(EXIT_USAGE, "--sweep chooses its own faults, so it takes no --fail");
+	check_provider();
 	board.lists_points = sweeping;
 	board.reports_crashes = sweeping || board.fault_count;
 	json_put_array(summary, "findings");
@@ -210,7 +225,7 @@ const struct subcommand exec_command = {
 	.help = "Runs an unmodified, dynamically linked program on the fake NIC and GPUs. Reports\n"
 		"what it leaks, closes twice, or frees while it is registered. Exits with the\n"
 		"program's own status, or with 1 on a finding.\n\n"
-		"  --provider NAME   mlx5 (the default) or rxe\n"
+		"  --provider NAME   mlx5 (the default), rxe, or another of `verbsfuzz ops`\n"
 		"  --gpu DRIVER      only this GPU: amdgpu, i915, radeon, vgem or none\n"
 		"  --libs WHICH      system (the default) for the program's own, or instrumented\n"
 		"  --set LINE        a line of a program's header, such as 'kernel 6.12'\n"

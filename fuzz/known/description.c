@@ -74,15 +74,33 @@ static const char *parse_setting(struct condition *condition, char *names)
 	return NULL;
 }
 
+static const char *parse_providers(struct rule *rule, char *names)
+{
+	while (names) {
+		const char *name = strsep(&names, "|");
+		enum provider_id id = 0;
+
+		while (id < PROVIDER_COUNT &&
+		       strcasecmp(name, setting_table[SETTING_PROVIDER].words[id]) != 0)
+			id++;
+		if (id == PROVIDER_COUNT)
+			return "unknown provider";
+		rule->providers |= BIT(id);
+	}
+	return NULL;
+}
+
 static const char *parse_comparison(struct condition *condition, char *word)
 {
-	char *sign = word + strcspn(word, ">&"), *end;
+	char *sign = word + strcspn(word, "><&"), *end;
 	bool at_least = !strncmp(sign, ">=", 2);
 
-	if (!at_least && *sign != '&')
+	if (!at_least && *sign != '<' && *sign != '&')
 		return "unknown condition";
-	*condition = (struct condition){ at_least ? CONDITION_AT_LEAST : CONDITION_HAS_BITS, word,
-					 strtoull(sign + 1 + at_least, &end, 0) };
+	*condition = (struct condition){ at_least     ? CONDITION_AT_LEAST :
+					 *sign == '<' ? CONDITION_BELOW :
+							CONDITION_HAS_BITS,
+					 word, strtoull(sign + 1 + at_least, &end, 0) };
 	*sign = '\0';
 	return *end ? "not a number" : NULL;
 }
@@ -98,6 +116,8 @@ static const char *parse_condition(struct rule *rule, char *word)
 
 	if (after(word, "call="))
 		return parse_calls(rule, after(word, "call="));
+	if (after(word, "provider="))
+		return parse_providers(rule, after(word, "provider="));
 	if (after(word, "with="))
 		return parse_fact(&rule->with, after(word, "with="));
 	if (after(word, "without="))
@@ -123,7 +143,7 @@ static const char *parse_rule(struct known *known, enum action action, const cha
 	words = rule->words = strdup(text);
 	while (!error && (word = strsep(&words, " ")))
 		error = parse_condition(rule, word);
-	if (!error && !rule->with && !rule->without && !rule->condition_count)
+	if (!error && !rule->with && !rule->without && !rule->providers && !rule->condition_count)
 		return "a rule must be narrower than a whole call";
 	return error;
 }

@@ -47,6 +47,8 @@ static bool condition_holds(const struct condition *condition, const struct step
 		return false;
 	if (condition->type == CONDITION_AT_LEAST)
 		return call_value(step->call, argument) >= condition->value;
+	if (condition->type == CONDITION_BELOW)
+		return call_value(step->call, argument) < condition->value;
 	return call_value(step->call, argument) & condition->value;
 }
 
@@ -54,6 +56,8 @@ static bool rule_holds(const struct rule *rule, const struct step *step)
 {
 	const struct op *const *op = rule->ops;
 
+	if (rule->providers && !provider_in(setting(SETTING_PROVIDER), rule->providers))
+		return false;
 	while (*op && *op != step->call->op)
 		op++;
 	if ((rule->ops[0] && !*op) || ~step->facts & rule->with || step->facts & rule->without ||

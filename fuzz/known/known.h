@@ -18,6 +18,7 @@ enum condition_type {
 	CONDITION_FAILED,   /* a libc call of a kind failed under a function */
 	CONDITION_SETTING,  /* a setting is given */
 	CONDITION_AT_LEAST, /* an argument's value */
+	CONDITION_BELOW,
 	CONDITION_HAS_BITS,
 };
 
@@ -39,6 +40,7 @@ struct rule {
 	char *words;		  /* a copy of it, which the conditions point into */
 	const struct op *ops[48]; /* any of these; or any at all, if there is none */
 	uint64_t with, without;	  /* facts */
+	uint64_t providers;	  /* any of these; or any at all, if there is none */
 	size_t condition_count;
 	struct condition conditions[MAX_CONDITIONS];
 };

@@ -76,7 +76,7 @@ static bool prepare_binding(struct step *step, struct binding *binding, enum ibv
 		binding->under ? binding->under->length - MIN(offset, binding->under->length) : 0);
 	info->mw_access_flags = number(step, "access");
 	old = binding->window->resource->state;
-	binding->sound = is_sound(binding, type) && !old->obscure;
+	binding->sound = is_sound(binding, type) && !old->obscure && device_does_work();
 	if (!binding->mr)
 		step->facts |= FACT(NO_MR);
 	unsure_if(step, !binding->sound || binding->connection->state != CONNECTION_READY);
@@ -141,12 +141,15 @@ static void bind_type_1(struct step *step)
 	invalid_if(step, !info->mr && (info->addr || info->length), "a range needs an MR");
 	invalid_if(step, binding.under && binding.under->pd != pd_of(binding.window),
 		   "the MR is of another protection domain");
-	invalid_if(step, info->mw_access_flags & IBV_ACCESS_ZERO_BASED,
-		   "a type 1 window cannot be zero-based");
+	doubtful_if(step, info->mw_access_flags & IBV_ACCESS_ZERO_BASED,
+		    "a type 1 window cannot be zero-based");
 	/* The library compares pointers, so it may tell a PD from its twin or its parent domain. */
 	unsure_if(step, info->mr && info->mr->pd != mw->pd);
 	if (perform(step, binding.connection, &request, binding.window)) {
-		verify(mw->rkey != old && mw->rkey >> 8 == old >> 8, "mw->rkey");
+		/* An unbound window may keep its key. */
+		verify((mw->rkey != old || !(info->length || provider_is_in(WHOLLY_MODELLED))) &&
+			       mw->rkey >> 8 == old >> 8,
+		       "mw->rkey");
 		record_binding(&binding, mw->rkey, false);
 	} else if (step->error > MAX_ERRNO) {
 		/* ibv_bind_mw(3) leaves this to the caller. */
@@ -158,7 +161,7 @@ static void bind_type_1(struct step *step)
 
 OP(ibv_bind_mw, .number = 69,
    .summary = "bind a type 1 window; a length of 0, or a NULL mr, unbinds it", .areas = AREA_MW,
-   .convention = RETURNS_ERRNO, .arguments = { BIND_ARGUMENTS },
+   .providers = WITH_TYPE_1_BINDS, .convention = RETURNS_ERRNO, .arguments = { BIND_ARGUMENTS },
    .source = "ibv_bind_mw($link.server, $mw, &(struct ibv_mw_bind){ SEND_ID, IBV_SEND_SIGNALED,\n"
 	     "\t{ $mr, $%mr + $offset, $length, $access{IBV_ACCESS_} } }) ?: "
 	     "wait_for_send($link.server)",
@@ -197,7 +200,8 @@ static void post_bind(struct step *step)
 }
 
 OP(post_bind_mw, .number = 70, .summary = "bind a type 2 window with ibv_post_send()",
-   .areas = AREA_MW, .convention = RETURNS_ERRNO, .arguments = { TYPE_2_ARGUMENTS },
+   .areas = AREA_MW, .providers = WITH_WINDOWS, .convention = RETURNS_ERRNO,
+   .arguments = { TYPE_2_ARGUMENTS },
    .source = "uint32_t $.key = ($mw->rkey & ~0xff) | $key_byte;\n"
 	     ">post($link.server, &(struct ibv_send_wr){ .opcode = IBV_WR_BIND_MW,\n"
 	     "\t.bind_mw = { $mw, $.key, { $mr, $%mr + $offset, $length, $access{IBV_ACCESS_} } "
@@ -211,7 +215,8 @@ static void wr_bind(struct step *step)
 }
 
 OP(ibv_wr_bind_mw, .number = 71, .summary = "the same, on a QP that was made with send_ops",
-   .areas = AREA_MW, .convention = RETURNS_ERRNO, .arguments = { TYPE_2_ARGUMENTS },
+   .areas = AREA_MW, .providers = WITH_WR_BINDS, .convention = RETURNS_ERRNO,
+   .arguments = { TYPE_2_ARGUMENTS },
    .source = "uint32_t $.key = ($mw->rkey & ~0xff) | $key_byte;\n"
 	     ">post_with_wr_calls($link.server, &(struct ibv_send_wr){ .opcode = IBV_WR_BIND_MW,\n"
 	     "\t.bind_mw = { $mw, $.key, { $mr, $%mr + $offset, $length, $access{IBV_ACCESS_} } "
@@ -230,7 +235,8 @@ static void local_invalidate(struct step *step)
 	if (!connection)
 		return;
 	request.wr.invalidate_rkey = key->value;
-	invalid_if(step, ((struct ibv_mw *)window->pointer)->type != IBV_MW_TYPE_2,
+	invalid_if(step,
+		   device_does_work() && ((struct ibv_mw *)window->pointer)->type != IBV_MW_TYPE_2,
 		   "a type 1 window cannot be invalidated");
 	unsure_if(step, !key->alive || key->obscure || key->qp != connection->server->resource ||
 				connection->state != CONNECTION_READY);
@@ -239,7 +245,8 @@ static void local_invalidate(struct step *step)
 }
 
 OP(local_invalidate, .number = 72, .summary = "invalidate a type 2 window from its own side",
-   .areas = AREA_MW, .convention = RETURNS_ERRNO, .arguments = { LINK, OBJECT("mw", MW, 0), API },
+   .areas = AREA_MW, .providers = WITH_WINDOWS, .convention = RETURNS_ERRNO,
+   .arguments = { LINK, OBJECT("mw", MW, 0), API },
    .source = "$[api=WR post_with_wr_calls$|post$]($link.server, &(struct ibv_send_wr){\n"
 	     "\t.opcode = IBV_WR_LOCAL_INV, .invalidate_rkey = $mw->rkey })",
    .run = local_invalidate);

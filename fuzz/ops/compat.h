@@ -11,6 +11,7 @@
 #include <infiniband/mlx5dv.h>
 #include <infiniband/verbs.h>
 
+#include "fuzz/ops/providers.h"
 #include "fuzz/step.h"
 #include "library_features.h"
 
@@ -30,6 +31,36 @@ enum {
 	DMAH_PH = 1 << 1,
 	DMAH_TPH_MEM_TYPE = 1 << 2,
 };
+
+#if HAVE_efadv_dmabuf_cq
+#include <infiniband/efadv.h>
+#else
+struct efadv_cq_init_attr {
+	uint64_t flags;
+	struct {
+		uint8_t *buffer;
+		uint64_t length, offset;
+		int32_t fd;
+	} ext_mem_dmabuf;
+};
+#define EFADV_CQ_INIT_FLAGS_EXT_MEM_DMABUF 1
+#define efadv_create_cq(context, attributes, own, size) \
+	MISSING(struct ibv_cq_ex *, context, attributes, own)
+#endif
+
+#if HAVE_manadv_set_context_attr
+#include <infiniband/manadv.h>
+#else
+#define manadv_ctx_allocators mlx5dv_ctx_allocators
+#define manadv_set_context_attr(context, type, value) MISSING(int, context, value)
+#endif
+
+#if HAVE_mlx4dv_set_context_attr
+#include <infiniband/mlx4dv.h>
+#else
+#define mlx4dv_ctx_allocators mlx5dv_ctx_allocators
+#define mlx4dv_set_context_attr(context, type, value) MISSING(int, context, value)
+#endif
 
 /* It is part of the source tree, and of no installed library. */
 #if HAVE_dmabuf_alloc

@@ -106,6 +106,12 @@ struct connection *connection_of(struct step *step)
 {
 	struct connection *connection = object(step, "link")->resource->state;
 
+	if (!device_does_work() &&
+	    skip_if(step,
+		    step->call->op->providers == WHOLLY_MODELLED ||
+			    !op_suits(step->call->op, setting(SETTING_PROVIDER)),
+		    "the fake kernel does no such work for this provider"))
+		return NULL;
 	if (skip_if(step, seam.device_removed, "a removed device does no work") ||
 	    skip_if(step, connection->state == CONNECTION_LOST,
 		    "the connection must be made again"))
@@ -144,6 +150,8 @@ static void connect_qps(struct step *step)
 	    skip_if(step, !can_connect(connection->client) || !can_connect(connection->server),
 		    "a QP is not RC, is already connected, or has a CQ that was abandoned"))
 		return;
+	/* The older generations of these are iWARP. */
+	unsure_if(step, provider_is_in(ONLY(IRDMA) | ONLY(QEDR)) && setting(SETTING_GENERATION));
 	if (!returned(step, connection_restart(step, connection)))
 		return;
 	made(step, connection)->resource->state = connection;
@@ -151,7 +159,8 @@ static void connect_qps(struct step *step)
 }
 
 OP(connect, .number = 62, .summary = "connect two RC QPs, or one to itself, with ibv_modify_qp()",
-   .areas = AREA_TRAFFIC, .makes = KIND_CONNECTION, .convention = RETURNS_ERRNO,
+   .areas = AREA_TRAFFIC, .providers = WITH_CONNECTIONS, .makes = KIND_CONNECTION,
+   .convention = RETURNS_ERRNO,
    .arguments = { OBJECT("client", QP, USE_NEEDS), OBJECT("server", QP, USE_OPTIONAL | USE_NEEDS) },
    .source = "$new = { $client, $[server $server$|$client$] };\n"
 	     ">connect_qps($=)",
@@ -175,7 +184,7 @@ static void disconnect(struct step *step)
 
 OP(disconnect, .number = 63,
    .summary = "end a connection, by flushing its QPs, resetting them, or leaving them as they are",
-   .areas = AREA_TRAFFIC,
+   .areas = AREA_TRAFFIC, .providers = WITH_CONNECTIONS,
    .arguments = { OBJECT("link", CONNECTION, USE_ENDS),
 		  CHOICE("how", 2,
 			 CONSTANTS({ "FLUSH", PART_BY_ERROR }, { "RESET", PART_BY_RESET },
@@ -189,7 +198,9 @@ static void abandon(struct step *step)
 	struct cq_state *cq = cq_state_of(state_of(connection->server)->receive_cq);
 
 	set_connected(connection, false);
-	if (skip_if(step, cq->users || seam.device_removed || connection->state == CONNECTION_LOST,
+	if (skip_if(step,
+		    cq->users || seam.device_removed || !device_does_work() ||
+			    connection->state == CONNECTION_LOST,
 		    "another connection would get the completions, or there would be none")) {
 		set_connected(connection, true);
 		return;
@@ -201,8 +212,9 @@ static void abandon(struct step *step)
 
 OP(abandon, .number = 120,
    .summary = "end a connection by flushing its QPs, and leave the completions in the CQ",
-   .areas = AREA_MW, .arguments = { OBJECT("link", CONNECTION, USE_ENDS) },
-   .source = "disconnect_flush($link)", .run = abandon);
+   .areas = AREA_MW, .providers = WHOLLY_MODELLED,
+   .arguments = { OBJECT("link", CONNECTION, USE_ENDS) }, .source = "disconnect_flush($link)",
+   .run = abandon);
 
 static void reconnect(struct step *step)
 {
@@ -211,5 +223,5 @@ static void reconnect(struct step *step)
 
 OP(reconnect, .number = 64,
    .summary = "reset a connection's QPs and connect them again, as after an error",
-   .areas = AREA_TRAFFIC, .convention = RETURNS_ERRNO, .arguments = { LINK },
-   .source = "connect_qps($link)", .run = reconnect);
+   .areas = AREA_TRAFFIC, .providers = WITH_CONNECTIONS, .convention = RETURNS_ERRNO,
+   .arguments = { LINK }, .source = "connect_qps($link)", .run = reconnect);

@@ -76,7 +76,10 @@ static void open_chosen_device(struct step *step, struct mlx5dv_context_attr *at
 	struct ibv_device *device = chosen_device(own_list ?: pointer(step, "list"));
 
 	doubt_environment(step);
-	if (!skip_if(step, !device, "there is no device to open"))
+	if (!skip_if(step, !device,
+		     seam.backend->machine || provider_is_in(BUILT_PROVIDERS) ?
+			     "there is no device to open" :
+			     "this build lacks the provider"))
 		context_made(step, CALL(step, attributes ? mlx5dv_open_device(device, attributes) :
 							   ibv_open_device(device)));
 	CALL_UNFAULTED(free_list(own_list));

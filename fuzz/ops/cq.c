@@ -1,8 +1,9 @@
 /* Completion queues. */
 #include "fuzz/ops/connection.h"
+#include "fuzz/ops/memory.h"
 #include "seam/pool.h"
 
-#define SURE_ENTRIES 32767
+#define SURE_ENTRIES (provider_is_in(WHOLLY_MODELLED) ? 32767 : 1023)
 #define CQ_MASKS (IBV_CQ_INIT_ATTR_MASK_FLAGS | IBV_CQ_INIT_ATTR_MASK_PD)
 #define CQ_ARGUMENTS OBJECT("ctx", CONTEXT, 0), NUMBER("cqe", 32, 16), NUMBER("comp_vector", 32, 0)
 
@@ -12,8 +13,8 @@ static void expect_cq(struct step *step)
 {
 	uint64_t size = setting(SETTING_CQE_SIZE);
 
-	invalid_if(step, !number(step, "cqe") || number(step, "cqe") > INT32_MAX,
-		   "no device has a CQ of that size");
+	doubtful_if(step, !number(step, "cqe") || number(step, "cqe") > INT32_MAX,
+		    "no device has a CQ of that size");
 	invalid_if(step,
 		   number(step, "comp_vector") >=
 			   (unsigned int)((struct ibv_context *)pointer(step, "ctx"))
@@ -53,7 +54,8 @@ static void create_cq(struct step *step)
 OP(ibv_create_cq, .number = 17, .summary = "create a completion queue",
    .areas = AREA_DMABUF | AREA_BUFFER | AREA_MW, .makes = KIND_CQ,
    .convention = RETURNS_NULL_AND_ERRNO, .arguments = { CQ_ARGUMENTS },
-   .source = "ibv_create_cq($ctx, $cqe, NULL, NULL, $comp_vector)", .run = create_cq);
+   .source = "ibv_create_cq($ctx, $cqe, NULL, NULL, $comp_vector)\n!cq->cqe: $= && $=->cqe < $cqe",
+   .run = create_cq);
 
 /* @direct is for mlx5dv_create_cq(). */
 static void create_extended(struct step *step, struct mlx5dv_cq_init_attr *direct)
@@ -80,7 +82,7 @@ static void create_extended(struct step *step, struct mlx5dv_cq_init_attr *direc
 		    "parent_domain is a plain protection domain"))
 		return;
 	expect_cq(step);
-	invalid_if(step, attributes.comp_mask & ~CQ_MASKS, "a mask bit is unknown");
+	doubtful_if(step, attributes.comp_mask & ~CQ_MASKS, "a mask bit is unknown");
 	unsure_if(step, attributes.wc_flags & ~IBV_WC_STANDARD_FLAGS || number(step, "flags"));
 	cq_made(step,
 		ibv_cq_ex_to_cq(CALL(
@@ -113,18 +115,18 @@ static const struct constant completion_fields[] = {
 		      0),                                                                  \
 		FLAGS("extra_mask", 32, NULL, 0)
 
-#define CQ_EX_IN_C                                                                          \
-	"&(struct ibv_cq_init_attr_ex){\n"                                                  \
-	"\t.cqe = $cqe$[comp_vector , .comp_vector = $comp_vector$]$[wc_flags , .wc_flags " \
-	"= $wc_flags{IBV_WC_EX_WITH_}$]$[flags , .flags = $flags{IBV_CREATE_CQ_ATTR_}$]"    \
-	"$[parent_domain , .parent_domain = $parent_domain$],\n"                            \
-	"\t.comp_mask = $[flags IBV_CQ_INIT_ATTR_MASK_FLAGS | $]$[parent_domain "           \
+#define CQ_EX_IN_C                                                                                        \
+	"&(struct ibv_cq_init_attr_ex){\n"                                                                \
+	"\t.cqe = $cqe$[comp_vector , .comp_vector = $comp_vector$]$[wc_flags , .wc_flags "               \
+	"= $wc_flags{IBV_WC_EX_WITH_}$]$[flags , .flags = $flags{IBV_CREATE_CQ_ATTR_}$]"                  \
+	",\n\t.parent_domain = $[parent_domain $parent_domain$|(void *)0xa5a5 /* not in the mask */$],\n" \
+	"\t.comp_mask = $[flags IBV_CQ_INIT_ATTR_MASK_FLAGS | $]$[parent_domain "                         \
 	"IBV_CQ_INIT_ATTR_MASK_PD | $]$[extra_mask ($extra_mask & ~3)$|0$] }"
 
 OP(ibv_create_cq_ex, .number = 18,
    .summary = "create an extended completion queue; giving an optional member sets its mask bit",
-   .areas = AREA_BUFFER | AREA_MW, .makes = KIND_CQ, .convention = RETURNS_NULL_AND_ERRNO,
-   .arguments = { CQ_EX_ARGUMENTS },
+   .areas = AREA_BUFFER | AREA_MW, .providers = WITH_EXTENDED_CQS, .makes = KIND_CQ,
+   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { CQ_EX_ARGUMENTS },
    .source = "ibv_cq_ex_to_cq(ibv_create_cq_ex($ctx, " CQ_EX_IN_C "))", .run = create_cq_ex);
 
 static void create_mlx5_cq(struct step *step)
@@ -160,6 +162,46 @@ OP(mlx5dv_create_cq, .number = 118, .summary = "the same, with mlx5's own attrib
 	     "\t&(struct mlx5dv_cq_init_attr){ .comp_mask = $dv_mask{MLX5DV_CQ_INIT_ATTR_MASK_},\n"
 	     "\t.cqe_comp_res_format = 1, .flags = $dv_flags, .cqe_size = $cqe_size }))",
    .run = create_mlx5_cq);
+
+static void create_efa_cq(struct step *step)
+{
+	struct span span = span_of(step, object(step, "dmabuf"));
+	struct ibv_cq_init_attr_ex attributes = { .cqe = number(step, "cqe"),
+						  .cq_context = &cookie,
+						  .comp_vector = number(step, "comp_vector") };
+	struct efadv_cq_init_attr direct = {
+		.flags = EFADV_CQ_INIT_FLAGS_EXT_MEM_DMABUF,
+		.ext_mem_dmabuf = { .length = span.length,
+				    .offset = span.offset,
+				    .fd = span.of->fd },
+	};
+
+	expect_cq(step);
+	expect_dmabuf(step, &span);
+	/* An entry takes at most this much, in all its rings. */
+	unsure_if(step,
+		  span.length < align_up(power_of_two_above(attributes.cqe) * 64, PAGE_BYTES));
+	intend_field(FIELD_OFFSET, span.offset);
+	intend_field(FIELD_LENGTH, span.length);
+	cq_made(step,
+		ibv_cq_ex_to_cq(CALL(step, efadv_create_cq(pointer(step, "ctx"), &attributes,
+							   &direct, sizeof(direct)))),
+		true);
+	step->result->facts |= FACT(DMABUF);
+}
+
+OP(efadv_create_cq, .number = 124, .summary = "create a completion queue in part of a dma-buf",
+   .areas = AREA_DMABUF | AREA_BUFFER, .providers = ONLY(EFA), .makes = KIND_CQ,
+   .convention = RETURNS_NULL,
+   .arguments = { CQ_ARGUMENTS, OBJECT("dmabuf", DMABUF, 0), LENGTH, OFFSET },
+   .source =
+	   "ibv_cq_ex_to_cq(efadv_create_cq($ctx,\n"
+	   "\t&(struct ibv_cq_init_attr_ex){ .cqe = $cqe, .cq_context = $ctx, .comp_vector = $comp_vector },\n"
+	   "\t&(struct efadv_cq_init_attr){ .flags = EFADV_CQ_INIT_FLAGS_EXT_MEM_DMABUF,\n"
+	   "\t.ext_mem_dmabuf = { NULL, $length, $offset, $dmabuf } },\n"
+	   "\tsizeof(struct efadv_cq_init_attr)))\n"
+	   "!cq->cq_context: $= && !$=->cq_context",
+   .run = IF_HAVE(efadv_dmabuf_cq, create_efa_cq));
 
 static void destroy_cq(struct step *step)
 {

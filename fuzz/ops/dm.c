@@ -19,7 +19,7 @@ static void alloc_dm(struct step *step)
 	struct ibv_alloc_dm_attr attributes = { number(step, "length"), number(step, "log_align"),
 						number(step, "mask") };
 
-	invalid_if(step, attributes.comp_mask, "no mask bit is defined");
+	doubtful_if(step, attributes.comp_mask, "no mask bit is defined");
 	invalid_if(step, !attributes.length || attributes.length > setting(SETTING_DEVICE_MEMORY),
 		   "the length is 0, or more than the device has");
 	unsure_if(step,
@@ -36,7 +36,7 @@ static void alloc_dm(struct step *step)
 }
 
 OP(ibv_alloc_dm, .number = 41, .summary = "allocate device memory",
-   .areas = AREA_MR | AREA_BUFFER | AREA_IMPORT, .providers = ONLY(MLX5), .makes = KIND_DM,
+   .areas = AREA_MR | AREA_BUFFER | AREA_IMPORT, .providers = WITH_DEVICE_MEMORY, .makes = KIND_DM,
    .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { OBJECT("ctx", CONTEXT, 0), NUMBER("length", 64, 256), NUMBER("log_align", 32, 0),
 		  FLAGS("mask", 32, NULL, 0) },
@@ -49,7 +49,7 @@ static void free_dm(struct step *step)
 }
 
 OP(ibv_free_dm, .number = 42, .summary = "free device memory",
-   .areas = AREA_DMABUF | AREA_MR | AREA_BUFFER | AREA_IMPORT, .providers = ONLY(MLX5),
+   .areas = AREA_DMABUF | AREA_MR | AREA_BUFFER | AREA_IMPORT, .providers = WITH_DEVICE_MEMORY,
    .convention = RETURNS_ERRNO, .arguments = { OBJECT("dm", DM, USE_ENDS) },
    .source = "ibv_free_dm($dm)", .run = free_dm);
 
@@ -131,7 +131,7 @@ static void reg_dm_mr(struct step *step)
 }
 
 OP(ibv_reg_dm_mr, .number = 45, .summary = "register device memory", .areas = AREA_MR | AREA_IMPORT,
-   .providers = ONLY(MLX5), .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
+   .providers = WITH_DEVICE_MEMORY, .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { MR_PD, OBJECT("dm", DM, USE_KERNEL_HOLDS), LENGTH,
 		  ACCESS(IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_ZERO_BASED), OFFSET },
    .source = "ibv_reg_dm_mr($pd, $dm, $offset, $length, $access{IBV_ACCESS_})", .run = reg_dm_mr);

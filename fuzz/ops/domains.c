@@ -29,7 +29,7 @@ static void alloc_td(struct step *step)
 }
 
 OP(ibv_alloc_td, .number = 14, .summary = "allocate a thread domain", .areas = AREA_BUFFER,
-   .providers = ONLY(MLX5), .makes = KIND_TD, .convention = RETURNS_NULL_AND_ERRNO,
+   .providers = WITH_THREAD_DOMAINS, .makes = KIND_TD, .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { OBJECT("ctx", CONTEXT, 0), FLAGS("mask", 32, NULL, 0) },
    .source = "ibv_alloc_td($ctx, &(struct ibv_td_init_attr){ $mask })", .run = alloc_td);
 
@@ -39,7 +39,7 @@ static void dealloc_td(struct step *step)
 }
 
 OP(ibv_dealloc_td, .number = 15, .summary = "destroy a thread domain", .areas = AREA_BUFFER,
-   .providers = ONLY(MLX5), .convention = RETURNS_ERRNO,
+   .providers = WITH_THREAD_DOMAINS, .convention = RETURNS_ERRNO,
    .arguments = { OBJECT("td", TD, USE_ENDS) }, .source = "ibv_dealloc_td($td)", .run = dealloc_td);
 
 /* These run inside a library call, so an allocation fault can hit them. */
@@ -115,6 +115,7 @@ static void alloc_parent_domain(struct step *step)
 	if (attributes.comp_mask & IBV_PARENT_DOMAIN_INIT_ATTR_PD_CONTEXT)
 		attributes.pd_context = &cookie;
 	invalid_if(step, attributes.comp_mask & ~PARENT_DOMAIN_MASKS, "a mask bit is unknown");
+	unsure_if(step, attributes.comp_mask && !provider_is_in(ONLY(MLX5)));
 	unsure_if(step, attributes.comp_mask & PARENT_DOMAIN_CC_UNPROTECTED &&
 				(!HAVE_ibv_alloc_buf || !setting(SETTING_CC_HEAP)));
 
@@ -133,7 +134,7 @@ static void alloc_parent_domain(struct step *step)
 
 OP(ibv_alloc_parent_domain, .number = 16,
    .summary = "extend a protection domain with a thread domain, allocators or shared memory",
-   .areas = AREA_BUFFER | AREA_MR, .providers = ONLY(MLX5), .makes = KIND_PD,
+   .areas = AREA_BUFFER | AREA_MR, .providers = WITH_PARENT_DOMAINS, .makes = KIND_PD,
    .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { OBJECT("pd", PD, USE_LIBRARY_HOLDS),
 		  OBJECT("td", TD, USE_OPTIONAL | USE_LIBRARY_HOLDS),
@@ -164,14 +165,24 @@ static void free_external(void *block, void *context)
 	seam_free(block, ALLOCATE_FOR_CALLBACK);
 }
 
+#define ALLOCATORS                                        \
+	{                                                 \
+		allocate_external, free_external, &cookie \
+	}
+
+static void allocators_set(struct step *step, int error)
+{
+	if (returned(step, error))
+		object(step, "ctx")->facts |= FACT(ALLOCATORS);
+}
+
 static void set_context_attr(struct step *step)
 {
-	struct mlx5dv_ctx_allocators allocators = { allocate_external, free_external, &cookie };
+	struct mlx5dv_ctx_allocators allocators = ALLOCATORS;
 
-	if (returned(step, CALL(step, mlx5dv_set_context_attr(pointer(step, "ctx"),
-							      MLX5DV_CTX_ATTR_BUF_ALLOCATORS,
-							      &allocators))))
-		object(step, "ctx")->facts |= FACT(ALLOCATORS);
+	allocators_set(step, CALL(step, mlx5dv_set_context_attr(pointer(step, "ctx"),
+								MLX5DV_CTX_ATTR_BUF_ALLOCATORS,
+								&allocators)));
 }
 
 OP(mlx5dv_set_context_attr, .number = 9, .summary = "give a context allocators for its queues",
@@ -180,3 +191,48 @@ OP(mlx5dv_set_context_attr, .number = 9, .summary = "give a context allocators f
    .source = "mlx5dv_set_context_attr($ctx, MLX5DV_CTX_ATTR_BUF_ALLOCATORS,\n"
 	     "\t&(struct mlx5dv_ctx_allocators){ allocate_queue, free_queue, NULL })",
    .run = set_context_attr);
+
+/* These two take the context for their own, and free an earlier queue with the new allocator. */
+static bool may_set_allocators(struct step *step)
+{
+	return !skip_if(step, !op_suits(step->call->op, setting(SETTING_PROVIDER)),
+			"the context is of another provider") &&
+	       !skip_if(step, object(step, "ctx")->needers,
+			"allocators are given before anything is made");
+}
+
+static void set_mlx4_attr(struct step *step)
+{
+	struct mlx4dv_ctx_allocators allocators = ALLOCATORS;
+
+	if (may_set_allocators(step))
+		allocators_set(
+			step, CALL(step, mlx4dv_set_context_attr(pointer(step, "ctx"),
+								 MLX4DV_SET_CTX_ATTR_BUF_ALLOCATORS,
+								 &allocators)));
+}
+
+OP(mlx4dv_set_context_attr, .number = 122,
+   .summary = "give an mlx4 context allocators for its queues", .areas = AREA_BUFFER,
+   .providers = ONLY(MLX4), .convention = RETURNS_ERRNO, .arguments = { OBJECT("ctx", CONTEXT, 0) },
+   .source = "mlx4dv_set_context_attr($ctx, MLX4DV_SET_CTX_ATTR_BUF_ALLOCATORS,\n"
+	     "\t&(struct mlx4dv_ctx_allocators){ allocate_queue, free_queue, NULL })",
+   .run = IF_HAVE(mlx4dv_set_context_attr, set_mlx4_attr));
+
+static void set_mana_attr(struct step *step)
+{
+	struct manadv_ctx_allocators allocators = ALLOCATORS;
+
+	if (may_set_allocators(step))
+		allocators_set(step,
+			       CALL(step, manadv_set_context_attr(pointer(step, "ctx"),
+								  MANADV_CTX_ATTR_BUF_ALLOCATORS,
+								  &allocators)));
+}
+
+OP(manadv_set_context_attr, .number = 123,
+   .summary = "give a mana context allocators for its CQs and raw QPs", .areas = AREA_BUFFER,
+   .providers = ONLY(MANA), .convention = RETURNS_ERRNO, .arguments = { OBJECT("ctx", CONTEXT, 0) },
+   .source = "manadv_set_context_attr($ctx, MANADV_CTX_ATTR_BUF_ALLOCATORS,\n"
+	     "\t&(struct manadv_ctx_allocators){ allocate_queue, free_queue, NULL })",
+   .run = IF_HAVE(manadv_set_context_attr, set_mana_attr));

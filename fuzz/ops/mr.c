@@ -44,8 +44,8 @@ void expect_dmabuf_mr(struct step *step, const struct registration *registration
 	expect_dmabuf(step, &registration->span);
 	expect_mr(step, registration, registration->span.offset);
 	unsure_if(step, registration->access & ~(BASIC_ACCESS | IBV_ACCESS_RELAXED_ORDERING));
-	unsure_if(step, setting(SETTING_PROVIDER) != PROVIDER_MLX5 ||
-				settings_release(seam.settings) < RELEASE(5, 12));
+	unsure_if(step,
+		  !provider_is_in(WITH_DMABUF) || settings_release(seam.settings) < RELEASE(5, 12));
 	intend_field(FIELD_OFFSET, registration->span.offset);
 	intend_no_field(FIELD_ADDRESS);
 }
@@ -181,7 +181,7 @@ static void reg_dmabuf_mr(struct step *step)
 }
 
 OP(ibv_reg_dmabuf_mr, .number = 31, .summary = "register part of a dma-buf; NULL is descriptor -1",
-   .areas = AREA_DMABUF | AREA_MR | AREA_BUFFER, .providers = ONLY(MLX5), .makes = KIND_MR,
+   .areas = AREA_DMABUF | AREA_MR | AREA_BUFFER, .providers = WITH_DMABUF, .makes = KIND_MR,
    .convention = RETURNS_NULL_AND_ERRNO, .arguments = { DMABUF_ARGUMENTS },
    .source = "ibv_reg_dmabuf_mr($pd, $offset, $length, $%=, $fd, $access{IBV_ACCESS_})",
    .run = reg_dmabuf_mr);

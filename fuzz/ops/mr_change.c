@@ -131,7 +131,7 @@ static const struct constant changes[] = {
 };
 
 OP(ibv_rereg_mr, .number = 34, .summary = "change an MR", .areas = AREA_MR | AREA_MW,
-   .providers = ONLY(MLX5), .convention = RETURNS_STATUS,
+   .providers = WITH_REREG, .convention = RETURNS_STATUS,
    .arguments = { OBJECT("mr", MR, USE_REWIRES),
 		  OBJECT("pd", PD, USE_OPTIONAL | USE_REWIRES),
 		  OBJECT("mem", MEMORY, USE_OPTIONAL | USE_REWIRES),

@@ -25,12 +25,12 @@ static void alloc_mw(struct step *step)
 }
 
 OP(ibv_alloc_mw, .number = 39, .summary = "allocate a memory window", .areas = AREA_MW,
-   .makes = KIND_MW, .convention = RETURNS_NULL,
+   .providers = WITH_WINDOWS, .makes = KIND_MW, .convention = RETURNS_NULL,
    .arguments = { OBJECT("pd", PD, USE_KERNEL_HOLDS),
 		  CHOICE("type", 8,
 			 CONSTANTS({ "TYPE_1", IBV_MW_TYPE_1 }, { "TYPE_2", IBV_MW_TYPE_2 }),
 			 IBV_MW_TYPE_1) },
-   .source = "ibv_alloc_mw($pd, $type{IBV_MW_})", .run = alloc_mw);
+   .source = "ibv_alloc_mw($pd, $type{IBV_MW_})\n!mw->pd: $= && $=->pd != $pd", .run = alloc_mw);
 
 static void dealloc_mw(struct step *step)
 {
@@ -39,5 +39,5 @@ static void dealloc_mw(struct step *step)
 }
 
 OP(ibv_dealloc_mw, .number = 40, .summary = "destroy a memory window", .areas = AREA_MW,
-   .convention = RETURNS_ERRNO, .arguments = { OBJECT("mw", MW, USE_ENDS) },
-   .source = "ibv_dealloc_mw($mw)", .run = dealloc_mw);
+   .providers = WITH_WINDOWS, .convention = RETURNS_ERRNO,
+   .arguments = { OBJECT("mw", MW, USE_ENDS) }, .source = "ibv_dealloc_mw($mw)", .run = dealloc_mw);

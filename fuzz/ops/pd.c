@@ -22,6 +22,9 @@ OP(ibv_alloc_pd, .number = 10, .summary = "allocate a protection domain", .areas
 
 static void dealloc_pd(struct step *step)
 {
+	if (skip_if(step, object(step, "pd")->library_holders && !provider_is_in(COUNTING_DOMAINS),
+		    "other objects still need it, and this provider would not refuse"))
+		return;
 	returned(step, CALL(step, ibv_dealloc_pd(pointer(step, "pd"))));
 }
 

@@ -104,7 +104,8 @@ static void check_keys(struct step *step)
 	struct ibv_mr *mr = NULL;
 	void *page = NULL;
 
-	if (skip_if(step, seam.device_removed || client->pd->in_kernel->destroyed,
+	if (skip_if(step,
+		    seam.device_removed || !device_does_work() || client->pd->in_kernel->destroyed,
 		    "the device does no work") ||
 	    skip_if(step, !client->capacity.max_send_wr || !client->capacity.max_send_sge,
 		    "the client has no send queue") ||
@@ -129,7 +130,7 @@ static void check_keys(struct step *step)
 
 OP(check_keys, .number = 73,
    .summary = "try the newest keys, live and dead, from the client; teardown does it too",
-   .areas = AREA_TRAFFIC, .convention = RETURNS_ERRNO,
+   .areas = AREA_TRAFFIC, .providers = WHOLLY_MODELLED, .convention = RETURNS_ERRNO,
    .arguments = { LINK, NUMBER("newest", 4, 6) },
    .source = "/* Here verbsfuzz tries every key, live or dead, at its edges. */",
    .run = check_keys);

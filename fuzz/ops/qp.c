@@ -65,6 +65,15 @@ static struct ibv_qp_cap wanted_capacity(const struct step *step)
 		(attributes).sq_sig_all = (int)number(step, "sq_sig_all"); \
 	} while (0)
 
+/* Whether every provider that has QPs of the type can make this one. */
+static bool is_modest(const struct ibv_qp_cap *wanted, uint64_t type)
+{
+	return type == (provider_is_in(ONLY(EFA)) ? IBV_QPT_UD : IBV_QPT_RC) &&
+	       wanted->max_send_wr && wanted->max_recv_wr &&
+	       MAX(wanted->max_send_wr, wanted->max_recv_wr) <= 256 && wanted->max_send_sge == 1 &&
+	       wanted->max_recv_sge == 1 && !wanted->max_inline_data;
+}
+
 /* A DC initiator is of the driver's own type, whatever the call says. */
 static bool expect_qp(struct step *step, bool is_initiator)
 {
@@ -86,6 +95,7 @@ static bool expect_qp(struct step *step, bool is_initiator)
 	unsure_if(step, MAX(wanted.max_send_wr, wanted.max_recv_wr) > 1024 ||
 				MAX(wanted.max_send_sge, wanted.max_recv_sge) > 16 ||
 				wanted.max_inline_data > 256);
+	unsure_if(step, !provider_is_in(WHOLLY_MODELLED) && !is_modest(&wanted, type));
 	intend(VERB_CREATE_QP);
 	intend_handle(FIELD_PD, object(step, "pd"));
 	intend_handle(FIELD_SEND_CQ, object(step, "send_cq"));
@@ -165,9 +175,12 @@ static void create_extended(struct step *step, struct mlx5dv_qp_init_attr *direc
 		    "no op makes the QP that SOURCE_QPN names") ||
 	    !expect_qp(step, is_initiator))
 		return;
-	invalid_if(step, attributes.comp_mask & ~KNOWN_MASKS, "a mask bit is unknown");
+	doubtful_if(step, attributes.comp_mask & ~KNOWN_MASKS, "a mask bit is unknown");
+	unsure_if(step, attributes.comp_mask & IBV_QP_INIT_ATTR_CREATE_FLAGS &&
+				!provider_is_in(WHOLLY_MODELLED));
 	unsure_if(step, flags || number(step, "send_ops") & ~RC_SEND_OPS);
-	unsure_if(step, given(step, "send_ops") && attributes.qp_type != IBV_QPT_RC);
+	unsure_if(step, given(step, "send_ops") && (attributes.qp_type != IBV_QPT_RC ||
+						    !provider_is_in(WITH_WR_BINDS)));
 	qp_made(step,
 		CALL(step, direct ? mlx5dv_create_qp(pd->context->pointer, &attributes, direct) :
 				    ibv_create_qp_ex(pd->context->pointer, &attributes)),
@@ -191,7 +204,8 @@ static const struct constant send_ops[] = {
 
 OP(ibv_create_qp_ex, .number = 21,
    .summary = "create an extended queue pair; giving an optional member sets its mask bit",
-   .areas = AREA_BUFFER | AREA_MW, .makes = KIND_QP, .convention = RETURNS_NULL_AND_ERRNO,
+   .areas = AREA_BUFFER | AREA_MW, .providers = WITH_EXTENDED_QPS, .makes = KIND_QP,
+   .convention = RETURNS_NULL,
    .arguments = { QP_ARGUMENTS, FLAGS("send_ops", 64, send_ops, 0),
 		  FLAGS("create_flags", 32,
 			CONSTANTS({ "BLOCK_SELF_MCAST_LB", IBV_QP_CREATE_BLOCK_SELF_MCAST_LB },

@@ -73,7 +73,7 @@ static void rdma_write(struct step *step)
 
 OP(rdma_write, .number = 67,
    .summary = "write from mr through the key of mw, of remote, or of mr itself",
-   .areas = AREA_TRAFFIC, .convention = RETURNS_ERRNO,
+   .areas = AREA_TRAFFIC, .providers = WHOLLY_MODELLED, .convention = RETURNS_ERRNO,
    .arguments = { REMOTE_ARGUMENTS, NUMBER("inline", 1, 0) },
    .source = "$[repeat REPEAT($repeat, $]$[api=WR post_with_wr_calls$|post$]($link.client, "
 	     "&(struct ibv_send_wr){\n"
@@ -91,7 +91,8 @@ static void rdma_read(struct step *step)
 
 OP(rdma_read, .number = 68,
    .summary = "read into mr through the key of mw, of remote, or of mr itself",
-   .areas = AREA_TRAFFIC, .convention = RETURNS_ERRNO, .arguments = { REMOTE_ARGUMENTS },
+   .areas = AREA_TRAFFIC, .providers = WHOLLY_MODELLED, .convention = RETURNS_ERRNO,
+   .arguments = { REMOTE_ARGUMENTS },
    .source = "$[repeat REPEAT($repeat, $]$[api=WR post_with_wr_calls$|post$]($link.client, "
 	     "&(struct ibv_send_wr){\n"
 	     "\t.opcode = IBV_WR_RDMA_READ,\n"
@@ -121,7 +122,7 @@ static void send_message(struct step *step)
 
 OP(send, .number = 66,
    .summary = "send from mr to the oldest receive, and perhaps invalidate a window",
-   .areas = AREA_TRAFFIC, .convention = RETURNS_ERRNO,
+   .areas = AREA_TRAFFIC, .providers = WHOLLY_MODELLED, .convention = RETURNS_ERRNO,
    .arguments = { LINK, OBJECT("mr", MR, 0), OBJECT("invalidate", MW, USE_OPTIONAL), DATA_ARGUMENTS,
 		  NUMBER("inline", 1, 0) },
    .source = "$[repeat REPEAT($repeat, $]$[api=WR post_with_wr_calls$|post$]($link.client, "
@@ -182,7 +183,7 @@ static void post_recv(struct step *step)
 }
 
 OP(ibv_post_recv, .number = 65, .summary = "post receives into mr on the server",
-   .areas = AREA_TRAFFIC, .convention = RETURNS_ERRNO,
+   .areas = AREA_TRAFFIC, .providers = WHOLLY_MODELLED, .convention = RETURNS_ERRNO,
    .arguments = { LINK, OBJECT("mr", MR, 0), IMPLIED("length", 32, "64, or as much as fits"),
 		  OFFSET, NUMBER("repeat", 8, 1) },
    .source = "$[repeat REPEAT($repeat, $]ibv_post_recv($link.server, &(struct ibv_recv_wr){\n"

@@ -179,13 +179,15 @@ int request_perform(struct step *step, struct connection *connection, const stru
 				request->wr.num_sge > (int)state_of(qp)->capacity.max_send_sge);
 	if (request->through_wr_calls && !state_of(qp)->capacity.max_send_wr)
 		step->facts |= FACT(QUEUE_FULL);
+	/* Nothing ever leaves such a queue. */
+	unsure_if(step, !device_does_work());
 	error = CALL(step, post(qp->pointer, request));
 	if (error && seam.call.faults_fired != faults) {
 		note(CHECK_RESULTS, "work stays posted after a failure",
 		     "the doorbell failed, but the request is in the queue and may yet run");
 		connection->state = CONNECTION_LOST;
 	}
-	if (error)
+	if (error || !device_does_work())
 		return error;
 	connection->send_done = false;
 	wait_for(connection, state_of(qp)->send_cq, &connection->send_done);

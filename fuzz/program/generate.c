@@ -158,13 +158,17 @@ void generate_fault(struct generator *generator, struct call *call)
 void generate_setting(struct generator *generator, struct settings *settings)
 {
 	/* These change the most about what the libraries do. */
-	static const uint8_t likely[] = { SETTING_PROVIDER, SETTING_KERNEL, SETTING_FORK_SAFE };
+	static const uint8_t likely[] = { SETTING_PROVIDER, SETTING_KERNEL, SETTING_FORK_SAFE,
+					  SETTING_GENERATION };
 	enum setting_id id = one_in(generator, 3) ?
 				     likely[random_below(generator, ARRAY_SIZE(likely))] :
 				     random_below(generator, SETTING_COUNT);
 	uint64_t maximum = setting_maximum(id),
 		 value = pick_number(generator, settings_get(settings, id));
 
+	if (id == SETTING_PROVIDER)
+		value = random_below(generator, generator->areas == AREA_PYTHON ? PROVIDER_RXE + 1 :
+										  PROVIDER_COUNT);
 	if (settings->given[id] && one_in(generator, 2))
 		settings->given[id] = false;
 	else

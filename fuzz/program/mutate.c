@@ -3,6 +3,8 @@
 
 #include "fuzz/program/generate.h"
 
+#define SWEPT_POINTS 16
+
 static bool marked[MAX_STEPS];
 
 static size_t pick_call(struct generator *generator, const struct program *program)
@@ -106,6 +108,37 @@ static void change_fault(struct generator *generator, struct program *program)
 	}
 }
 
+/* Fails a point that no program of this provider has been made to fail: a sweep, in time. */
+static void add_untried_fault(struct generator *generator, struct program *program)
+{
+	static uint8_t tried[PROVIDER_COUNT][OP_NUMBERS][FAULT_KIND_COUNT];
+	uint64_t provider = settings_get(&program->settings, SETTING_PROVIDER);
+
+	for (size_t index = 0; index < program->count; index++) {
+		struct call *call = &program->calls[index];
+		uint8_t *done = tried[provider][call->op->number];
+
+		for (enum fault_kind kind = 0; kind < FAULT_KIND_COUNT && !call->fault_count;
+		     kind++) {
+			if (done[kind] < MIN(points_seen[call->op->number][kind], SWEPT_POINTS)) {
+				call->faults[call->fault_count++] =
+					(struct fault){ .kind = kind, .nth = ++done[kind] };
+				return;
+			}
+		}
+	}
+	generate_fault(generator, &program->calls[pick_call(generator, program)]);
+}
+
+/* One program of one provider then tries many of the device's other answers at once. */
+static void vary_device(struct generator *generator, struct program *program)
+{
+	for (enum setting_id id = 0; id < SETTING_COUNT; id++)
+		if (!strcmp(setting_table[id].keyword, "device") && one_in(generator, 5))
+			settings_set(&program->settings, id,
+				     random_below(generator, setting_maximum(id) + 1));
+}
+
 static void change_setting(struct generator *generator, struct program *program)
 {
 	generate_setting(generator, &program->settings);
@@ -121,10 +154,10 @@ static void finish(const struct generator *generator, struct program *program)
 void program_mutate(struct generator *generator, struct program *program)
 {
 	static void (*const mutations[])(struct generator *, struct program *) = {
-		add_call,	 add_call,	  add_call,	   add_call,
-		change_argument, change_argument, change_argument, change_argument,
-		add_fault,	 add_fault,	  change_fault,	   drop_call,
-		drop_call,	 repeat_call,	  swap_calls,	   change_setting,
+		add_call,	 add_call,	    add_call,	     add_call,	  change_argument,
+		change_argument, change_argument,   change_argument, add_fault,	  add_fault,
+		change_fault,	 drop_call,	    drop_call,	     repeat_call, swap_calls,
+		change_setting,	 add_untried_fault, vary_device,
 	};
 
 	/* The longer a program, the likelier it is to lose calls first: short ones run faster. */

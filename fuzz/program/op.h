@@ -180,7 +180,6 @@ struct op {
 		.fallback = (usual)                                                             \
 	}
 #define CONSTANTS(...) ((const struct constant[]){ __VA_ARGS__, {} })
-#define ONLY(provider) BIT(PROVIDER_##provider)
 
 extern const struct kind_description kinds[KIND_COUNT];
 

@@ -104,6 +104,15 @@ static bool refers_to(const struct call *call, const bool *marked)
 	return false;
 }
 
+static bool is_made_from_twin(const struct call *call)
+{
+	for_each_argument(i, call->op)
+		if (call_reference(call, i) >= 0 &&
+		    model_object(call->values[i])->facts & FACT(IMPORTED))
+			return true;
+	return false;
+}
+
 /* What is known of the objects that were made from the one that @step acts on, and it from. */
 static void add_family_facts(struct step *step)
 {
@@ -122,6 +131,8 @@ static void add_family_facts(struct step *step)
 			step->facts |= FACT(PARENT) | (model_object(index)->facts & inherited);
 		if (instance_at(index)->in_cycle)
 			step->facts |= FACT(GARBAGE);
+		if (is_made_from_twin(&calls[index]))
+			step->facts |= FACT(TWINS_CHILD);
 	}
 	for (size_t index = own + 1; index-- && is_cycle(step->call);) {
 		if (!marked[index])
@@ -147,6 +158,8 @@ static void add_facts(struct step *step)
 	}
 	if (step->call->fault_count)
 		step->facts |= FACT(FAULTED);
+	if (python_has_excuse())
+		step->facts |= FACT(DEGRADED);
 	/* Teardown drops them in an order that is safe. */
 	if (!step->call->op->makes && step->call->op->arguments[0].type &&
 	    (size_t)seam.call.index < execution.own_calls)

@@ -89,6 +89,9 @@ void build_line_print(FILE *out, const char *code)
 		{ "<radeon_bo.h>", " -ldrm_radeon" },
 		{ "<infiniband/verbs.h>", " -libverbs" },
 		{ "<infiniband/mlx5dv.h>", " -lmlx5" },
+		{ "<infiniband/mlx4dv.h>", " -lmlx4" },
+		{ "<infiniband/manadv.h>", " -lmana" },
+		{ "<infiniband/efadv.h>", " -lefa" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(rows); i++)

@@ -76,6 +76,15 @@ that ends in '*' is a prefix. A piece may use only those before it.
 //// mlx5dv_* MLX5DV_*
 #include <infiniband/mlx5dv.h>
 
+//// mlx4dv_*
+#include <infiniband/mlx4dv.h>
+
+//// manadv_*
+#include <infiniband/manadv.h>
+
+//// efadv_*
+#include <infiniband/efadv.h>
+
 //// DMA_BUF_*
 #include <linux/dma-buf.h>
 
@@ -186,6 +195,23 @@ static int posix_memalign_fault[1];
 int posix_memalign(void **block, size_t alignment, size_t size)
 {
 	return FAILS(posix_memalign_fault) ? errno : REAL(posix_memalign)(block, alignment, size);
+}
+
+//// memalign_fault
+static int memalign_fault[1];
+
+void *memalign(size_t alignment, size_t size)
+{
+	return FAILS(memalign_fault) ? NULL : REAL(memalign)(alignment, size);
+}
+
+//// stray_unmaps
+static int stray_unmaps; /* of memory that is not mapped */
+
+int munmap(void *address, size_t length)
+{
+	stray_unmaps += !length || msync(address, length, MS_ASYNC);
+	return REAL(munmap)(address, length);
 }
 
 //// strdup_fault
@@ -675,14 +701,18 @@ static struct ibv_sge *split(uint64_t address, uint32_t length, uint32_t lkey, i
 	return pieces;
 }
 
-//// wait_for_send SEND_ID
+//// wait_for_send SEND_ID only_post
 #define SEND_ID 1
+
+static bool only_post; /* for a fake device that does no work */
 
 /* Gives the status of the completion. */
 static int wait_for_send(struct ibv_qp *qp)
 {
 	struct ibv_wc wc;
 
+	if (only_post)
+		return 0;
 	for (time_t end = time(NULL) + 5; time(NULL) < end;)
 		if (ibv_poll_cq(qp->send_cq, 1, &wc) == 1 && wc.wr_id == SEND_ID)
 			return wc.status;

@@ -190,7 +190,7 @@ static char *steps_text(void)
 	return text;
 }
 
-static void main_print(FILE *out)
+static void main_print(FILE *out, const char *steps)
 {
 	const struct settings *settings = &execution.program->settings;
 	char buffer[24];
@@ -200,6 +200,9 @@ static void main_print(FILE *out)
 		if (settings->given[id] && setting_is_environment(id))
 			fprintf(out, "\tsetenv(\"%s\", \"%s\", 1);\n", setting_table[id].name,
 				setting_text(id, settings->value[id], buffer));
+	if (!provider_in(settings_get(settings, SETTING_PROVIDER), WHOLLY_MODELLED) &&
+	    strstr(steps, ".server"))
+		fputs("\tonly_post = true;\n", out);
 	if (symptom.type == SYMPTOM_HANG)
 		fputs("\twatch_for_hang();\n", out);
 	if (symptom.type != SYMPTOM_GROWTH) {
@@ -327,7 +330,7 @@ void repro_print(FILE *out, const struct verdict *verdict)
 	stream = open_memstream(&body, &size);
 	fprintf(stream, "static void run(void)\n{\n%s%s}\n\n",
 		strstr(steps, "status = ") ? "\tint status;\n\n" : "", steps);
-	main_print(stream);
+	main_print(stream, steps);
 	fclose(stream);
 
 	stream = open_memstream(&code, &size);

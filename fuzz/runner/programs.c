@@ -147,7 +147,9 @@ static json_object *sweepable_program(void)
 		bool succeeded =
 			index < execution.step_count && execution.steps[index].status == STATUS_OK;
 
-		program->calls[index].expectation = succeeded ? EXPECT_NOTHING : EXPECT_ANY;
+		/* Later calls may keep the contract only because this one is in doubt. */
+		if (program->calls[index].expectation != EXPECT_ANY)
+			program->calls[index].expectation = succeeded ? EXPECT_NOTHING : EXPECT_ANY;
 	}
 	program_print(capture_begin(), program);
 	return capture_end();

@@ -164,6 +164,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (target_provider >= 0 &&
 	    settings_get(&program.settings, SETTING_PROVIDER) != (uint64_t)target_provider)
 		return 0;
+	if (target_areas == AREA_PYTHON &&
+	    !provider_in(settings_get(&program.settings, SETTING_PROVIDER), WHOLLY_MODELLED))
+		return 0;
 	if (program_python_calls(&program) != (target_areas == AREA_PYTHON ? program.count : 0))
 		return 0;
 	if (reports_known)

@@ -7,15 +7,38 @@
 
 #include "mock/nic.h"
 
+enum link {
+	LINK_INFINIBAND = 1,
+	LINK_ROCE,
+	LINK_IWARP,
+	LINK_EFA,
+};
+
+/* What a generation of hardware is known by. A member that is 0 is as in the newest. */
+struct hardware {
+	uint16_t vendor, device; /* on the PCI bus */
+	unsigned int abi_version;
+	enum link link;
+};
+
+/* The core reports these and enforces them. A provider that gives none does both itself. */
+struct limits {
+	uint32_t cqe, work_requests, pieces, inline_bytes;
+	uint32_t qps;	   /* their numbers are below this */
+	uint32_t qp_types; /* QP_TYPE() of each */
+};
+
+#define QP_TYPE(name) (1U << IB_UVERBS_QPT_##name)
+
 struct provider {
 	const char *device_name;
-	const char *modalias;
-	const char *abi_version;
 	uint32_t driver_id;
-	unsigned int completion_vectors;
+	struct hardware hardware[GENERATION_COUNT];
+	struct limits limits;
+	unsigned int completion_vectors; /* 1 if it is left out */
 	uint32_t first_mw_index;
-	bool is_roce;
-	bool removable; /* it lets go of its users when the device is unplugged */
+	unsigned int window_types; /* a bit for each */
+	bool removable;		   /* it lets go of its users when the device is unplugged */
 
 	/* These only add to what the core does, and may be left out. */
 	void (*begin)(void);
@@ -26,14 +49,13 @@ struct provider {
 	void (*alloc_pd)(struct pd *pd, struct uverbs_request *request);
 	/* For offsets that no map entry has. */
 	int (*mmap)(struct uverbs_file *file, struct map_request *request);
-
 	/* The access flags beyond the basic ones that the device has the capability for. */
 	unsigned int (*capable_access)(void);
-	/* Whether this device, in this kernel, has a verb at all. */
+	/* Takes away the verbs that this device, in this kernel, lacks. */
 	bool (*has_verb)(enum verb verb);
 
 	verb_handler *query_context;
-	/* Each sets the MR's first pin. */
+	/* Each sets the MR's first pin. Without the first, the core's plain_reg_user_mr() does. */
 	int (*reg_user_mr)(struct mr *mr, const struct registration *registration);
 	int (*reg_dmabuf_mr)(struct mr *mr, const struct registration *registration);
 	int (*reg_dm_mr)(struct mr *mr, const struct registration *registration);
@@ -47,14 +69,47 @@ struct provider {
 	int (*alloc_dm)(struct dm *dm, struct uverbs_request *request);
 	int (*alloc_dmah)(const struct uverbs_request *request);
 
+	/* NULL if its queues have no model: work is posted, and never done. */
 	const struct queue_operations *queues;
 
 	/* The driver's own methods */
 	verb_handler *methods[VERB_COUNT];
 };
 
-extern const struct provider provider_mlx5, provider_rxe;
+#define DECLARE_PROVIDER(id, name) extern const struct provider provider_##name;
+FOR_EACH_PROVIDER(DECLARE_PROVIDER)
 
+/* providers.c */
 const struct provider *provider_find(enum provider_id id);
+/* Of the generation that the program asks for. */
+struct hardware provider_hardware(void);
+const struct netlink_device *provider_netlink_device(void);
+
+static inline bool generation_is(enum generation generation)
+{
+	return configured(SETTING_GENERATION) == generation;
+}
+
+static inline bool has_ethernet(void)
+{
+	return provider_hardware().link == LINK_ROCE || provider_hardware().link == LINK_IWARP;
+}
+
+/* Answers with the driver's own struct. Returns 0. */
+#define REPLY(request, ...)                                                        \
+	({                                                                         \
+		__auto_type reply_ = (__VA_ARGS__);                                \
+		request_write(request, FIELD_DRIVER_OUT, &reply_, sizeof(reply_)); \
+		0;                                                                 \
+	})
+
+/* plain.c: what most drivers do */
+/* Answers with the PD's number. */
+void plain_alloc_pd(struct pd *pd, struct uverbs_request *request);
+/* Answers with the CQ's number. */
+int plain_create_cq(struct cq *cq, struct uverbs_request *request);
+int plain_reg_user_mr(struct mr *mr, const struct registration *registration);
+int plain_reg_dmabuf_mr(struct mr *mr, const struct registration *registration);
+int plain_rereg_mr(struct mr *mr, unsigned int flags, const struct registration *registration);
 
 #endif

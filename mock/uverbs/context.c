@@ -7,7 +7,16 @@
 #define PORT_ACTIVE 4
 #define PORT_LINK_UP 5
 #define MTU_4096 5
-#define NODE_GUID 0x020000fffe000001
+#define LINK_LAYER_ETHERNET 2
+
+unsigned int node_type(void)
+{
+	static const uint8_t types[] = {
+		[LINK_INFINIBAND] = 1, [LINK_ROCE] = 1, [LINK_IWARP] = 4, [LINK_EFA] = 7
+	};
+
+	return types[provider_hardware().link];
+}
 
 static ssize_t read_events(struct file *file, void *data, size_t size)
 {
@@ -35,7 +44,7 @@ int open_event_file(struct uverbs_file *file, struct uverbs_request *request)
 
 static void describe_context(struct uverbs_request *request)
 {
-	request_put(request, FIELD_OUT_NUMBER, machine.provider->completion_vectors);
+	request_put(request, FIELD_OUT_NUMBER, machine.provider->completion_vectors ?: 1);
 	request_put(request, FIELD_OUT_FLAGS, IB_UVERBS_CORE_SUPPORT_OPTIONAL_MR_ACCESS);
 }
 
@@ -50,6 +59,9 @@ int get_context(struct uverbs_file *file, struct uverbs_request *request)
 		return fd;
 	if (!error && machine.provider->get_context)
 		error = machine.provider->get_context(file, request);
+	if (!error && file->starved)
+		error = -ENOMEM;
+	file->starved = false;
 	if (error) {
 		if (wants_events)
 			file_close(fd);
@@ -67,6 +79,20 @@ int query_context(struct uverbs_file *file, struct uverbs_request *request)
 		return -EOPNOTSUPP;
 	describe_context(request);
 	return machine.provider->query_context(file, request);
+}
+
+static void report_limits(struct ib_uverbs_query_device_resp *reply)
+{
+	const struct limits *limits = &machine.provider->limits;
+
+	if (!limits->cqe)
+		return;
+	reply->vendor_id = provider_hardware().vendor;
+	reply->vendor_part_id = provider_hardware().device;
+	reply->max_cqe = limits->cqe;
+	reply->max_qp_wr = limits->work_requests;
+	reply->max_sge = reply->max_sge_rd = limits->pieces;
+	reply->max_qp = limits->qps;
 }
 
 int query_device(struct uverbs_file *file, struct uverbs_request *request)
@@ -98,6 +124,7 @@ int query_device(struct uverbs_file *file, struct uverbs_request *request)
 	(void)file;
 	if (request_get(request, FIELD_FLAGS))
 		return -EINVAL;
+	report_limits(&reply.base);
 	if (machine.provider->query_device)
 		machine.provider->query_device(&reply, request);
 	reply.device_cap_flags_ex |= reply.base.device_cap_flags;
@@ -123,6 +150,10 @@ int query_port(struct uverbs_file *file, struct uverbs_request *request)
 	(void)file;
 	if (request_get(request, FIELD_PORT) != 1)
 		return -EINVAL;
+	if (has_ethernet())
+		reply.link_layer = LINK_LAYER_ETHERNET;
+	if (provider_hardware().link == LINK_ROCE)
+		reply.flags = IB_UVERBS_QPF_GRH_REQUIRED;
 	if (machine.provider->query_port)
 		machine.provider->query_port(&reply);
 	request_write(request, FIELD_OUT_BODY, &reply, sizeof(reply));
@@ -136,7 +167,7 @@ static void put_gid(struct uverbs_request *request)
 		.gid = { htobe64(0xfe80ULL << 48), htobe64(NODE_GUID) }, .port_num = 1
 	};
 
-	if (machine.provider->is_roce)
+	if (provider_hardware().link == LINK_ROCE)
 		entry = (struct ib_uverbs_gid_entry){ .gid = { 0, htobe64(0xffffc0000201) },
 						      .port_num = 1,
 						      .gid_type = IB_UVERBS_GID_TYPE_ROCE_V2 };

@@ -44,6 +44,17 @@ static verb_handler *handler_of(const struct uverbs_command *command)
 	return machine.provider->methods[command->verb] ?: handlers[command->verb];
 }
 
+static bool has_verb(enum verb verb)
+{
+	const struct provider *provider = machine.provider;
+
+	if ((verb == VERB_ALLOC_MW && !provider->window_types) ||
+	    (verb == VERB_ALLOC_DM && !provider->alloc_dm) ||
+	    ((verb == VERB_ALLOC_DMAH || verb == VERB_EXPORT_DMABUF) && !provider->alloc_dmah))
+		return false;
+	return !provider->has_verb || provider->has_verb(verb);
+}
+
 /* What the kernel answers before it looks at the request's contents, or 0. */
 static int refusal(const struct uverbs_request *request)
 {
@@ -61,7 +72,7 @@ static int refusal(const struct uverbs_request *request)
 	if (request->since > machine.release)
 		return -EPROTONOSUPPORT;
 	if (request->command &&
-	    (!handler_of(request->command) || !machine.provider->has_verb(request->command->verb)))
+	    (!handler_of(request->command) || !has_verb(request->command->verb)))
 		return is_method ? -EPROTONOSUPPORT : -EOPNOTSUPP;
 	return 0;
 }

@@ -1,6 +1,17 @@
 /* Completion queues. */
 #include "mock/providers/provider.h"
 
+static int check_limits(const struct cq *cq, const struct uverbs_request *request)
+{
+	if (request_has(request, FIELD_FD) && machine.provider->driver_id != RDMA_DRIVER_EFA)
+		return unmodelled(-EOPNOTSUPP, "a CQ in a dma-buf, on this provider");
+	if (!machine.provider->limits.cqe)
+		return 0;
+	if (cq->flags && machine.provider->driver_id != RDMA_DRIVER_MLX4)
+		return -EOPNOTSUPP;
+	return cq->entries && cq->entries <= machine.provider->limits.cqe ? 0 : -EINVAL;
+}
+
 int create_cq(struct uverbs_file *file, struct uverbs_request *request)
 {
 	struct cq *cq = UOBJECT_NEW(file, OBJECT_CQ, struct cq);
@@ -10,7 +21,7 @@ int create_cq(struct uverbs_file *file, struct uverbs_request *request)
 	cq->flags = request_get(request, FIELD_FLAGS);
 	/* 6.12 still leaves an empty CQ to the driver. */
 	if ((!cq->entries && kernel_since(6, 13)) ||
-	    request_get(request, FIELD_VECTOR) >= machine.provider->completion_vectors)
+	    request_get(request, FIELD_VECTOR) >= (machine.provider->completion_vectors ?: 1))
 		return -EINVAL;
 	if (cq->flags &
 	    ~(IB_UVERBS_CQ_FLAGS_TIMESTAMP_COMPLETION | IB_UVERBS_CQ_FLAGS_IGNORE_OVERRUN))
@@ -24,7 +35,9 @@ int create_cq(struct uverbs_file *file, struct uverbs_request *request)
 	    channel_join(cq, (int)request_get(request, FIELD_CHANNEL)))
 		return -EBADF;
 	cq->number = uobject_next_number(OBJECT_CQ);
-	error = uobject_commit(&cq->object, request, machine.provider->create_cq(cq, request));
+	error = check_limits(cq, request) ?: machine.provider->create_cq(cq, request);
+	error = uobject_commit(&cq->object, request,
+			       error ?: uobject_pin_queues(&cq->object, request));
 	if (!error)
 		request_put(request, FIELD_OUT_LENGTH, cq->entries);
 	return error;

@@ -24,7 +24,7 @@ int check_access(unsigned int access)
 	if (access & ~known)
 		return -EINVAL;
 	if (access & (IB_UVERBS_ACCESS_ON_DEMAND | ACCESS_FLUSH) &
-	    ~machine.provider->capable_access())
+	    ~(machine.provider->capable_access ? machine.provider->capable_access() : 0))
 		return -EOPNOTSUPP;
 	return 0;
 }
@@ -77,7 +77,7 @@ static int register_memory(struct mr *mr, struct registration *registration)
 	    !same_page_offset(registration))
 		return -EINVAL;
 	return check_access(registration->access) ?:
-						    machine.provider->reg_user_mr(mr, registration);
+		       (machine.provider->reg_user_mr ?: plain_reg_user_mr)(mr, registration);
 }
 
 static void release(struct uobject *object)

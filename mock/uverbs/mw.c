@@ -25,7 +25,7 @@ int alloc_mw(struct uverbs_file *file, struct uverbs_request *request)
 
 	if (error)
 		return error;
-	if (type != 1 && type != 2)
+	if (type > 2 || !(machine.provider->window_types & BIT(type)))
 		return -EINVAL;
 	mw = UOBJECT_NEW(file, OBJECT_MW, struct mw);
 	mw->type = type;

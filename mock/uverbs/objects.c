@@ -1,4 +1,4 @@
-/* Handles, the dependencies between objects, and map entries: the kernel's rdma_core.c. */
+/* Handles, and the dependencies between objects: the kernel's rdma_core.c. */
 #include <string.h>
 
 #include "mock/providers/provider.h"
@@ -46,8 +46,9 @@ int uobject_commit(struct uobject *object, struct uverbs_request *request, int e
 {
 	struct uverbs_file *file = object->file;
 
-	if (!error && object_count >= configured(SETTING_MAX_OBJECTS))
+	if (!error && (file->starved || object_count >= configured(SETTING_MAX_OBJECTS)))
 		error = -ENOMEM;
+	file->starved = false;
 	if (error) {
 		release(object);
 		return error;
@@ -131,39 +132,15 @@ void uobjects_reset(void)
 	memset(numbers, 0, sizeof(numbers));
 }
 
-struct map_entry *map_entry_add(struct uverbs_file *file, uint64_t offset, struct buffer *buffer)
+int uobject_pin_queues(struct uobject *object, const struct uverbs_request *request)
 {
-	struct map_entry *entry;
+	struct event event = { .object = object->type };
+	int error = 0;
 
-	if (!buffer)
-		return NULL;
-	entry = POOL_NEW(struct map_entry);
-	entry->offset = offset;
-	entry->buffer = buffer;
-	entry->next = file->entries;
-	entry->link = &file->entries;
-	if (entry->next)
-		entry->next->link = &entry->next;
-	file->entries = entry;
-	return entry;
-}
-
-struct map_entry *map_entry_find(const struct uverbs_file *file, uint64_t offset)
-{
-	struct map_entry *entry = file->entries;
-
-	while (entry && entry->offset != offset)
-		entry = entry->next;
-	return entry;
-}
-
-void map_entry_remove(struct map_entry *entry)
-{
-	if (!entry)
-		return;
-	*entry->link = entry->next;
-	if (entry->next)
-		entry->next->link = entry->link;
-	entry->removed = true;
-	buffer_put(entry->buffer);
+	if (!machine.provider->queues)
+		uverbs_queue_pins(request, &event);
+	for (unsigned int i = 0; i < event.pin_count && !error; i++)
+		error = pin_memory(&object->pins[i], event.pins[i].start, event.pins[i].length,
+				   IB_UVERBS_ACCESS_LOCAL_WRITE);
+	return error;
 }

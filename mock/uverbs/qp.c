@@ -35,13 +35,47 @@ static int check_type(unsigned int type)
 	case IB_UVERBS_QPT_UD:
 	case IB_UVERBS_QPT_RAW_PACKET:
 		return 0;
+	case IB_UVERBS_QPT_DRIVER:
 	case IB_UVERBS_QPT_XRC_INI:
 	case IB_UVERBS_QPT_XRC_TGT:
-	case IB_UVERBS_QPT_DRIVER:
 		return unmodelled(-EOPNOTSUPP, "a QP of type %u", type);
 	default:
 		return -EINVAL;
 	}
+}
+
+/* 0 if all are taken. */
+static uint32_t next_number(void)
+{
+	uint32_t span = (machine.provider->limits.qps ?: 1 << 24) - FIRST_QP_NUMBER;
+
+	for (uint32_t tries = 0; tries < span; tries++) {
+		uint32_t number =
+			FIRST_QP_NUMBER +
+			(configured(SETTING_FIRST_QP) + uobject_next_number(OBJECT_QP)) % span;
+
+		if (!qp_find(number))
+			return number;
+	}
+	return 0;
+}
+
+static int check_limits(const struct qp *qp)
+{
+	const struct limits *limits = &machine.provider->limits;
+	const struct ib_uverbs_qp_cap *capacity = &qp->capacity;
+
+	if (!qp->number)
+		return -ENOMEM;
+	if (!limits->cqe)
+		return 0;
+	if (!(limits->qp_types & BIT(qp->type)) || qp->flags & ~IB_UVERBS_QP_CREATE_SQ_SIG_ALL)
+		return -EOPNOTSUPP;
+	if (MAX(capacity->max_send_wr, capacity->max_recv_wr) > limits->work_requests ||
+	    MAX(capacity->max_send_sge, capacity->max_recv_sge) > limits->pieces ||
+	    capacity->max_inline_data > limits->inline_bytes)
+		return -EINVAL;
+	return 0;
 }
 
 int create_qp(struct uverbs_file *file, struct uverbs_request *request)
@@ -70,14 +104,17 @@ int create_qp(struct uverbs_file *file, struct uverbs_request *request)
 	qp->flags = request_get(request, FIELD_FLAGS);
 	if (request_get(request, FIELD_SIGNAL_ALL))
 		qp->flags |= IB_UVERBS_QP_CREATE_SQ_SIG_ALL;
-	qp->number =
-		FIRST_QP_NUMBER + configured(SETTING_FIRST_QP) + uobject_next_number(OBJECT_QP);
+	qp->number = next_number();
 	request_read(request, FIELD_CAPACITY, &qp->capacity, sizeof(qp->capacity));
 	uobject_use(&qp->object, USES_PD, pd);
 	uobject_use(&qp->object, USES_SECOND, send_cq);
 	uobject_use(&qp->object, USES_THIRD, recv_cq);
 	uobject_use(&qp->object, USES_FOURTH, srq);
-	error = uobject_commit(&qp->object, request, machine.provider->create_qp(qp, request));
+	error = check_limits(qp);
+	if (!error && machine.provider->create_qp)
+		error = machine.provider->create_qp(qp, request);
+	error = uobject_commit(&qp->object, request,
+			       error ?: uobject_pin_queues(&qp->object, request));
 	if (error)
 		return error;
 	qp->next = all_qps;

@@ -39,6 +39,9 @@ static const uint32_t needed[][QP_READY_TO_SEND + 1] = {
 /* ib_modify_qp_is_ok(), less its refusal of attributes that a step does not take. */
 static int check_transition(const struct qp *qp, uint64_t state, uint64_t mask)
 {
+	/* Only the connection manager can make an iWARP QP ready to send. */
+	if (provider_hardware().link == LINK_IWARP)
+		return state > QP_ERROR || state == QP_READY_TO_SEND ? -EINVAL : 0;
 	if (state > QP_ERROR || (state == QP_ERROR && qp->state == QP_RESET))
 		return -EINVAL;
 	if (state == QP_RESET || state == QP_ERROR)
@@ -95,6 +98,8 @@ int modify_qp(struct uverbs_file *file, struct uverbs_request *request)
 		qp->peer = request_get(request, FIELD_PEER);
 	keep_attributes(qp, request);
 	qp->state = state;
+	if (!machine.provider->queues)
+		return 0;
 	if (state == QP_RESET)
 		machine.provider->queues->reset(qp);
 	else if (state == QP_ERROR)

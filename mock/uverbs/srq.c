@@ -11,6 +11,8 @@ int create_srq(struct uverbs_file *file, struct uverbs_request *request)
 
 	if (error)
 		return error;
+	if (!machine.provider->create_srq)
+		return unmodelled(-EOPNOTSUPP, "an SRQ on this provider");
 	if (request_get(request, FIELD_TYPE) != IB_UVERBS_SRQT_BASIC)
 		return unmodelled(-EOPNOTSUPP, "an SRQ for XRC or tag matching");
 	srq = UOBJECT_NEW(file, OBJECT_SRQ, struct srq);

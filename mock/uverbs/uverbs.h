@@ -17,6 +17,10 @@
 #include "mock/pin.h"
 
 #define MAX_USES 4
+#define MAX_ENTRIES 5
+#define UVERBS_MAJOR 231
+#define UVERBS_MINOR 192
+#define NODE_GUID 0x020000fffe000001
 
 /* Lets a buffer be mapped at an offset of the file: struct rdma_user_mmap_entry. */
 struct map_entry {
@@ -34,6 +38,7 @@ struct uverbs_file {
 	struct uobject **handles;
 	size_t capacity, lowest_free;
 	struct map_entry *entries;
+	bool starved; /* there was no memory for an entry, so the request that is under way fails */
 	void *driver;
 	struct uverbs_file *next;
 };
@@ -46,7 +51,7 @@ struct uobject {
 	struct uobject *uses[MAX_USES];
 	/* Released with it */
 	struct pin *pins[MAX_PINS];
-	struct map_entry *entries[2];
+	struct map_entry *entries[MAX_ENTRIES];
 	void (*release)(struct uobject *object);
 	bool dead; /* the device was removed; only the handle is left */
 };
@@ -167,6 +172,24 @@ verb_handler destroy_object;
 struct map_entry *map_entry_add(struct uverbs_file *file, uint64_t offset, struct buffer *buffer);
 struct map_entry *map_entry_find(const struct uverbs_file *file, uint64_t offset);
 void map_entry_remove(struct map_entry *entry);
+
+/* What an entry leads to: the kernel's own memory, or registers. */
+enum offered {
+	OFFER_MEMORY,
+	OFFER_REGISTERS,
+};
+
+/*
+ * rdma_user_mmap_entry_insert(): adds an entry for new memory at the lowest free offset, and
+ * returns that. It lasts as long as the file, or as the object.
+ */
+uint64_t file_offer(struct uverbs_file *file, uint64_t size, enum offered what);
+uint64_t uobject_offer(struct uobject *object, uint64_t size, enum offered what);
+/* For a provider whose queues have no model: pins what the request for a CQ or QP names. */
+int uobject_pin_queues(struct uobject *object, const struct uverbs_request *request);
+
+/* context.c: as enum rdma_node_type. */
+unsigned int node_type(void);
 
 /* keys.c: a key is an index and a byte that changes. */
 void key_assign(struct key_holder *holder);

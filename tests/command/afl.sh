@@ -4,6 +4,7 @@
 . "$(dirname "$0")/../support.sh"
 
 need_default_tree
+build_fewer_providers
 exits 0 "$root/scripts/build" --variant afl target-all
 exits 1 verbsfuzz fuzz --engine afl --no-known --time 20 --jobs 2 --seed 1 --out out --json
 json '.engine == "afl" and .stability >= 98 and (.findings | length) > 0 and .unreproduced == 0'

@@ -1,6 +1,6 @@
 #!/bin/bash
 # oss-fuzz/build.sh under the variables that OSS-Fuzz sets, and its output as that is then run.
-# OSS_FUZZ_BUILDS=all tries every engine and sanitizer, which takes a minute each.
+# OSS_FUZZ_BUILDS=all tries every engine and sanitizer, with every provider, in 2 minutes each.
 # shellcheck source=tests/support.sh
 . "$(dirname "$0")/../support.sh"
 
@@ -10,6 +10,7 @@ builds=(libfuzzer-undefined)
 	builds=(libfuzzer-{address,undefined,memory,coverage} afl-{address,undefined,memory})
 [[ ${OSS_FUZZ_BUILDS-} != *-* ]] || read -ra builds <<<"$OSS_FUZZ_BUILDS"
 
+[[ ${OSS_FUZZ_BUILDS-} ]] || build_fewer_providers
 export SRC=$scratch/src WORK=$scratch/work OUT=$scratch/out
 mkdir "$SRC"
 ln -s "$(default_rdma_core)" "$SRC/rdma-core"

@@ -203,6 +203,12 @@ SCENE(keep_lock)
 		seam_unlock(&wrong);
 }
 
+SCENE(destroy_lock)
+{
+	seam_lock(&wrong);
+	seam_destroy_lock(wrong ? (void *)&program : &wrong);
+}
+
 SCENE(lock_twice)
 {
 	seam_lock(&wrong);
@@ -278,6 +284,21 @@ static void destroy_and_fail(struct step *step)
 	returned(step, CALL(step, ibv_dealloc_pd(pointer(step, "pd")) ?: wrong * EIO));
 }
 
+/* The PD's maker also makes one for itself. */
+static void keep_companion(struct step *step)
+{
+	static struct ibv_pd *own;
+
+	if (step->call->op->makes) {
+		own = CALL(step, ibv_alloc_pd(pointer(step, "ctx")));
+		made_in_kernel(step, CALL(step, ibv_alloc_pd(pointer(step, "ctx"))), OBJECT_PD);
+		return;
+	}
+	returned(step, CALL(step, ibv_dealloc_pd(pointer(step, "pd")) ?:
+					  wrong			      ? (seam_free(own, 0), 0) :
+									ibv_dealloc_pd(own)));
+}
+
 static void wrong_member(struct step *step)
 {
 	returned(step, CALL(step, 0));
@@ -329,6 +350,8 @@ static const struct row {
 	{ offset_unmap, "scene()", "mappings: unmap at a wrong address in scene" },
 	{ segment_leak, "scene()", "mappings: shared memory segment never removed in teardown" },
 	{ object_leak, DOMAIN "scene(pd)", "kernel objects: object left with no wrapper in scene" },
+	{ keep_companion, CONTEXT "pd = scene_makes(ctx)\nscene_destroys(pd)",
+	  "kernel objects: object outlives what it was made for in scene_destroys" },
 	{ unrelated_destroy, DOMAIN "scene(pd)",
 	  "kernel objects: destroy of an unrelated object in ibv_cmd_dealloc_pd" },
 	{ stale_destroy, DOMAIN "scene(pd)",
@@ -346,6 +369,7 @@ static const struct row {
 	{ release_protected, "scene()",
 	  "fork protection: release of memory that is still protected in scene" },
 	{ keep_lock, "scene()", "locks: lock still held after the call in scene" },
+	{ destroy_lock, "scene()", "locks: lock still held after the call in scene" },
 	{ lock_twice, "scene()", "locks: deadlock in scene" },
 	{ unlock_twice, "scene()", "locks: release of a lock that is not held in scene" },
 	{ assertion, "scene()", "assertion: failed in scene" },

@@ -32,6 +32,8 @@ static void a_bad_description_names_its_line(void **state)
 			    "8: a rule must be narrower than a whole call");
 	assert_string_equal(error_of(FIELDS "cause: c"),
 			    "6: a field, a title or a rule is missing");
+	assert_string_equal(error_of(FIELDS "cause: c\navoid: provider=efa|eba"),
+			    "7: unknown provider");
 	assert_string_equal(error_of("titel: t"), "1: unknown field");
 }
 
@@ -86,6 +88,18 @@ static void a_call_is_avoided_only_with_the_bad_argument(void **state)
 	assert_true(execution.checked_for_leaks);
 }
 
+static void a_rule_keeps_to_its_provider(void **state)
+{
+#define NO_PIECES DOMAIN "cq = ibv_create_cq(ctx)\nibv_create_qp(pd, cq, type=UD, max_recv_sge="
+	execution.steer = true;
+	run_text("provider efa\n" NO_PIECES "0)");
+	assert_string_equal(execution.steered->name, "efa-no-receive-pieces");
+	run_text("provider efa\n" NO_PIECES "1)");
+	assert_null(execution.steered);
+	run_text("provider rxe\n" NO_PIECES "0)");
+	assert_null(execution.steered);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -94,6 +108,7 @@ int main(void)
 		cmocka_unit_test(steering_hides_only_an_active_finding),
 		cmocka_unit_test(the_same_title_from_another_cause_still_shows),
 		cmocka_unit_test(a_call_is_avoided_only_with_the_bad_argument),
+		cmocka_unit_test(a_rule_keeps_to_its_provider),
 	};
 
 	return cmocka_run_group_tests(tests, activate, NULL);

@@ -90,7 +90,7 @@ static void the_generator_uses_every_op(void **state)
 			used[program.calls[i].op->number] = true;
 	}
 	for_each_op(op)
-		if (op->run && op->areas && !used[op->number])
+		if (op->run && op->areas & AREA_ALL && !used[op->number])
 			fail_msg("%s is never generated", op->name);
 }
 

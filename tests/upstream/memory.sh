@@ -6,6 +6,7 @@
 need_default_tree
 printf '%s\n' '# file: libibverbs/cmd.c' 177d >no-window-type.sed
 build_edited no-window-type.sed
+build_fewer_providers
 exits 0 verbsfuzz run --sanitizer memory "$root"/corpus/{dmabuf,umem,drm}
 printf '%s\n' 'ctx = ibv_open_device()' 'pd = ibv_alloc_pd(ctx)' 'ibv_alloc_mw(pd)' >window.vf
 exits 1 verbsfuzz run --sanitizer memory window.vf

@@ -12,10 +12,10 @@ for folder in "${folders[@]}"; do
 done
 
 build_edited "$root"/reproducers/*/fix.sed
-exits 0 verbsfuzz run "${folders[@]}" "$root/corpus"
+exits 0 verbsfuzz run "${folders[@]}" "$root"/corpus{,-providers}
 exits 0 verbsfuzz known --json
 json '.active == 0'
-exits 0 verbsfuzz sweep --no-known "$root/corpus" "${folders[@]}"
+exits 0 verbsfuzz sweep --no-known "$root"/corpus{,-providers} "${folders[@]}"
 
 # An edit in the tree is picked up, and its rule comes back to life with the bug.
 fixes=("$root"/reproducers/*/fix.sed)

@@ -288,8 +288,8 @@ static int map_page(struct uverbs_file *file, struct map_request *request)
 
 const struct provider provider_mlx5 = {
 	.device_name = "mlx5_0",
-	.modalias = "pci:v000015B3d00001021sv000015B3sd00000023bc02sc07i00\n",
-	.abi_version = "1\n",
+	.hardware = { { 0x15b3, 0x1021, 1, LINK_INFINIBAND } },
+	.window_types = BIT(1) | BIT(2),
 	.driver_id = RDMA_DRIVER_MLX5,
 	.completion_vectors = 8,
 	.removable = true,

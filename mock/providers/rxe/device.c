@@ -7,7 +7,6 @@
 #define MAX_SGE 32
 #define MAX_CQE 32767
 #define CACHE_LINE 64
-#define LINK_LAYER_ETHERNET 2
 #define MTU_1024 3
 #define MR_ACCESS                                                                             \
 	(IB_UVERBS_ACCESS_LOCAL_WRITE | IB_UVERBS_ACCESS_REMOTE_WRITE |                       \
@@ -32,9 +31,7 @@ static unsigned int capable_access(void)
 
 static bool has_verb(enum verb verb)
 {
-	if (verb == VERB_ALLOC_MW)
-		return kernel_since(5, 14);
-	return verb != VERB_ALLOC_DM && verb != VERB_ALLOC_DMAH && verb != VERB_EXPORT_DMABUF;
+	return verb != VERB_ALLOC_MW || kernel_since(5, 14);
 }
 
 static void describe_device(struct ib_uverbs_ex_query_device_resp *reply,
@@ -51,9 +48,8 @@ static void describe_device(struct ib_uverbs_ex_query_device_resp *reply,
 
 static void describe_port(struct ib_uverbs_query_port_resp *reply)
 {
-	reply->link_layer = LINK_LAYER_ETHERNET;
+
 	reply->active_mtu = MTU_1024;
-	reply->flags = IB_UVERBS_QPF_GRH_REQUIRED;
 }
 
 /* rxe_reg_user_mr() */
@@ -170,11 +166,11 @@ static int make_srq(struct srq *srq, struct uverbs_request *request)
 
 const struct provider provider_rxe = {
 	.device_name = "rxe0",
-	.abi_version = "2\n",
+	.hardware = { { .abi_version = 2, .link = LINK_ROCE } },
 	.driver_id = RDMA_DRIVER_RXE,
 	.completion_vectors = 2,
 	.first_mw_index = 1 << 19,
-	.is_roce = true,
+	.window_types = BIT(1) | BIT(2),
 	.begin = begin,
 	.query_device = describe_device,
 	.query_port = describe_port,

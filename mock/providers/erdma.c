@@ -1,0 +1,49 @@
+/* erdma, as iWARP. */
+#include <rdma/erdma-abi.h>
+
+#include "mock/providers/provider.h"
+
+#define BLOCKS_PER_SEND 4
+#define BLOCK_BYTES 32
+
+static int open_context(struct uverbs_file *file, struct uverbs_request *request)
+{
+	struct erdma_uresp_alloc_ctx reply = { .dev_id = provider_hardware().device };
+
+	reply.sdb = file_offer(file, PAGE_BYTES, OFFER_REGISTERS);
+	reply.rdb = file_offer(file, PAGE_BYTES, OFFER_REGISTERS);
+	reply.cdb = file_offer(file, PAGE_BYTES, OFFER_REGISTERS);
+	return REPLY(request, reply);
+}
+
+static int make_cq(struct cq *cq, struct uverbs_request *request)
+{
+	cq->entries = power_of_two_above(cq->entries);
+	return REPLY(request, (struct erdma_uresp_create_cq){ cq->number, cq->entries });
+}
+
+/* erdma_qp_validate_cap() and init_user_qp() */
+static int make_qp(struct qp *qp, struct uverbs_request *request)
+{
+	uint32_t send = power_of_two_above(qp->capacity.max_send_wr * BLOCKS_PER_SEND);
+	uint32_t receive = power_of_two_above(qp->capacity.max_recv_wr);
+	uint32_t offset = align_up(send * BLOCK_BYTES, PAGE_BYTES);
+	struct erdma_ureq_create_qp wish;
+
+	request_read(request, FIELD_DRIVER_IN, &wish, sizeof(wish));
+	if (!qp->capacity.max_send_wr || !qp->capacity.max_recv_wr ||
+	    qp->capacity.max_recv_sge > 1 || wish.qbuf_len < offset + receive * BLOCK_BYTES)
+		return -EINVAL;
+	return REPLY(request, (struct erdma_uresp_create_qp){ qp->number, send, receive, offset });
+}
+
+const struct provider provider_erdma = {
+	.device_name = "erdma_0",
+	.driver_id = RDMA_DRIVER_ERDMA,
+	.hardware = { { 0x1ded, 0x107f, 1, LINK_IWARP } },
+	.limits = { 1 << 20, 8192, 6, 96, 1 << 17, QP_TYPE(RC) },
+	.removable = true,
+	.get_context = open_context,
+	.create_cq = make_cq,
+	.create_qp = make_qp,
+};

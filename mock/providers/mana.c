@@ -1,0 +1,60 @@
+/* mana. Its device memory cannot be mapped, and an RC QP has four queues. */
+#include "abi/recent.h"
+#include "mock/providers/provider.h"
+
+#define QUEUES 4
+#define MR_ACCESS (0x3f | IB_UVERBS_ACCESS_OPTIONAL_RANGE)
+
+struct qp_reply {
+	uint32_t queues[QUEUES];
+};
+
+static int open_context(struct uverbs_file *file, struct uverbs_request *request)
+{
+	(void)request;
+	file_offer(file, PAGE_BYTES, OFFER_REGISTERS);
+	return 0;
+}
+
+static int reg_user_mr(struct mr *mr, const struct registration *registration)
+{
+	return registration->access & ~MR_ACCESS ? -EINVAL : plain_reg_user_mr(mr, registration);
+}
+
+static int make_dm(struct dm *dm, struct uverbs_request *request)
+{
+	(void)request;
+	return !dm->length ? -EINVAL : dm->length > configured(SETTING_DEVICE_MEMORY) ? -ENOMEM : 0;
+}
+
+static int reg_dm_mr(struct mr *mr, const struct registration *registration)
+{
+	(void)mr;
+	return registration->access & ~MR_ACCESS ? -EOPNOTSUPP : 0;
+}
+
+/* The low two bits of a queue's id are its kind. */
+static int make_qp(struct qp *qp, struct uverbs_request *request)
+{
+	struct qp_reply reply;
+
+	for (unsigned int i = 0; i < QUEUES; i++)
+		reply.queues[i] = (qp->number * QUEUES + i) << 2;
+	return REPLY(request, reply);
+}
+
+const struct provider provider_mana = {
+	.device_name = "mana_0",
+	.driver_id = RECENT_DRIVER_MANA,
+	.hardware = { { 0x1414, 0x00ba, 1, LINK_ROCE } },
+	.limits = { 1 << 22, 1 << 14, 15, 256, 1 << 16, QP_TYPE(RC) | QP_TYPE(RAW_PACKET) },
+	.window_types = BIT(1) | BIT(2),
+	.removable = true,
+	.get_context = open_context,
+	.reg_user_mr = reg_user_mr,
+	.reg_dmabuf_mr = plain_reg_dmabuf_mr,
+	.reg_dm_mr = reg_dm_mr,
+	.create_cq = plain_create_cq,
+	.create_qp = make_qp,
+	.alloc_dm = make_dm,
+};

@@ -1,0 +1,42 @@
+/* siw: iWARP in software. Its queues are the kernel's memory. */
+#include <rdma/siw-abi.h>
+
+#include "mock/providers/provider.h"
+
+static int make_cq(struct cq *cq, struct uverbs_request *request)
+{
+	size_t size;
+
+	cq->entries = power_of_two_above(cq->entries);
+	size = cq->entries * sizeof(struct siw_cqe) + sizeof(struct siw_cq_ctrl);
+	return REPLY(request, (struct siw_uresp_create_cq){
+				      cq->number, cq->entries,
+				      uobject_offer(&cq->object, size, OFFER_MEMORY) });
+}
+
+/* siw_create_qp() */
+static int make_qp(struct qp *qp, struct uverbs_request *request)
+{
+	struct siw_uresp_create_qp reply = { qp->number,
+					     power_of_two_above(qp->capacity.max_send_wr) };
+
+	if (!qp->capacity.max_send_wr)
+		return -EINVAL;
+	reply.sq_key =
+		uobject_offer(&qp->object, reply.num_sqe * sizeof(struct siw_sqe), OFFER_MEMORY);
+	if (qp->capacity.max_recv_wr) {
+		reply.num_rqe = power_of_two_above(qp->capacity.max_recv_wr);
+		reply.rq_key = uobject_offer(&qp->object, reply.num_rqe * sizeof(struct siw_rqe),
+					     OFFER_MEMORY);
+	}
+	return REPLY(request, reply);
+}
+
+const struct provider provider_siw = {
+	.device_name = "siw0",
+	.driver_id = RDMA_DRIVER_SIW,
+	.hardware = { { .abi_version = SIW_ABI_VERSION, .link = LINK_IWARP } },
+	.limits = { 3276800, 1 << 15, SIW_MAX_SGE, SIW_MAX_INLINE, 102400, QP_TYPE(RC) },
+	.create_cq = make_cq,
+	.create_qp = make_qp,
+};

@@ -1,0 +1,3 @@
+# file: providers/bnxt_re/db.c
+310i\
+	ucntx->udpi.wcdpi = 0;

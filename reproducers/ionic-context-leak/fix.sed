@@ -1,0 +1,3 @@
+# file: providers/ionic/ionic.c
+115a\
+	free(ctx);

@@ -1,0 +1,3 @@
+# file: providers/ionic/ionic_memory.c
+29d
+48d

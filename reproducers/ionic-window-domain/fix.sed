@@ -1,0 +1,3 @@
+# file: providers/ionic/ionic_verbs.c
+3450i\
+	ibmw->pd = ibpd;

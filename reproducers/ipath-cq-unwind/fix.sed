@@ -1,0 +1,4 @@
+# file: providers/ipathverbs/verbs.c
+158i\
+	cq = calloc(1, sizeof(*cq));
+158d

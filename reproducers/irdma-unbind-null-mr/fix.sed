@@ -1,0 +1,5 @@
+# file: providers/irdma/uverbs.c
+255i\
+	if (!bind_info->mr)\
+		return EOPNOTSUPP;\
+

@@ -1,0 +1,3 @@
+# file: providers/ocrdma/ocrdma_verbs.c
+164i\
+			pd->dpp_va = NULL;

@@ -1,0 +1,5 @@
+# file: providers/qedr/qelr_verbs.c
+878i\
+	if (new_state == QELR_QPS_RST)\
+		qp->state = QELR_QPS_RST;\
+

@@ -1,0 +1,4 @@
+# file: util/util.h
+81i\
+	if (!n)\
+		return 1;

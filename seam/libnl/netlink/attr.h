@@ -1,0 +1,113 @@
+/*
+ * As much of libnl as libibverbs needs to list one device. rdma-core, configured without libnl,
+ * has a header of this name whose functions all fail; this one takes over a few of them.
+ *
+ * A *socket* and a *message* are both the one conversation below, and an *attribute* is a place
+ * in it.
+ */
+#ifndef SEAM_LIBNL_ATTR_H
+#define SEAM_LIBNL_ATTR_H
+
+#include_next <netlink/attr.h>
+
+#include <string.h>
+
+#include <rdma/rdma_netlink.h>
+
+#include "../../netlink.h"
+
+/* A shared libibverbs also runs where there is no seam. */
+#pragma weak seam_netlink_device
+
+struct conversation {
+	struct netlink_device device;
+	int command;
+	nl_recvmsg_msg_cb_t take;
+	void *argument;
+	uint64_t values[RDMA_NLDEV_ATTR_MAX];
+};
+
+/* Each file that includes this has one, and the socket's is the one that counts. */
+static __thread struct conversation conversation;
+
+static inline struct nl_sock *conversation_open(void)
+{
+	const struct netlink_device *device = seam_netlink_device ? seam_netlink_device() : NULL;
+
+	if (!device)
+		return NULL;
+	conversation.device = *device;
+	return (struct nl_sock *)&conversation;
+}
+
+static inline struct conversation *conversation_ask(int type)
+{
+	conversation.command = RDMA_NL_GET_OP(type);
+	return &conversation;
+}
+
+static inline int conversation_listen(nl_recvmsg_msg_cb_t take, void *argument)
+{
+	conversation.take = take;
+	conversation.argument = argument;
+	return 0;
+}
+
+static inline int conversation_answer(void)
+{
+	/* As in libnl, a positive result from the callback is no error. */
+	conversation.take((struct nl_msg *)&conversation, conversation.argument);
+	return 0;
+}
+
+/* nldev_get_dumpit() and nldev_get_chardev(). No other command has an attribute here. */
+static inline int conversation_parse(struct conversation *talk, struct nlattr **table)
+{
+	const struct netlink_device *device = &talk->device;
+
+#define TELL(name, value)                                          \
+	(talk->values[RDMA_NLDEV_ATTR_##name] = (uint64_t)(value), \
+	 table[RDMA_NLDEV_ATTR_##name] = (struct nlattr *)&talk->values[RDMA_NLDEV_ATTR_##name])
+	memset(table, 0, RDMA_NLDEV_ATTR_MAX * sizeof(*table));
+	if (talk->command == RDMA_NLDEV_CMD_GET) {
+		TELL(DEV_INDEX, 0);
+		TELL(DEV_NAME, device->name);
+		TELL(DEV_NODE_TYPE, device->node_type);
+		TELL(NODE_GUID, device->guid);
+		TELL(PORT_INDEX, 1);
+	} else if (talk->command == RDMA_NLDEV_CMD_GET_CHARDEV) {
+		TELL(CHARDEV, device->major << 8 | device->minor);
+		TELL(CHARDEV_NAME, device->node);
+		TELL(CHARDEV_ABI, device->abi_version);
+		TELL(UVERBS_DRIVER_ID, device->driver_id);
+	}
+#undef TELL
+	return 0;
+}
+
+#define nl_socket_alloc() conversation_open()
+#define nl_connect(socket, protocol) ((protocol) != NETLINK_RDMA)
+#define nl_send_simple(socket, type, ...) (conversation_ask(type), 0)
+#define nlmsg_alloc_simple(type, flags) ((struct nl_msg *)conversation_ask(type))
+#define nl_send_auto(socket, message) 0
+#define nl_socket_modify_err_cb(...) ({ 0; })
+#define nl_socket_modify_cb(socket, type, kind, take, argument) conversation_listen(take, argument)
+#define nl_recvmsgs_default(socket) conversation_answer()
+#define nlmsg_hdr(message) ((struct nlmsghdr *)(message))
+#define nlmsg_parse(header, length, table, ...) conversation_parse((void *)(header), table)
+#define nla_get_u64(attribute) (*(uint64_t *)(attribute))
+#define nla_get_u32(attribute) ((uint32_t)nla_get_u64(attribute))
+#define nla_get_u8(attribute) ((uint8_t)nla_get_u64(attribute))
+#define nla_get_string(attribute) ((const char *)nla_get_u64(attribute))
+
+#undef NLA_PUT_U32
+#undef NLA_PUT_STRING
+#define NLA_PUT_U32(message, type, value) ((void)0)
+/* The only string that is sent is the kind of node, and the device has just the one. */
+#define NLA_PUT_STRING(message, type, value)  \
+	do {                                  \
+		if (strcmp(value, "uverbs"))  \
+			goto nla_put_failure; \
+	} while (0)
+
+#endif

@@ -1,0 +1,42 @@
+#!/bin/bash
+# Every provider opens and runs its lifecycles, and whatever that finds is known.
+# shellcheck source=tests/support.sh
+. "$(dirname "$0")/../support.sh"
+
+need_default_tree
+seeds=$root/corpus-providers
+exits 0 verbsfuzz ops --json
+for provider in $(jq -r '.ops[0].providers[2:][]' stdout); do
+	grep -qx "provider $provider" "$seeds/$provider.vf" || fail "$provider has no seed"
+done
+exits 1 verbsfuzz run --json "$seeds"
+json '.programs == 32 and .skipped_calls == 0'
+json 'all(.results[]; .unmodelled == 0 and all(.findings[]; .known))'
+exits 0 verbsfuzz sweep --json "$seeds"
+json '.runs > 2000'
+
+exits 0 verbsfuzz ops
+grep -Eq '^efadv_create_cq +\. \. x( \.){15}$' stdout || fail "the table lacks efa's own call"
+
+# A bind is posted, but nothing is claimed of work that the fake device never does.
+{ cat "$seeds/mlx4.vf" && echo 'send(link, mr)'; } >traffic.vf
+exits 0 verbsfuzz run traffic.vf
+has stdout "skipped send: the fake kernel does no such work for this provider"
+
+exits 0 verbsfuzz exec --provider efa -- ibv_devinfo
+has stdout efa_0
+has stderr "does no work that is posted to it"
+exits 2 verbsfuzz exec --provider siw -- ibv_devinfo
+has stderr "add --libs instrumented"
+
+# The providers' own calls, in C.
+need_shared
+for provider in efa mana mlx4; do
+	build_repro "$seeds/$provider.vf" "$provider"
+done
+for provider in mana mlx4; do
+	exits 0 verbsfuzz exec --libs instrumented --provider "$provider" "./$provider"
+done
+
+exits 0 "$root/scripts/list-defects"
+diff stdout "$root/docs/defects.md" || fail "docs/defects.md is out of date"
