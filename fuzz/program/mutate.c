@@ -113,9 +113,10 @@ static void add_untried_fault(struct generator *generator, struct program *progr
 {
 	static uint8_t tried[PROVIDER_COUNT][OP_NUMBERS][FAULT_KIND_COUNT];
 	uint64_t provider = settings_get(&program->settings, SETTING_PROVIDER);
+	size_t start = pick_call(generator, program);
 
-	for (size_t index = 0; index < program->count; index++) {
-		struct call *call = &program->calls[index];
+	for (size_t i = 0; i < program->count; i++) {
+		struct call *call = &program->calls[(start + i) % program->count];
 		uint8_t *done = tried[provider][call->op->number];
 
 		for (enum fault_kind kind = 0; kind < FAULT_KIND_COUNT && !call->fault_count;
@@ -127,7 +128,7 @@ static void add_untried_fault(struct generator *generator, struct program *progr
 			}
 		}
 	}
-	generate_fault(generator, &program->calls[pick_call(generator, program)]);
+	generate_fault(generator, &program->calls[start]);
 }
 
 /* One program of one provider then tries many of the device's other answers at once. */
