@@ -76,6 +76,12 @@ static _Noreturn void assert_initialised(const char *request, const char *part, 
 			     "nothing has written byte %ld of the %s in %s", offset, part, request);
 }
 
+static bool is_under_mask(const struct uverbs_request *request, enum field field)
+{
+	return request->command->verb == VERB_MODIFY_QP && field != FIELD_HANDLE &&
+	       field != FIELD_FLAGS;
+}
+
 /* Only what a kernel reads: a request may have padding, and members that its mask leaves out. */
 static void check_initialised(const struct uverbs_request *request)
 {
@@ -83,12 +89,21 @@ static void check_initialised(const struct uverbs_request *request)
 		const void *place = &request->value[field];
 		long offset;
 
-		if (!request_has(request, field))
+		if (!request_has(request, field) || is_under_mask(request, field))
 			continue;
 		if (field >= FIELD_SCALARS)
 			place = to_pointer(request->value[field]);
 		offset = first_uninitialised(place, request->size[field]);
-		if (offset >= 0)
+		if (offset < 0)
+			continue;
+		/* Most drivers ignore their reserved members. MSan still sees any use that a model
+		 * makes. */
+		if (field == FIELD_DRIVER_IN &&
+		    !provider_in(setting(SETTING_PROVIDER), WHOLLY_MODELLED))
+			finding_assert(FINDING(REQUESTS, NOTE, "uninitialised bytes"),
+				       "nothing has written byte %ld of the driver's data in %s",
+				       offset, request->command->name);
+		else
 			assert_initialised(request->command->name, field_name(field), offset);
 	}
 }

@@ -14,7 +14,7 @@ exits 0 verbsfuzz ops ibv_reg_mr_ex
 has stdout "unsupported: rdma-core 56.1 lacks it"
 exits 0 verbsfuzz run "$root/corpus/mr/retry.vf" "$root/corpus/mr/extended.vf"
 has stdout "skipped ibv_reg_mr_ex: the library that was built lacks this call"
-exits 0 verbsfuzz run "$root/corpus/buffer/ionic.vf"
+exits 0 verbsfuzz run "$root/corpus-providers/ionic.vf"
 has stdout "skipped ibv_open_device: this build lacks the provider"
 # It has defects that 65.0 has not, so a finding is no failure here.
 verbsfuzz fuzz --time 5 --seed 1 --json >stdout 2>stderr || true
