@@ -1,3 +1,4 @@
 # A split or a merge is not undone when madvise() fails.
+# without: fork-tree-allocation
 # file: libibverbs/memory.c
 686d
