@@ -34,3 +34,13 @@ void print_joined(const json_object *words, const char *separator)
 	for (size_t i = 0; i < json_count(words); i++)
 		printf("%s%s", i ? separator : "", json_object_get_string(json_at(words, i)));
 }
+
+bool catalogue_op_suits(const json_object *op, enum provider_id provider)
+{
+	json_object *name;
+
+	for_each_element(name, json_get(op, "providers"))
+		if (provider_named(json_object_get_string(name)) == provider)
+			return true;
+	return false;
+}

@@ -3,11 +3,15 @@
 #define CLI_CATALOGUE_H
 
 #include "cli/cli.h"
+#include "seam/settings.h"
 
 /* Keeps only the entries of @reply's list @key that are named, if any is. An unknown name is an
  * error. */
 void catalogue_select(json_object *reply, const char *key, const char *what, int count,
 		      char **names);
 void print_joined(const json_object *words, const char *separator);
+
+/* Whether the runner lists @provider for @op. */
+bool catalogue_op_suits(const json_object *op, enum provider_id provider);
 
 #endif

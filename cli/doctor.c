@@ -7,6 +7,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "cli/catalogue.h"
 #include "cli/runner.h"
 #include "real/host.h"
 
@@ -108,20 +109,14 @@ static bool has_gpu(unsigned int drivers)
 /* An op that only some providers have is counted on for those alone. */
 static bool has_device_for(const json_object *op, bool traffic)
 {
-	const json_object *providers = json_get(op, "providers");
-	json_object *name;
-
 	for (size_t i = 0; i < host.device_count; i++) {
 		enum provider_id id = host_provider(&host.devices[i]);
 
 		if (!host.devices[i].accessible || (traffic && !host.devices[i].port))
 			continue;
-		for_each_element(name, providers)
-			if (id == PROVIDER_COUNT ?
-				    json_count(providers) == PROVIDER_COUNT :
-				    !strcmp(json_object_get_string(name),
-					    setting_table[SETTING_PROVIDER].words[id]))
-				return true;
+		if (id == PROVIDER_COUNT ? json_count(json_get(op, "providers")) == PROVIDER_COUNT :
+					   catalogue_op_suits(op, id))
+			return true;
 	}
 	return false;
 }

@@ -73,16 +73,6 @@ static void print_op(const json_object *op, const char *version)
 	puts("]");
 }
 
-static bool has_provider(const json_object *op, const char *wanted)
-{
-	json_object *name;
-
-	for_each_element(name, json_get(op, "providers"))
-		if (!strcmp(json_object_get_string(name), wanted))
-			return true;
-	return false;
-}
-
 /* The names of the columns are written downwards. */
 static void print_table(const json_object *ops)
 {
@@ -106,7 +96,7 @@ static void print_table(const json_object *ops)
 			continue;
 		printf("%-*s", NAME_COLUMNS, json_text(op, "name"));
 		for (enum provider_id id = 0; id < PROVIDER_COUNT; id++)
-			fputs(has_provider(op, names[id]) ? " x" : " .", stdout);
+			fputs(catalogue_op_suits(op, id) ? " x" : " .", stdout);
 		putchar('\n');
 	}
 }

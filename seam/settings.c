@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <strings.h>
 
 #include "abi/uverbs.h"
 
@@ -106,6 +107,15 @@ uint64_t setting_maximum(enum setting_id id)
 	while (words[last + 1])
 		last++;
 	return last;
+}
+
+enum provider_id provider_named(const char *name)
+{
+	enum provider_id id = 0;
+
+	while (id < PROVIDER_COUNT && strcasecmp(name, provider_names[id]) != 0)
+		id++;
+	return id;
 }
 
 bool setting_is_environment(enum setting_id id)

@@ -87,6 +87,8 @@ struct settings {
 
 extern const struct setting setting_table[SETTING_COUNT];
 
+/* Without regard to case. PROVIDER_COUNT if there is none. */
+enum provider_id provider_named(const char *name);
 /* The largest value that the setting takes. */
 uint64_t setting_maximum(enum setting_id id);
 bool setting_is_environment(enum setting_id id);

@@ -77,12 +77,8 @@ static const char *parse_setting(struct condition *condition, char *names)
 static const char *parse_providers(struct rule *rule, char *names)
 {
 	while (names) {
-		const char *name = strsep(&names, "|");
-		enum provider_id id = 0;
+		enum provider_id id = provider_named(strsep(&names, "|"));
 
-		while (id < PROVIDER_COUNT &&
-		       strcasecmp(name, setting_table[SETTING_PROVIDER].words[id]) != 0)
-			id++;
 		if (id == PROVIDER_COUNT)
 			return "unknown provider";
 		rule->providers |= BIT(id);

@@ -107,9 +107,7 @@ struct connection *connection_of(struct step *step)
 	struct connection *connection = object(step, "link")->resource->state;
 
 	if (!device_does_work() &&
-	    skip_if(step,
-		    step->call->op->providers == WHOLLY_MODELLED ||
-			    !op_suits(step->call->op, setting(SETTING_PROVIDER)),
+	    skip_if(step, !op_suits(step->call->op, setting(SETTING_PROVIDER)),
 		    "the fake kernel does no such work for this provider"))
 		return NULL;
 	if (skip_if(step, seam.device_removed, "a removed device does no work") ||

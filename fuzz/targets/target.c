@@ -107,13 +107,10 @@ static void assert_and_abort(const struct verdict *verdict)
 
 static void choose_provider(const char *name)
 {
-	const char *const *names = setting_table[SETTING_PROVIDER].words;
-
-	for (target_provider = 0; strcasecmp(names[target_provider], name) != 0;) {
-		if (!names[++target_provider]) {
-			fprintf(stderr, "%s: there is no provider '%s'\n", CAMPAIGN_PROVIDER, name);
-			exit(2);
-		}
+	target_provider = provider_named(name);
+	if (target_provider == PROVIDER_COUNT) {
+		fprintf(stderr, "%s: there is no provider '%s'\n", CAMPAIGN_PROVIDER, name);
+		exit(2);
 	}
 }
 

@@ -48,7 +48,6 @@ static void describe_device(struct ib_uverbs_ex_query_device_resp *reply,
 
 static void describe_port(struct ib_uverbs_query_port_resp *reply)
 {
-
 	reply->active_mtu = MTU_1024;
 }
 
