@@ -10,6 +10,17 @@
 /* For code that reads across redzones or stack frames on purpose. */
 #define UNCHECKED __attribute__((no_sanitize("address", "memory", "undefined")))
 
+/* memcpy() and memset(), for ranges that have redzones in them. */
+static inline void copy_unchecked(void *to, const void *from, size_t size)
+{
+	__asm__ volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(size) : : "memory");
+}
+
+static inline void zero_unchecked(void *to, size_t size)
+{
+	__asm__ volatile("rep stosb" : "+D"(to), "+c"(size) : "a"(0) : "memory");
+}
+
 #define WITH_MSAN __has_feature(memory_sanitizer)
 
 static inline void mark_uninitialised(const void *start, size_t size)

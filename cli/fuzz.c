@@ -242,6 +242,8 @@ static void summarise(void)
 	json_put_number(summary, "programs_per_second",
 			(long long)((double)campaign.board->programs / MAX(elapsed, 1)));
 	json_put_number(summary, "calls", (long long)campaign.board->calls);
+	json_put_number(summary, "library_calls", (long long)campaign.board->library_calls);
+	json_put_number(summary, "warm_starts", (long long)campaign.board->warm);
 	json_put_number(summary, "steered", (long long)campaign.board->steered);
 	json_put_number(summary, "coverage", (long long)campaign.coverage);
 	json_put_number(summary, "corpus", (long long)campaign.corpus_size);

@@ -34,11 +34,13 @@ const char *ubsan_options(void)
 	return "print_summary=0";
 }
 
-/* To ASan the fake address space is just poisoned memory. The ledger knows what was there. */
+/* To ASan a snapshot's blocks and the fake address space are just poisoned. The ledgers know more. */
 static const char *explain_poison(struct finding *finding, uintptr_t address)
 {
 	const struct region *region = region_at(address) ? NULL : region_released_at(address);
 
+	if (heap_explain(address, &finding->made, &finding->released))
+		return "heap-use-after-free";
 	if (!region)
 		return "out-of-bounds access";
 	finding->made = &region->made;

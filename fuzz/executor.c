@@ -2,11 +2,11 @@
 
 #include <setjmp.h>
 
-#include "fuzz/keys.h"
 #include "fuzz/known/known.h"
 #include "fuzz/ops/library.h"
 #include "fuzz/ops/providers.h"
 #include "fuzz/python/python.h"
+#include "fuzz/warm.h"
 
 struct execution execution;
 
@@ -281,8 +281,11 @@ static bool tear_down(void)
 
 static void run_program(void)
 {
-	for (size_t index = 0; index < execution.own_calls; index++)
+	execution.step_count = execution.restored_calls = warm_start();
+	for (size_t index = execution.restored_calls; index < execution.own_calls; index++) {
 		run_step(index);
+		warm_note_step(index);
+	}
 	check_keys();
 	if (!tear_down())
 		return;
@@ -320,7 +323,6 @@ void execute(void)
 	seam.on_failure = take_failure;
 	step_on_entry = avoid_known;
 	seam_begin(execution.backend, effective_settings());
-	keys_reset();
 	if (!sigsetjmp(unwind, 0))
 		run_program();
 	execution.cut_short = seam.call.in_library;

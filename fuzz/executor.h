@@ -25,16 +25,20 @@ struct execution {
 	const struct backend *backend;
 	struct program *program; /* teardown appends its calls */
 	bool steer;		 /* past the known findings that are active */
+	bool warm;		 /* it may start from a snapshot: see warm.h */
 	/* Optional. on_finding() is called with the library's frames still on the stack. */
 	void (*on_finding)(const struct verdict *verdict);
 	void (*before_step)(size_t index);
 	void (*on_step)(size_t index);
 	void (*on_failure)(const struct failure *failure);
+	/* Adds what the caller needs to have restored too. */
+	void (*on_snapshot)(struct snapshot *snapshot);
 	/* A sanitizer is about to end the process, and has added its finding. */
 	void (*on_death)(void);
 
 	/* The outcome */
 	size_t own_calls; /* before teardown's */
+	size_t restored_calls; /* the first ones, which a snapshot stood for */
 	size_t step_count;
 	struct step steps[MAX_STEPS];
 	size_t verdict_count;

@@ -5,7 +5,7 @@
 #include "seam/pool.h"
 #include "seam/seam.h"
 
-static struct key *newest;
+static PROGRAM_STATE struct key *newest;
 
 struct key *key_add(const struct key *key)
 {
@@ -29,11 +29,6 @@ void key_end(struct key *key)
 struct key *keys_newest(void)
 {
 	return newest;
-}
-
-void keys_reset(void)
-{
-	newest = NULL;
 }
 
 bool key_is_reused(const struct key *key)

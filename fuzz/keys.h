@@ -39,7 +39,6 @@ struct key *key_add(const struct key *key);
 void key_end(struct key *key);
 /* The newest; the rest follow by `older`. */
 struct key *keys_newest(void);
-void keys_reset(void);
 
 /* Why the device must refuse, as a phrase for a title; NULL if it need not. */
 const char *key_objection(const struct key_use *use);

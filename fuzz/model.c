@@ -22,6 +22,11 @@ struct object *model_object(size_t index)
 	return objects[index];
 }
 
+void model_save(struct snapshot *snapshot, size_t calls)
+{
+	snapshot_keep(snapshot, objects, calls * sizeof(void *));
+}
+
 struct object *model_alias(const struct object *object, const void *wrapper)
 {
 	for (struct object **earlier = objects; *earlier != object; earlier++)

@@ -52,6 +52,7 @@ struct object {
 /* The object that the call at @index makes. It is not alive until model_make(). */
 struct object *model_declare(size_t index, enum kind kind);
 struct object *model_object(size_t index);
+void model_save(struct snapshot *snapshot, size_t calls);
 /* An earlier live object of the same kind as @object, that the library gave as @wrapper too. */
 struct object *model_alias(const struct object *object, const void *wrapper);
 /* Brings @object to life, depending on the arguments of @call as its op says. */

@@ -86,10 +86,11 @@ void intend_handle(enum field field, const struct object *used)
 		intend_no_field(field);
 }
 
-void step_enter(const struct step *step, const void *frame)
+void step_enter(struct step *step, const void *frame)
 {
 	if (step_on_entry)
 		step_on_entry();
+	step->entered = true;
 	seam_enter_library(frame, !step->unfaulted);
 	errno = 0;
 }

@@ -31,6 +31,7 @@ struct step {
 	const char *reason; /* why it was skipped, or why it must fail */
 	bool unsure;	    /* it may fail for a reason that its op cannot rule out */
 	const char *lack;   /* why a real machine could not run it, though it was tried */
+	bool entered;	    /* its call reached the library */
 	bool unfaulted;	    /* its op wants no faults from here on */
 	bool exhausted;	    /* the system ran out of something in it */
 	unsigned int faults_fired;
@@ -75,7 +76,7 @@ extern void (*step_on_entry)(void);
 /* For an op that cannot be left halfway: skips it, and returns true, if a known finding lies ahead.
  */
 bool step_skip_known(struct step *step);
-void step_enter(const struct step *step, const void *frame);
+void step_enter(struct step *step, const void *frame);
 void step_leave(struct step *step);
 
 #define CALL_VOID(step, statement)                            \

@@ -8,9 +8,9 @@
 
 const struct descriptor_source *descriptor_source;
 
-static struct file **table;
-static size_t capacity;
-static size_t lowest_free = FIRST_FD; /* none below it is free */
+static PROGRAM_STATE struct file **table;
+static PROGRAM_STATE size_t capacity;
+static PROGRAM_STATE size_t lowest_free; /* none below it is free */
 
 struct file *file_init(struct file *file, const struct file_operations *operations)
 {
@@ -38,8 +38,10 @@ void file_put(struct file *file)
 
 static int take_number(size_t lowest)
 {
-	size_t fd = MAX(lowest, lowest_free);
+	size_t fd;
 
+	lowest_free = MAX(lowest_free, FIRST_FD);
+	fd = MAX(lowest, lowest_free);
 	while (fd < capacity && table[fd])
 		fd++;
 	if (lowest <= lowest_free)
@@ -153,11 +155,4 @@ int file_mmap(void **address, size_t length, int protection, int flags, int fd, 
 		return unmodelled(-EINVAL, "a fixed or private mapping of a file");
 	error = DISPATCH(fd, mmap, -ENODEV, &request);
 	return error ?: memory_map_buffer(address, &request, file_lookup(fd));
-}
-
-void files_reset(void)
-{
-	table = NULL;
-	capacity = 0;
-	lowest_free = FIRST_FD;
 }

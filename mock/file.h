@@ -64,6 +64,5 @@ int file_ioctl(int fd, unsigned long number, void *argument, struct uverbs_reque
 int file_mmap(void **address, size_t length, int protection, int flags, int fd, off_t offset);
 off_t file_seek(int fd, off_t offset, int whence);
 int file_list(int fd, unsigned int index, char *name, size_t size);
-void files_reset(void);
 
 #endif

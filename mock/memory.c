@@ -13,6 +13,7 @@
 #define ZONE_PAGES 16384UL
 #define ZONE_BYTES (ZONE_PAGES * PAGE_BYTES)
 #define ARENA_PAGES (ZONE_COUNT * ZONE_PAGES)
+#define MAX_SAVED_PAGES 256
 #define HUGE_PAGES (HUGE_PAGE_BYTES / PAGE_BYTES)
 
 enum zone {
@@ -44,11 +45,11 @@ static char *kernel_view; /* of ZONE_BUFFERS */
 static int buffers_fd;
 static uint8_t pages[ARENA_PAGES];
 static struct mapping *mappings[ARENA_PAGES];
-static struct {
+static PROGRAM_STATE struct {
 	size_t next; /* where the search for room starts */
 	size_t used; /* pages past this one are untouched */
 } zones[ZONE_COUNT];
-static long huge_pages_taken;
+static PROGRAM_STATE long huge_pages_taken;
 
 static char *address_of(size_t page)
 {
@@ -377,6 +378,32 @@ const char *memory_smaps(void)
 	return text;
 }
 
+bool memory_save(struct snapshot *snapshot)
+{
+	size_t total = 0;
+
+	for (enum zone zone = 0; zone < ZONE_COUNT; zone++)
+		total += zones[zone].used;
+	/* An alias is a real mapping, which a later program may replace. */
+	if (zones[ZONE_ALIASES].used || total > MAX_SAVED_PAGES)
+		return false;
+	for (enum zone zone = 0; zone < ZONE_COUNT; zone++) {
+		size_t first = zone * ZONE_PAGES, used = zones[zone].used;
+
+		if (!used)
+			continue;
+		snapshot_keep(snapshot, &pages[first], used);
+		snapshot_keep(snapshot, &mappings[first], used * sizeof(void *));
+		snapshot_keep_poison(snapshot, address_of(first), (used + 1) * PAGE_BYTES);
+		for (size_t page = first, end; page < first + used; page = end + 1) {
+			for (end = page; pages[end] & PAGE_RESERVED;)
+				end++;
+			snapshot_keep(snapshot, address_of(page), (end - page) * PAGE_BYTES);
+		}
+	}
+	return true;
+}
+
 void memory_reset(void)
 {
 	for (enum zone zone = 0; zone < ZONE_COUNT; zone++) {
@@ -388,8 +415,5 @@ void memory_reset(void)
 			pages[page] = 0;
 			mappings[page] = NULL;
 		}
-		zones[zone].next = 0;
-		zones[zone].used = 0;
 	}
-	huge_pages_taken = 0;
 }

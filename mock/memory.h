@@ -65,6 +65,7 @@ bool memory_is_fake(uint64_t address, uint64_t length, bool writing);
 const char *memory_smaps(void);
 
 void memory_begin(void);
+bool memory_save(struct snapshot *snapshot);
 void memory_reset(void);
 
 #endif

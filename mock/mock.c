@@ -12,7 +12,7 @@
 #include "mock/providers/provider.h"
 #include "mock/shm.h"
 
-struct machine machine;
+PROGRAM_STATE struct machine machine;
 
 int unmodelled(int error, const char *format, ...)
 {
@@ -42,26 +42,11 @@ static void begin(const struct settings *settings)
 #ifndef MOCK_HOSTED
 	memory_begin();
 #endif
-	if (machine.provider->begin)
-		machine.provider->begin();
-}
-
-static void end(void)
-{
-	files_reset();
-	uverbs_reset();
-	drm_reset();
-	pins_reset();
-#ifndef MOCK_HOSTED
-	shm_reset();
-	memory_reset();
-#endif
 }
 
 const struct backend mock_backend = {
 	.name = "mock",
 	.begin = begin,
-	.end = end,
 	.open = filesystem_open,
 	.close = file_close,
 	.duplicate = file_duplicate,
@@ -76,6 +61,8 @@ const struct backend mock_backend = {
 	.implements = uverbs_implements,
 	.mmap = file_mmap,
 #ifndef MOCK_HOSTED /* a process of its own has a real address space */
+	.end = memory_reset,
+	.save = memory_save,
 	.munmap = memory_unmap,
 	.madvise = memory_advise,
 	.shmget = shm_get,

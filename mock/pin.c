@@ -8,8 +8,8 @@
 /* On-demand paging needs a table entry for each page. */
 #define MAX_ON_DEMAND_BYTES BIT(40)
 
-static struct pin *memory_pins;
-static uint64_t locked_pages;
+static PROGRAM_STATE struct pin *memory_pins;
+static PROGRAM_STATE uint64_t locked_pages;
 
 bool access_is_writable(unsigned int access)
 {
@@ -225,10 +225,4 @@ void pins_keep_pages(uint64_t address, uint64_t length)
 			*kept = *copy;
 		}
 	}
-}
-
-void pins_reset(void)
-{
-	memory_pins = NULL;
-	locked_pages = 0;
 }

@@ -43,6 +43,5 @@ void pin_release(struct pin *pin);
 
 /* Called before a range is unmapped. */
 void pins_keep_pages(uint64_t address, uint64_t length);
-void pins_reset(void);
 
 #endif

@@ -12,8 +12,8 @@ struct segment {
 	void *address;
 };
 
-static struct segment *segments;
-static size_t count, capacity;
+static PROGRAM_STATE struct segment *segments;
+static PROGRAM_STATE size_t count, capacity;
 
 static long huge_pages_of(const struct segment *segment)
 {
@@ -87,11 +87,4 @@ int shm_remove(int id)
 	segment->removed = true;
 	drop_if_unused(segment);
 	return 0;
-}
-
-void shm_reset(void)
-{
-	segments = NULL;
-	count = 0;
-	capacity = 0;
 }

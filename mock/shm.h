@@ -8,6 +8,5 @@ int shm_get(size_t size, int flags);
 int shm_attach(int id, void **address);
 int shm_detach(void *address);
 int shm_remove(int id);
-void shm_reset(void);
 
 #endif

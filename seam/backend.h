@@ -17,6 +17,7 @@
 #include "abi/uverbs.h"
 #include "seam/netlink.h"
 #include "seam/settings.h"
+#include "seam/snapshot.h"
 
 /* Asks for memory whose contents do not matter. Linux ignores the flag. */
 #define MAP_UNFILLED 0x4000000
@@ -29,8 +30,10 @@ struct backend {
 
 	/* Starts a program on a fresh machine. @settings outlives it. */
 	void (*begin)(const struct settings *settings);
-	/* Drops whatever the program left behind. */
+	/* Drops whatever the program left behind, outside the pool and the program state. */
 	void (*end)(void);
+	/* May be left out. Adds all of that to a snapshot; false if it cannot. */
+	bool (*save)(struct snapshot *snapshot);
 
 	int (*open)(int directory, const char *path, int flags);
 	int (*close)(int fd);

@@ -3,8 +3,8 @@
 #include "seam/pool.h"
 #include "seam/seam.h"
 
-static struct descriptor **table;
-static size_t capacity;
+static PROGRAM_STATE struct descriptor **table;
+static PROGRAM_STATE size_t capacity;
 
 struct descriptor *descriptor_find(int fd)
 {
@@ -64,11 +64,4 @@ void descriptors_check_leaks(void)
 					       .made = &descriptor->made),
 				       "descriptor %zu is never closed", fd);
 	}
-}
-
-void descriptors_reset(void)
-{
-	table = NULL;
-	capacity = 0;
-	objects_reset();
 }

@@ -7,6 +7,7 @@
 #include "seam/ledgers.h"
 #include "seam/libc.h"
 #include "seam/seam.h"
+#include "seam/state.h"
 
 #define DRM_NODES "/dev/dri/"
 #define UVERBS_NODES "/dev/infiniband/uverbs"
@@ -124,7 +125,7 @@ ssize_t seam_read(int fd, void *data, size_t size)
  */
 const char *seam_getenv(const char *name)
 {
-	static char numbers[SETTING_COUNT][24];
+	static PROGRAM_STATE char numbers[SETTING_COUNT][24];
 
 	for (enum setting_id id = 0; id < SETTING_COUNT; id++) {
 		if (seam.settings->given[id] && setting_is_environment(id) &&

@@ -26,13 +26,15 @@ struct allocation {
 	bool live;
 	bool for_callback;
 	bool reached;
+	bool of_snapshot;
 	struct region *region;
 	struct allocation *next, *next_in_bucket;
 	struct origin made, released;
 };
 
 static struct allocation *buckets[BUCKETS];
-static struct allocation *newest;
+static PROGRAM_STATE struct allocation *newest;
+static PROGRAM_STATE struct snapshot *owner; /* of new blocks */
 
 static struct allocation **bucket_of(const void *pointer)
 {
@@ -89,6 +91,9 @@ void *seam_allocate(size_t size, size_t alignment, unsigned int flags)
 	if (paged) {
 		allocation->region = region_add(REGION_HEAP, pointer, size);
 		allocation->region->unprotected = allocation->for_callback;
+	} else if (owner) {
+		allocation->of_snapshot = true;
+		snapshot_own(owner, pointer);
 	}
 	allocation->next_in_bucket = *bucket_of(pointer);
 	*bucket_of(pointer) = allocation;
@@ -102,6 +107,8 @@ static void give_back(struct allocation *allocation)
 	allocation->live = false;
 	if (allocation->region)
 		seam.backend->free_pages(allocation->pointer, allocation->size);
+	else if (allocation->of_snapshot)
+		ASAN_POISON_MEMORY_REGION(allocation->pointer, allocation->size);
 	else
 		free(allocation->pointer);
 }
@@ -153,6 +160,36 @@ void *seam_reallocate(void *pointer, size_t size)
 		memcpy(moved, pointer, MIN(size, old->size));
 	seam_free(pointer, 0);
 	return moved;
+}
+
+void heap_lend_to(struct snapshot *snapshot)
+{
+	owner = snapshot;
+}
+
+void heap_save(struct snapshot *snapshot)
+{
+	for (const struct allocation *allocation = newest; allocation;
+	     allocation = allocation->next) {
+		snapshot_keep(snapshot, bucket_of(allocation->pointer), sizeof(void *));
+		if (allocation->live && allocation->of_snapshot) {
+			snapshot_keep(snapshot, allocation->pointer, allocation->size);
+			snapshot_keep_poison(snapshot, allocation->pointer, allocation->size);
+		}
+	}
+}
+
+bool heap_explain(uintptr_t address, const struct origin **made, const struct origin **released)
+{
+	for (const struct allocation *block = newest; block; block = block->next) {
+		if (block->of_snapshot && !block->live &&
+		    address - (uintptr_t)block->pointer < align_up(block->size, 8)) {
+			*made = &block->made;
+			*released = &block->released;
+			return true;
+		}
+	}
+	return false;
 }
 
 /* The allocations that are still live at the end, for the search of what is reachable. */

@@ -10,11 +10,17 @@
 
 #include "abi/drm.h"
 #include "seam/finding.h"
+#include "seam/snapshot.h"
 
 void origin_capture(struct origin *origin);
 
 /* Heap (heap.c) */
 
+/* The blocks that are made from now on belong to @snapshot, unless it is NULL. */
+void heap_lend_to(struct snapshot *snapshot);
+void heap_save(struct snapshot *snapshot);
+/* Whether @address is in a freed block of a snapshot's, and then where that was made and freed. */
+bool heap_explain(uintptr_t address, const struct origin **made, const struct origin **released);
 void heap_check_leaks(void);
 void heap_reset(void);
 
@@ -45,7 +51,6 @@ struct descriptor *descriptor_add(int fd, struct open_file *file);
 /* Checks that whoever is running may close @fd, and records that they did. */
 void descriptor_remove(int fd);
 void descriptors_check_leaks(void);
-void descriptors_reset(void);
 
 /* Kernel objects (objects.c) */
 
@@ -80,7 +85,6 @@ void objects_check_unclaimed(bool opened);
 void objects_check_companions(const struct kernel_object *owner);
 /* @descriptor, through which the library made objects for its own use, has just been closed. */
 void objects_close(const struct descriptor *descriptor);
-void objects_reset(void);
 
 /* Regions (regions.c): page-aligned memory, whoever holds it */
 
@@ -121,14 +125,12 @@ struct region *region_at(uintptr_t address);
 /* The released region that held @address last; NULL if there is none. */
 const struct region *region_released_at(uintptr_t address);
 void regions_check_leaks(void);
-void regions_reset(void);
 
 #define for_each_region(region, first, end)                                       \
 	for ((region) = region_after(first); (region) && (region)->start < (end); \
 	     (region) = region_after((region)->start + (region)->length))
 
 void segments_check_leaks(void);
-void segments_reset(void);
 
 /* Pages (pages.c): pins and fork protection */
 
@@ -153,11 +155,9 @@ void pages_check_fork(void);
 void pages_excuse_fork(void);
 /* Nor to keep memory for as long as it is pinned. */
 void pages_excuse_pins(void);
-void pages_reset(void);
 
 /* Locks (locks.c) */
 
 void locks_check_none_held(void);
-void locks_reset(void);
 
 #endif

@@ -47,6 +47,7 @@ int seam_dirfd(DIR *directory);
 int seam_closedir(DIR *directory);
 /* Stands in for stderr; what is written to it goes to the trace. */
 FILE *seam_messages(void);
+bool streams_any_open(void);
 void streams_reset(void);
 
 /* requests.c */

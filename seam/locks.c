@@ -5,6 +5,7 @@
 #include "seam/ledgers.h"
 #include "seam/libc.h"
 #include "seam/seam.h"
+#include "seam/state.h"
 
 #define MAX_HELD 16
 
@@ -12,7 +13,7 @@ static struct {
 	const volatile void *lock;
 	struct origin taken;
 } held[MAX_HELD];
-static unsigned int held_count;
+static PROGRAM_STATE unsigned int held_count;
 
 static unsigned int position_of(const volatile void *lock)
 {
@@ -64,9 +65,4 @@ void locks_check_none_held(void)
 		finding_assert_fatal(FINDING(LOCKS, HIGH, "lock still held after the call",
 					     .made = &held[0].taken),
 				     "%s returns with %u held", seam.call.name, held_count);
-}
-
-void locks_reset(void)
-{
-	held_count = 0;
 }

@@ -18,7 +18,7 @@ struct segment {
 	struct segment *next;
 };
 
-static struct segment *segments;
+static PROGRAM_STATE struct segment *segments;
 
 static const char *outcome(int result)
 {
@@ -168,9 +168,4 @@ void segments_check_leaks(void)
 					       "shared memory segment never removed",
 					       .made = &segment->made),
 				       "its %zu bytes outlive the process", segment->size);
-}
-
-void segments_reset(void)
-{
-	segments = NULL;
 }

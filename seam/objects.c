@@ -7,8 +7,8 @@
 #include "seam/seam.h"
 
 /* Those that the current call has made. */
-static struct kernel_object **recent;
-static size_t recent_count, recent_capacity;
+static PROGRAM_STATE struct kernel_object **recent;
+static PROGRAM_STATE size_t recent_count, recent_capacity;
 
 /* The library makes these for itself, and may keep them for as long as the context lives. */
 static bool is_internal(enum object_type type)
@@ -182,11 +182,4 @@ void objects_close(const struct descriptor *descriptor)
 				"a %s, handle %zu, stays in a file that another context keeps open",
 				object_type_name(object->type), handle);
 	}
-}
-
-void objects_reset(void)
-{
-	recent = NULL;
-	recent_count = 0;
-	recent_capacity = 0;
 }

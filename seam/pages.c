@@ -15,9 +15,9 @@ struct loose_pin {
 	struct loose_pin *next;
 };
 
-static struct loose_pin *loose_pins;
-static struct region *dirty_regions;
-static bool fork_excused, pins_excused;
+static PROGRAM_STATE struct loose_pin *loose_pins;
+static PROGRAM_STATE struct region *dirty_regions;
+static PROGRAM_STATE bool fork_excused, pins_excused;
 
 typedef void page_function(struct page_state *page, int argument);
 
@@ -229,12 +229,4 @@ void pages_excuse_fork(void)
 void pages_excuse_pins(void)
 {
 	pins_excused = true;
-}
-
-void pages_reset(void)
-{
-	pins_excused = false;
-	fork_excused = false;
-	loose_pins = NULL;
-	dirty_regions = NULL;
 }

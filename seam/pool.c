@@ -5,15 +5,16 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "abi/util.h"
-
 /* Address space only: pages count once they are touched. */
 #ifndef POOL_BYTES
 #define POOL_BYTES (1UL << 30)
 #endif
 
+extern char state_start[] __asm__("__start_verbsfuzz_state");
+extern char state_end[] __asm__("__stop_verbsfuzz_state");
+
 static char *base;
-static size_t used;
+static PROGRAM_STATE size_t used;
 
 void *pool_allocate(size_t size)
 {
@@ -46,9 +47,15 @@ void *pool_grow(void *array, size_t *capacity, size_t index, size_t element_size
 	return larger;
 }
 
+void pool_save(struct snapshot *snapshot)
+{
+	snapshot_keep(snapshot, base, used);
+	snapshot_keep(snapshot, state_start, (uintptr_t)state_end - (uintptr_t)state_start);
+}
+
 void pool_reset(void)
 {
 	if (used)
 		memset(base, 0, used);
-	used = 0;
+	memset(state_start, 0, (uintptr_t)state_end - (uintptr_t)state_start);
 }

@@ -2,7 +2,8 @@
 #ifndef SEAM_POOL_H
 #define SEAM_POOL_H
 
-#include <stddef.h>
+#include "seam/snapshot.h"
+#include "seam/state.h"
 
 void *pool_allocate(size_t size);
 #define POOL_NEW(type) ((type *)pool_allocate(sizeof(type)))
@@ -10,6 +11,8 @@ void *pool_allocate(size_t size);
 /* Returns @array, moved if need be, with room for element @index. */
 void *pool_grow(void *array, size_t *capacity, size_t index, size_t element_size);
 
+/* These two take in the program state as well, which is all that points into the pool. */
+void pool_save(struct snapshot *snapshot);
 void pool_reset(void);
 
 #endif

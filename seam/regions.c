@@ -5,9 +5,9 @@
 #include "seam/pool.h"
 #include "seam/seam.h"
 
-static struct region **live; /* sorted by address */
-static size_t count, capacity;
-static struct region *released;
+static PROGRAM_STATE struct region **live; /* sorted by address */
+static PROGRAM_STATE size_t count, capacity;
+static PROGRAM_STATE struct region *released;
 
 static size_t position_after(uintptr_t address)
 {
@@ -87,12 +87,4 @@ void regions_check_leaks(void)
 			finding_assert(FINDING(MAPPINGS, MEDIUM, leak_text(&live[i]->made),
 					       .made = &live[i]->made),
 				       "%zu bytes are never unmapped", live[i]->length);
-}
-
-void regions_reset(void)
-{
-	live = NULL;
-	count = 0;
-	capacity = 0;
-	released = NULL;
 }

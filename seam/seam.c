@@ -12,8 +12,8 @@
 
 struct seam seam = { .port = 1 };
 
-static bool *failed_calls;
-static size_t failed_capacity;
+static PROGRAM_STATE bool *failed_calls;
+static PROGRAM_STATE size_t failed_capacity;
 
 void seam_begin(const struct backend *backend, const struct settings *settings)
 {
@@ -24,6 +24,22 @@ void seam_begin(const struct backend *backend, const struct settings *settings)
 	seam.devices_hidden = false;
 	seam_begin_call(-1, "teardown");
 	backend->begin(settings);
+}
+
+void seam_record(struct snapshot *snapshot)
+{
+	heap_lend_to(snapshot);
+}
+
+bool seam_save(struct snapshot *snapshot)
+{
+	if (seam.device_removed || streams_any_open() || !seam.backend->save(snapshot))
+		return false;
+	for (unsigned int i = 0; library_data(i).length; i++)
+		snapshot_keep(snapshot, to_pointer(library_data(i).start), library_data(i).length);
+	heap_save(snapshot);
+	pool_save(snapshot);
+	return true;
 }
 
 void seam_check_leaks(void)
@@ -42,13 +58,6 @@ void seam_end(void)
 	heap_reset();
 	seam.backend->end();
 	seam.backend = NULL;
-	descriptors_reset();
-	regions_reset();
-	pages_reset();
-	segments_reset();
-	locks_reset();
-	failed_calls = NULL;
-	failed_capacity = 0;
 	pool_reset();
 }
 

@@ -84,6 +84,13 @@ struct seam {
 extern struct seam seam;
 
 void seam_begin(const struct backend *backend, const struct settings *settings);
+/* From the start of a program to the place where @snapshot is taken; NULL from there on. */
+void seam_record(struct snapshot *snapshot);
+/*
+ * Between two calls: adds the libraries, the ledgers and the backend to the snapshot that was
+ * recorded. It can then be restored after any seam_begin(). False if something cannot be kept.
+ */
+bool seam_save(struct snapshot *snapshot);
 /* Reports whatever the libraries still hold. Call it once everything has been released. */
 void seam_check_leaks(void);
 /* Drops everything and resets the libraries. Safe after unwinding from anywhere. */

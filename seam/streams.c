@@ -26,7 +26,7 @@ struct directory {
 	struct dirent entry;
 };
 
-static struct stream *streams;
+static PROGRAM_STATE struct stream *streams;
 
 static ssize_t read_stream(void *cookie, char *data, size_t size)
 {
@@ -92,6 +92,14 @@ int seam_fclose(FILE *file)
 	origin_capture(&stream->released);
 	fclose(file);
 	return seam_close(stream->fd);
+}
+
+bool streams_any_open(void)
+{
+	for (const struct stream *stream = streams; stream; stream = stream->next)
+		if (stream->open)
+			return true;
+	return false;
 }
 
 void streams_reset(void)

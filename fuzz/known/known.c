@@ -52,16 +52,25 @@ static bool condition_holds(const struct condition *condition, const struct step
 	return call_value(step->call, argument) & condition->value;
 }
 
+static bool is_for_provider(const struct rule *rule, uint64_t provider)
+{
+	return !rule->providers || provider_in(provider, rule->providers);
+}
+
+static bool is_for_op(const struct rule *rule, const struct op *op)
+{
+	const struct op *const *listed = rule->ops;
+
+	while (*listed && *listed != op)
+		listed++;
+	return *listed || !rule->ops[0];
+}
+
 static bool rule_holds(const struct rule *rule, const struct step *step)
 {
-	const struct op *const *op = rule->ops;
-
-	if (rule->providers && !provider_in(setting(SETTING_PROVIDER), rule->providers))
-		return false;
-	while (*op && *op != step->call->op)
-		op++;
-	if ((rule->ops[0] && !*op) || ~step->facts & rule->with || step->facts & rule->without ||
-	    step->status == STATUS_SKIPPED)
+	if (~step->facts & rule->with || step->facts & rule->without ||
+	    step->status == STATUS_SKIPPED || !is_for_provider(rule, setting(SETTING_PROVIDER)) ||
+	    !is_for_op(rule, step->call->op))
 		return false;
 	for (size_t i = 0; i < rule->condition_count; i++)
 		if (!condition_holds(&rule->conditions[i], step))
@@ -69,19 +78,44 @@ static bool rule_holds(const struct rule *rule, const struct step *step)
 	return true;
 }
 
-/* This runs for every call, so the few rules that it needs are listed apart. */
+/* This runs for every call, so each op has a list of the few rules that can hold in it. */
 static struct avoidance {
 	const struct known *known;
 	const struct rule *rule;
-} * avoidances;
-static size_t avoidance_count;
+	struct avoidance *next;
+} * avoidances[OP_NUMBERS];
 
 const struct known *known_to_avoid(const struct step *step)
 {
-	for (size_t i = 0; i < avoidance_count; i++)
-		if (rule_holds(avoidances[i].rule, step))
-			return avoidances[i].known;
+	uint64_t provider = setting(SETTING_PROVIDER);
+
+	for (const struct avoidance *at = avoidances[step->call->op->number]; at; at = at->next)
+		if (is_for_provider(at->rule, provider) && rule_holds(at->rule, step))
+			return at->known;
 	return NULL;
+}
+
+static void list_avoidances(const struct op *op)
+{
+	struct avoidance **link = &avoidances[op->number];
+
+	while (*link) {
+		struct avoidance *old = *link;
+
+		*link = old->next;
+		free(old);
+	}
+	for_each_known(known) {
+		for (size_t i = 0; i < known->rule_count && known_steers(known); i++) {
+			if (known->rules[i].action != ACTION_AVOID || !is_for_op(&known->rules[i], op))
+				continue;
+			*link = malloc(sizeof(**link));
+			if (!*link)
+				abort();
+			**link = (struct avoidance){ known, &known->rules[i] };
+			link = &(*link)->next;
+		}
+	}
 }
 
 static bool has_title(const struct known *known, const char *title)
@@ -159,23 +193,14 @@ static bool has_sanitizer(const char *name)
 
 unsigned int known_activate_if(bool (*test)(const struct known *known))
 {
-	unsigned int count = 0, active = 0;
+	unsigned int active = 0;
 
-	for_each_known(known)
-		count++;
-	free(avoidances);
-	avoidances = calloc(count * MAX_RULES + 1, sizeof(*avoidances));
-	if (!avoidances)
-		abort();
-	avoidance_count = 0;
 	for_each_known(known) {
 		known->active = !known->untested && test(known);
 		active += known->active;
-		for (size_t i = 0; i < known->rule_count && known_steers(known); i++)
-			if (known->rules[i].action == ACTION_AVOID)
-				avoidances[avoidance_count++] =
-					(struct avoidance){ known, &known->rules[i] };
 	}
+	for_each_op(op)
+		list_avoidances(op);
 	probed = NULL;
 	return active;
 }

@@ -14,15 +14,17 @@
 
 #define CAMPAIGN_SPOOL "VERBSFUZZ_SPOOL"
 #define CAMPAIGN_BOARD "VERBSFUZZ_BOARD"
-/* These two also work on a target that is run by hand. */
+/* These also work on a target that is run by hand. */
 #define CAMPAIGN_NO_KNOWN "VERBSFUZZ_NO_KNOWN"
+#define CAMPAIGN_COLD "VERBSFUZZ_COLD"
 #define CAMPAIGN_PROVIDER "VERBSFUZZ_PROVIDER"
 
 #define MAX_BARRED 4096
 #define MAX_SPOOLED 4096
 
 struct board {
-	atomic_ullong programs, calls, steered;
+	atomic_ullong programs, calls, steered, warm;
+	atomic_ullong library_calls; /* those that were neither skipped nor restored */
 	/* Hashes of inputs that ended a target, which a restarted one must pass over. */
 	atomic_uint barred_count;
 	uint64_t barred[MAX_BARRED];

@@ -112,3 +112,11 @@ void feedback_give(void)
 	else
 		cap_hits(counters, (uintptr_t)counters_end - (uintptr_t)counters);
 }
+
+void feedback_save(struct snapshot *snapshot)
+{
+	if (&afl_map)
+		snapshot_keep(snapshot, afl_map, afl_map_size);
+	else
+		snapshot_keep(snapshot, counters, (uintptr_t)counters_end - (uintptr_t)counters);
+}

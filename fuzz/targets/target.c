@@ -10,6 +10,7 @@
 #include "fuzz/known/known.h"
 #include "fuzz/report.h"
 #include "fuzz/targets/campaign.h"
+#include "fuzz/warm.h"
 #include "mock/mock.h"
 
 int target_provider = -1;
@@ -70,6 +71,7 @@ static void steer_past_reported(void)
 	if (seen != board->spooled_count) {
 		seen = board->spooled_count;
 		known_activate_if(is_reported);
+		warm_forget();
 	}
 }
 
@@ -123,6 +125,19 @@ static void join_campaign(const char *descriptor)
 		board = shared;
 }
 
+static void count_run(void)
+{
+	unsigned int entered = 0;
+
+	for (size_t i = execution.restored_calls; i < execution.step_count; i++)
+		entered += execution.steps[i].entered;
+	board->programs++;
+	board->calls += execution.step_count;
+	board->library_calls += entered;
+	board->warm += !!execution.restored_calls;
+	board->steered += !!execution.steered;
+}
+
 int LLVMFuzzerInitialize(int *count, char ***arguments)
 {
 	const char *provider = getenv(CAMPAIGN_PROVIDER), *descriptor = getenv(CAMPAIGN_BOARD);
@@ -139,10 +154,12 @@ int LLVMFuzzerInitialize(int *count, char ***arguments)
 	execution.on_death = spool ? bar_and_exit : NULL;
 	reports_known = getenv(CAMPAIGN_NO_KNOWN);
 	execution.steer = true;
+	execution.on_snapshot = feedback_save;
 	known_load();
 	if (!reports_known)
 		fprintf(stderr, "verbsfuzz: steering past %u known findings; %s=1 turns that off\n",
 			known_activate(), CAMPAIGN_NO_KNOWN);
+	execution.warm = !getenv(CAMPAIGN_COLD);
 	return 0;
 }
 
@@ -170,9 +187,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		steer_past_reported();
 	execute();
 	feedback_give();
-	board->programs++;
-	board->calls += execution.step_count;
-	board->steered += !!execution.steered;
+	count_run();
 	if (must_restart || (execution.broken && spool))
 		bar_and_exit();
 	return 0;

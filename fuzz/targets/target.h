@@ -4,6 +4,7 @@
 #define FUZZ_TARGETS_TARGET_H
 
 #include "fuzz/program/op.h"
+#include "seam/snapshot.h"
 
 extern const unsigned int target_areas;
 /* The only provider whose programs it runs, or -1. */
@@ -11,6 +12,8 @@ extern int target_provider;
 
 /* feedback.c: after each run. */
 void feedback_give(void);
+/* So that a warm start shows the engine what a cold one does. */
+void feedback_save(struct snapshot *snapshot);
 
 int LLVMFuzzerInitialize(int *count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

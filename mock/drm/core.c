@@ -7,7 +7,7 @@
 const struct drm_driver *gpus[GPU_COUNT] = { &drm_amdgpu, &drm_i915, &drm_radeon, &drm_vgem,
 					     &drm_amdgpu };
 
-static bool has_master[GPU_COUNT];
+static PROGRAM_STATE bool has_master[GPU_COUNT];
 
 static struct drm_file *drm_file_of(struct file *file)
 {
@@ -135,10 +135,4 @@ void gpus_choose(enum gpu_driver driver)
 
 	memset(gpus, 0, sizeof(gpus));
 	gpus[0] = chosen;
-}
-
-void drm_reset(void)
-{
-	memset(has_master, 0, sizeof(has_master));
-	gem_reset();
 }

@@ -64,7 +64,6 @@ extern const struct drm_driver *gpus[GPU_COUNT]; /* NULL for one that is absent 
 void gpus_choose(enum gpu_driver driver);
 struct file *drm_open_minor(unsigned int minor);
 int gpu_find(enum gpu_driver driver, unsigned int nth, bool render);
-void drm_reset(void);
 
 /* gem.c */
 /* Makes an object of @size bytes, or with a @size of 0 one that has no buffer, and gives it a
@@ -75,7 +74,6 @@ struct gem *gem_lookup(const struct drm_file *file, uint32_t handle);
 int gem_map_offset(const struct drm_file *file, uint32_t handle, __u64 *offset);
 int gem_map(struct file *file, struct map_request *request);
 void gem_close_all(struct drm_file *file);
-void gem_reset(void);
 extern const struct drm_ioctl gem_ioctls[];
 
 /* sysfs.c: the table that would hold @path; NULL if it is not about a GPU. */

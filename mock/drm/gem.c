@@ -3,8 +3,8 @@
 
 #define FIRST_MAP_OFFSET BIT(32)
 
-static struct gem *objects;
-static uint64_t next_map_offset = FIRST_MAP_OFFSET;
+static PROGRAM_STATE struct gem *objects;
+static PROGRAM_STATE uint64_t offsets_used;
 
 static struct gem *new_object(unsigned int gpu, struct buffer *buffer)
 {
@@ -200,8 +200,8 @@ int gem_map_offset(const struct drm_file *file, uint32_t handle, __u64 *offset)
 			       -EINVAL :
 			       unmodelled(-EINVAL, "mapping an imported GEM object");
 	if (!gem->map_offset) {
-		gem->map_offset = next_map_offset;
-		next_map_offset += gem->buffer->size;
+		gem->map_offset = FIRST_MAP_OFFSET + offsets_used;
+		offsets_used += gem->buffer->size;
 	}
 	*offset = gem->map_offset;
 	return 0;
@@ -242,9 +242,3 @@ const struct drm_ioctl gem_ioctls[] = {
 	{ DRM_IOCTL_MODE_DESTROY_DUMB, close_handle, .card_only = true },
 	{},
 };
-
-void gem_reset(void)
-{
-	objects = NULL;
-	next_map_offset = FIRST_MAP_OFFSET;
-}

@@ -41,7 +41,6 @@ struct provider {
 	bool removable;		   /* it lets go of its users when the device is unplugged */
 
 	/* These only add to what the core does, and may be left out. */
-	void (*begin)(void);
 	verb_handler *get_context;
 	void (*query_device)(struct ib_uverbs_ex_query_device_resp *reply,
 			     struct uverbs_request *request);

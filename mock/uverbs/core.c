@@ -32,7 +32,7 @@ static verb_handler *const handlers[VERB_COUNT] = {
 	[VERB_ARM_CQ] = arm_cq,
 };
 
-static struct uverbs_file *files;
+static PROGRAM_STATE struct uverbs_file *files;
 
 static struct uverbs_file *uverbs_file_of(struct file *file)
 {
@@ -174,12 +174,4 @@ int uverbs_remove_device(void)
 	for (struct uverbs_file *file = files; file; file = file->next)
 		uobjects_destroy_all(file);
 	return 0;
-}
-
-void uverbs_reset(void)
-{
-	files = NULL;
-	all_qps = NULL;
-	uobjects_reset();
-	key_table_reset();
 }

@@ -4,8 +4,8 @@
  */
 #include "mock/providers/provider.h"
 
-static struct key_holder **table;
-static size_t count, capacity;
+static PROGRAM_STATE struct key_holder **table;
+static PROGRAM_STATE size_t count, capacity;
 
 static uint32_t index_base(enum object_type type)
 {
@@ -45,11 +45,4 @@ struct key_holder *key_find(uint32_t key)
 	struct key_holder **place = place_of(key);
 
 	return place ? *place : NULL;
-}
-
-void key_table_reset(void)
-{
-	table = NULL;
-	count = 0;
-	capacity = 0;
 }

@@ -3,8 +3,8 @@
 
 #include "mock/providers/provider.h"
 
-static uint64_t object_count;
-static uint32_t numbers[OBJECT_TYPE_COUNT];
+static PROGRAM_STATE uint64_t object_count;
+static PROGRAM_STATE uint32_t numbers[OBJECT_TYPE_COUNT];
 
 void *uobject_new(struct uverbs_file *file, enum object_type type, size_t size)
 {
@@ -124,12 +124,6 @@ void uobjects_destroy_all(struct uverbs_file *file)
 			object_count--;
 		}
 	}
-}
-
-void uobjects_reset(void)
-{
-	object_count = 0;
-	memset(numbers, 0, sizeof(numbers));
 }
 
 int uobject_pin_queues(struct uobject *object, const struct uverbs_request *request)

@@ -7,7 +7,7 @@
 	 IB_UVERBS_QP_CREATE_CVLAN_STRIPPING | IB_UVERBS_QP_CREATE_PCI_WRITE_END_PADDING | \
 	 IB_UVERBS_QP_CREATE_SQ_SIG_ALL)
 
-struct qp *all_qps;
+PROGRAM_STATE struct qp *all_qps;
 
 struct qp *qp_find(uint32_t number)
 {

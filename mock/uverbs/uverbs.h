@@ -151,7 +151,6 @@ typedef int verb_handler(struct uverbs_file *file, struct uverbs_request *reques
 struct file *uverbs_open(void);
 bool uverbs_implements(int fd, const struct uverbs_request *request);
 int uverbs_remove_device(void);
-void uverbs_reset(void);
 
 /* objects.c */
 void *uobject_new(struct uverbs_file *file, enum object_type type, size_t size);
@@ -165,7 +164,6 @@ void uobject_use(struct uobject *object, unsigned int slot, void *used);
 /* 1, 2, 3 and so on, for each type. */
 uint32_t uobject_next_number(enum object_type type);
 void uobjects_destroy_all(struct uverbs_file *file);
-void uobjects_reset(void);
 verb_handler destroy_object;
 
 /* Takes over the caller's reference to @buffer. NULL if that is NULL. */
@@ -196,7 +194,6 @@ void key_assign(struct key_holder *holder);
 void key_release(struct key_holder *holder);
 /* Whatever has the key's index, even if its byte differs. */
 struct key_holder *key_find(uint32_t key);
-void key_table_reset(void);
 
 /* mr.c */
 struct registration {

@@ -27,14 +27,6 @@ struct range library_data(unsigned int index)
 	return (struct range){ (uintptr_t)data_start, (uintptr_t)data_end - (uintptr_t)data_start };
 }
 
-/* memcpy() would object to the redzones between the variables. */
-UNCHECKED __attribute__((no_builtin("memcpy"))) static void copy(char *to, const char *from,
-								 size_t size)
-{
-	for (size_t i = 0; i < size; i++)
-		to[i] = from[i];
-}
-
 /* The first call takes the snapshot; later ones go back to it. */
 void library_restore(void)
 {
@@ -42,12 +34,12 @@ void library_restore(void)
 		struct range data = library_data(i);
 
 		if (snapshots[i]) {
-			copy(to_pointer(data.start), snapshots[i], data.length);
+			copy_unchecked(to_pointer(data.start), snapshots[i], data.length);
 			continue;
 		}
 		snapshots[i] = malloc(data.length);
 		if (!snapshots[i])
 			abort();
-		copy(snapshots[i], to_pointer(data.start), data.length);
+		copy_unchecked(snapshots[i], to_pointer(data.start), data.length);
 	}
 }

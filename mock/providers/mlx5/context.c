@@ -293,7 +293,6 @@ const struct provider provider_mlx5 = {
 	.driver_id = RDMA_DRIVER_MLX5,
 	.completion_vectors = 8,
 	.removable = true,
-	.begin = mlx5_memory_begin,
 	.get_context = open_context,
 	.query_context = requery_context,
 	.query_device = describe_device,

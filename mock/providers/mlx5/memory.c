@@ -12,12 +12,7 @@
 /* The flags that can change without a new key: can_use_umr_rereg_access() */
 #define ACCESS_IN_PLACE (UMEM_ACCESS | IB_UVERBS_ACCESS_REMOTE_ATOMIC)
 
-static uint64_t device_memory_used;
-
-void mlx5_memory_begin(void)
-{
-	device_memory_used = 0;
-}
+static PROGRAM_STATE uint64_t device_memory_used;
 
 /* ib_umem_find_best_pgsz() finds no page size for an empty range, or one whose IOVA wraps. */
 static int check_translation(const struct registration *registration)

@@ -50,7 +50,6 @@ bool mlx5_owns_uar(const struct uverbs_file *file, uint32_t page_id);
 bool mlx5_owns_legacy_register(const struct uverbs_file *file, uint32_t index);
 
 /* memory.c */
-void mlx5_memory_begin(void);
 int fake_mlx5_reg_user_mr(struct mr *mr, const struct registration *registration);
 int fake_mlx5_reg_dmabuf_mr(struct mr *mr, const struct registration *registration);
 int fake_mlx5_reg_dm_mr(struct mr *mr, const struct registration *registration);

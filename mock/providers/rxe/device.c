@@ -14,12 +14,7 @@
 	 IB_UVERBS_ACCESS_MW_BIND | IB_UVERBS_ACCESS_ON_DEMAND | RECENT_ACCESS_FLUSH_GLOBAL | \
 	 RECENT_ACCESS_FLUSH_PERSISTENT | IB_UVERBS_ACCESS_OPTIONAL_RANGE)
 
-static uint64_t next_offset;
-
-static void begin(void)
-{
-	next_offset = PAGE_BYTES;
-}
+static PROGRAM_STATE uint64_t offsets_used;
 
 static unsigned int capable_access(void)
 {
@@ -76,11 +71,12 @@ static int new_ring(struct uobject *object, unsigned int slot, uint32_t *entries
 		    struct mminfo *place)
 {
 	uint64_t slots = power_of_two_above(*entries + 1ULL);
+	uint64_t offset = PAGE_BYTES + offsets_used;
 	struct rxe_queue_buf *ring;
 	struct map_entry *entry;
 
 	entry_size = power_of_two_above(MAX(entry_size, CACHE_LINE));
-	entry = map_entry_add(object->file, next_offset,
+	entry = map_entry_add(object->file, offset,
 			      buffer_new(sizeof(*ring) + slots * entry_size));
 	if (!entry)
 		return -ENOMEM;
@@ -90,8 +86,8 @@ static int new_ring(struct uobject *object, unsigned int slot, uint32_t *entries
 	ring->log2_elem_size = __builtin_ctzl(entry_size);
 	ring->index_mask = slots - 1;
 	*entries = slots - 1;
-	*place = (struct mminfo){ .offset = next_offset, .size = entry->buffer->size };
-	next_offset += entry->buffer->size;
+	*place = (struct mminfo){ .offset = offset, .size = entry->buffer->size };
+	offsets_used += entry->buffer->size;
 	return 0;
 }
 
@@ -170,7 +166,6 @@ const struct provider provider_rxe = {
 	.completion_vectors = 2,
 	.first_mw_index = 1 << 19,
 	.window_types = BIT(1) | BIT(2),
-	.begin = begin,
 	.query_device = describe_device,
 	.query_port = describe_port,
 	.capable_access = capable_access,

@@ -1,0 +1,72 @@
+# shellcheck shell=bash
+# What the benchmarks of detection share. They edit a tree that has the suggested fixes: the baseline.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+. "$(dirname "${BASH_SOURCE[0]}")/../scripts/common.sh"
+
+install_packages jq
+rdma_core=$(default_rdma_core) libdrm=$(default_libdrm) edited=$build/edited
+fixes=("$root"/reproducers/*/fix.sed)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# build_edited TARGET EDIT.sed...: of two commands for one line, the earlier edit's comes first.
+build_edited() {
+	local more=()
+
+	mkdir -p "$edited"
+	[[ -v turn ]] || { exec {turn}>"$edited/.turn" && flock "$turn"; }
+	[[ $1 == all ]] || more=(runner-pyverbs)
+	"$root/scripts/apply-fixes" "$rdma_core" "$edited/rdma-core" "${@:2}"
+	"$root/scripts/apply-fixes" "$libdrm" "$edited/libdrm" "${@:2}"
+	VERBSFUZZ_BUILD=$edited VERBSFUZZ_RDMA_CORE=$edited/rdma-core VERBSFUZZ_LIBDRM=$edited/libdrm \
+		"$root/scripts/build" verbsfuzz runner "target-$1" "${more[@]}" >"$scratch/log" 2>&1 ||
+		give_up "the build failed: $(tail -n 20 "$scratch/log")"
+}
+
+# keep_build NAME: copies the edited build into the scratch folder.
+keep_build() {
+	rm -rf "${scratch:?}/$1"
+	mkdir "$scratch/$1"
+	cp -a "$edited"/{bin,libexec,targets} "$scratch/$1"
+}
+
+# new_title OUT: prints the title of a finding whose input does not give it on the baseline. The
+# caller defines `baseline`, as that build's command.
+new_title() {
+	local finding title
+
+	for finding in "$1"/findings/*/finding.json; do
+		[[ -f $finding && ! -f $finding.old ]] || continue
+		title=$(jq -r .title "$finding")
+		if [[ $(baseline run --json "${finding%/*}/input.bin" 2>/dev/null) != *"\"$title\""* ]]; then
+			echo "$title"
+			return
+		fi
+		touch "$finding.old"
+		say "the baseline gives this too: $title"
+	done
+	return 1
+}
+
+# detect COMMAND OPTION...: fuzzes from the seeds on one core. Prints the seconds that a new finding
+# took, with the start, and its title; or '-'.
+detect() {
+	local start=${EPOCHREALTIME//[.,]/} out job title='' tenths
+
+	out=$(mktemp -d "$scratch/out.XXXXXX")
+	"$1" fuzz "${@:2}" --out "$out" >/dev/null 2>"$out.log" &
+	job=$!
+	while kill -0 $job 2>/dev/null && ! title=$(new_title "$out"); do
+		sleep 0.2
+	done
+	tenths=$(((${EPOCHREALTIME//[.,]/} - start) / 100000))
+	kill $job 2>/dev/null || true
+	wait $job || (($? == 1)) || [[ $title ]] || give_up "the campaign failed: $(tail "$out.log")"
+	if [[ $title ]] || title=$(new_title "$out"); then
+		echo "$((tenths / 10)).$((tenths % 10)) $title"
+	else
+		echo -
+	fi
+	rm -rf "$out"
+}

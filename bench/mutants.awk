@@ -1,0 +1,71 @@
+# Lists the mechanical mutants of the functions in scope, one a line:
+#     FILE:LINE:KIND <tab> LAST LINE <tab> FUNCTION <tab> TEXT
+# Usage: awk -f mutants.awk scope.txt FILE...   (from the top of the tree that has the files)
+
+FNR == NR {
+	for (i = 1; i <= NF && !/^(#|library )/; i++) {
+		if ($i ~ /:$/)
+			file = substr($i, 1, length($i) - 1)
+		else
+			in_scope[file, $i] = 1
+	}
+	next
+}
+
+function list(kind) {
+	printf "%s:%d:%s\t%d\t%s\t%s\n", FILENAME, first, kind, FNR, name, text
+}
+
+function is_release(callee) {
+	# glibc's locks hold nothing that could be released.
+	if (callee ~ /^pthread_|lock_destroy$/)
+		return 0
+	return tolower(callee) ~ /free|destroy|dealloc|dereg|unmap|close|dofork|shmdt|uninit|deinit|terminate|_put$|_put_|unref|_clear_(qp|uidx)$/
+}
+
+# Of what the statement before has got from a call, or of a call itself.
+function tests_a_call(condition) {
+	sub(/^if \((unlikely\()?!?/, "", condition)
+	if (assigned != "" && index(condition, assigned) == 1)
+		return substr(condition, length(assigned) + 1) ~ /^( (==|!=|<) [^&|]*)?\)+( \{)?$/
+	return tolower(condition) ~ /^[a-z0-9_]*(alloc|map|cmd|ioctl|fork|madvise|open)[a-z0-9_]*\(/
+}
+
+function take_statement(    callee) {
+	callee = text
+	sub(/\(.*/, "", callee)
+	if (text ~ /^if \(.*\)( \{)?$/ && tests_a_call(text)) {
+		list("unchecked")
+	} else if (text ~ /^[A-Za-z0-9_]+\(.*\);$/ && callee ~ /unlock/) {
+		list("locked")
+	} else if (text ~ /^[A-Za-z0-9_]+\(.*\);$/ && is_release(callee)) {
+		list("dropped")
+		list("doubled")
+	}
+	assigned = ""
+	if (text ~ /^[^ (]+ = (\([^)]*\) ?)?[A-Za-z0-9_]+\(.*;$/)
+		assigned = substr(text, 1, index(text, " ") - 1)
+}
+
+# A function's name is the last that its head has before a parenthesis.
+/^[A-Za-z_]/ && !in_body && !/^__attribute__/ && match($0, /[A-Za-z0-9_]+\(/) {
+	name = substr($0, RSTART, RLENGTH - 1)
+	if (name == "LATEST_SYMVER_FUNC" && match($0, /\([a-z0-9_]+/))
+		name = substr($0, RSTART + 1, RLENGTH - 1)
+}
+/^\{/ { in_body = 1; text = assigned = ""; next }
+/^\}/ { in_body = 0 }
+!in_body || !((FILENAME, name) in in_scope) || /^#|^[ \t]*(\/\*|\* |\*\/|\*$|\/\/|$)/ { next }
+
+{
+	line = $0
+	gsub(/^[ \t]+|[ \t]+$/, "", line)
+	gsub(/\t/, " ", line)
+	if (text == "")
+		first = FNR
+	text = text == "" ? line : text " " line
+	if (gsub(/\(/, "(", text) > gsub(/\)/, ")", text) || text ~ /=$/)
+		next
+	take_statement()
+	text = ""
+}
