@@ -69,6 +69,7 @@ set_source_files_properties(${op_sources} PROPERTIES COMPILE_OPTIONS "${LIBRARY_
 target_compile_options(harness PUBLIC ${SANITIZER_FLAGS})
 target_link_options(harness PUBLIC ${SANITIZER_FLAGS} ${RUNTIME_LINK})
 target_link_libraries(harness PUBLIC "${LIBRARIES_OBJECT}" pthread m)
+include(cmake/bookkeeping.cmake)
 
 function(add_harnessed name folder)
   add_executable(${name} ${ARGN})

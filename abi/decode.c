@@ -7,6 +7,7 @@
 #include <rdma/ib_user_verbs.h>
 #include <rdma/rdma_user_ioctl_cmds.h>
 
+#include "abi/sanitizer.h"
 #include "abi/tables.h"
 
 static const struct uverbs_driver *const drivers[] = { &uverbs_mlx5, &uverbs_bnxt_re };
@@ -24,7 +25,8 @@ const struct uverbs_driver *uverbs_driver(uint32_t id)
 	return NULL;
 }
 
-static const struct uverbs_command *find_command(const struct uverbs_command *table,
+/* These three read only our own tables. */
+UNCHECKED static const struct uverbs_command *find_command(const struct uverbs_command *table,
 						 uint16_t object, uint32_t number)
 {
 	for (; table && table->name; table++)
@@ -33,7 +35,7 @@ static const struct uverbs_command *find_command(const struct uverbs_command *ta
 	return NULL;
 }
 
-static const struct uverbs_slot *find_slot(const struct uverbs_slot *slots, uint16_t id)
+UNCHECKED static const struct uverbs_slot *find_slot(const struct uverbs_slot *slots, uint16_t id)
 {
 	for (; slots && slots->kind; slots++)
 		if (slots->place == id)
@@ -41,7 +43,7 @@ static const struct uverbs_slot *find_slot(const struct uverbs_slot *slots, uint
 	return NULL;
 }
 
-static const struct uverbs_slot *find_extension(const struct uverbs_driver *driver,
+UNCHECKED static const struct uverbs_slot *find_extension(const struct uverbs_driver *driver,
 						const struct uverbs_command *method)
 {
 	for (const struct uverbs_extension *row = driver ? driver->extensions : NULL;

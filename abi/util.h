@@ -37,7 +37,14 @@ static inline bool range_fits(uint64_t offset, uint64_t length, uint64_t size)
 	return offset <= size && length <= size - offset;
 }
 
-static inline void *to_pointer(uint64_t address)
+/* Use the upper half of the result. */
+static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
+{
+	return (hash ^ hash >> 29 ^ value) * 0x9e3779b97f4a7c15ULL;
+}
+
+/* Inlined even into code that the sanitizers leave alone. */
+static inline __attribute__((always_inline)) void *to_pointer(uint64_t address)
 {
 	return (void *)(uintptr_t)address;
 }

@@ -7,3 +7,5 @@ target_compile_options(straight PRIVATE ${LIBRARY_INCLUDES})
 foreach(name allocate free open close ioctl mmap munmap lock unlock)
   target_link_options(straight PRIVATE -Wl,--wrap=seam_${name})
 endforeach()
+
+add_harnessed(repeat bench repeat.c ../fuzz/targets/all.c $<TARGET_OBJECTS:engine>)

@@ -3,8 +3,13 @@
 set(TARGET_NAMES mr mw buffer import umem dmabuf drm all)
 
 add_harnessed(pack libexec fuzz/targets/pack.c)
-add_library(engine OBJECT fuzz/targets/target.c fuzz/targets/mutator.c fuzz/targets/feedback.c)
-target_compile_options(engine PRIVATE ${SANITIZER_FLAGS})
+set(engine_sources target.c mutator.c feedback.c leads.c hooks.c)
+list(TRANSFORM engine_sources PREPEND fuzz/targets/)
+add_library(engine OBJECT ${engine_sources})
+foreach(name strcmp strncmp strcasecmp strstr memcmp)
+  list(APPEND ENGINE_LINK -Wl,--wrap=__sanitizer_weak_hook_${name})
+endforeach()
+target_compile_options(engine PRIVATE ${SANITIZER_FLAGS} ${UNINSTRUMENTED})
 
 function(pack_target name)
   set(stem "${PROJECT_BINARY_DIR}/targets/${name}_fuzzer")

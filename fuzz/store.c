@@ -5,6 +5,8 @@
 #include "seam/pool.h"
 #include "seam/seam.h"
 
+#define PERIOD 251
+
 struct store_page {
 	uint8_t *bytes;
 	int replaced_in; /* the call, counted from 1 */
@@ -28,8 +30,13 @@ struct store *store_of(struct resource *resource)
 
 void pattern_fill(uint8_t *bytes, size_t length, unsigned int turn)
 {
-	for (size_t i = 0; i < length; i++)
-		bytes[i] = 1 + (i + i / 251 + 17UL * seam.call.index + 5UL * turn) % 251;
+	static uint8_t ramp[2 * PERIOD];
+	size_t shift = 17UL * seam.call.index + 5UL * turn;
+
+	for (size_t i = 0; !ramp[ARRAY_SIZE(ramp) - 1]; i++)
+		ramp[i] = 1 + i % PERIOD;
+	for (size_t done = 0; done < length; done += PERIOD)
+		memcpy(bytes + done, &ramp[shift++ % PERIOD], MIN(length - done, PERIOD));
 }
 
 static struct store_page *page_at(struct store *store, uint64_t at)

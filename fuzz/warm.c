@@ -33,22 +33,17 @@ static size_t opening_calls(const struct program *program)
 	return 0;
 }
 
-static uint64_t mix(uint64_t hash, uint64_t value)
-{
-	return (hash ^ hash >> 29 ^ value) * 0x9e3779b97f4a7c15ULL;
-}
-
 static uint64_t hash_opening(const struct program *program, size_t count)
 {
 	uint64_t hash = 0;
 
 	for (enum setting_id id = 0; id < SETTING_COUNT; id++)
 		if (program->settings.given[id])
-			hash = mix(mix(hash, id + 1), program->settings.value[id]);
+			hash = hash_mix(hash_mix(hash, id + 1), program->settings.value[id]);
 	for (const struct call *call = program->calls; call < &program->calls[count]; call++) {
-		hash = mix(hash, call->op->number);
+		hash = hash_mix(hash, call->op->number);
 		for (unsigned int i = 0; call->given >> i; i++)
-			hash = mix(hash, call_value(call, i));
+			hash = hash_mix(hash, call_value(call, i));
 	}
 	return hash;
 }

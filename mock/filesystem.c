@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/sysmacros.h>
 
+#include "abi/sanitizer.h"
 #include "mock/dmabuf.h"
 #include "mock/drm/drm.h"
 #include "mock/memory.h"
@@ -173,20 +174,27 @@ static ssize_t read_node(struct file *file, void *data, size_t size)
 	return (ssize_t)size;
 }
 
+/* What follows @prefix in @path, or NULL. Both are our own, and ASan's strcmp() is slow. */
+UNCHECKED static const char *after(const char *path, const char *prefix)
+{
+	for (; *prefix; path++, prefix++)
+		if (*path != *prefix)
+			return NULL;
+	return path;
+}
+
 static int list_node(struct file *file, unsigned int index, char *name, size_t size)
 {
 	const char *parent = CONTAINER_OF(file, struct node_file, file)->node->path;
-	size_t length = strlen(parent);
 
 	for (const struct node *node = table_of(parent); node->path; node++) {
-		const char *path = node->path;
+		const char *rest = after(node->path, parent);
 
-		if (strncmp(path, parent, length) != 0 || path[length] != '/' ||
-		    strchr(path + length + 1, '/'))
+		if (!rest || *rest != '/' || strchr(rest + 1, '/'))
 			continue;
 		if (exists(node) && !index--) {
 			name[0] = '\0';
-			strncat(name, path + length + 1, size - 1);
+			strncat(name, rest + 1, size - 1);
 			return 0;
 		}
 	}
@@ -202,11 +210,12 @@ static const struct file_operations node_operations = {
  * number. */
 static void generalise(char *path, const char *prefix, const char *name, const char *replacement)
 {
-	char *component = path + strlen(prefix);
-	size_t length, new_length = strlen(replacement);
+	char *component = (char *)after(path, prefix);
+	size_t length, new_length;
 
-	if (strncmp(path, prefix, strlen(prefix)) != 0)
+	if (!component)
 		return;
+	new_length = strlen(replacement);
 	length = strcspn(component, "/");
 	if (name ? strlen(name) != length || strncmp(component, name, length) != 0 :
 		   !length || strspn(component, "0123456789") != length)
@@ -218,7 +227,7 @@ static void generalise(char *path, const char *prefix, const char *name, const c
 static int find_node(int directory, const char *path, const struct node **result)
 {
 	char full[PATH_BYTES + sizeof("self")];
-	size_t length = 0, rest = strlen(path);
+	size_t length = 0, given = strlen(path);
 
 	if (path[0] != '/') {
 		struct file *parent = file_lookup(directory);
@@ -229,17 +238,19 @@ static int find_node(int directory, const char *path, const struct node **result
 			 full;
 		full[length++] = '/';
 	}
-	if (length + rest >= PATH_BYTES)
+	if (length + given >= PATH_BYTES)
 		return -ENOENT;
-	memcpy(full + length, path, rest + 1);
-	length += rest;
+	memcpy(full + length, path, given + 1);
+	length += given;
 	if (length > 1 && full[length - 1] == '/')
 		full[length - 1] = '\0';
 	generalise(full, DEVICES, device_name(), "*");
 	generalise(full, "/proc/", NULL, "self");
 
 	for (const struct node *node = table_of(full); node->path; node++) {
-		if (node->path[1] == full[1] && !strcmp(node->path, full) && exists(node)) {
+		const char *rest = after(full, node->path);
+
+		if (rest && !*rest && exists(node)) {
 			*result = node;
 			return 0;
 		}

@@ -98,18 +98,23 @@ void seam_leave_library(void)
 	locks_check_none_held();
 }
 
+static bool is_same_failure(const struct failure *one, const struct failure *other)
+{
+	return one->kind == other->kind && one->injected == other->injected &&
+	       !memcmp(one->stack.frames, other->stack.frames, sizeof(one->stack.frames));
+}
+
 void seam_note_failure(enum fault_kind kind, bool injected)
 {
-	struct failure *failure;
+	struct failure failure = { kind, injected, .earlier = seam.call.failures };
 
 	if (!seam.call.in_library)
 		return;
-	failure = POOL_NEW(struct failure);
-	failure->kind = kind;
-	failure->injected = injected;
-	stack_capture(&failure->stack);
-	failure->earlier = seam.call.failures;
-	seam.call.failures = failure;
+	stack_capture(&failure.stack);
+	/* A loop may fail once for each page of a range. */
+	if (failure.earlier && is_same_failure(&failure, failure.earlier))
+		return;
+	seam.call.failures = memcpy(POOL_NEW(struct failure), &failure, sizeof(failure));
 	if (seam.on_failure)
 		seam.on_failure();
 }

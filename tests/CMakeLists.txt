@@ -1,13 +1,19 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
+add_library(instrumented OBJECT ${bookkeeping_sources})
+target_compile_options(instrumented PRIVATE ${SANITIZER_FLAGS})
+
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.c)
 list(FILTER unit_sources EXCLUDE REGEX support.c)
 foreach(source IN LISTS unit_sources)
   get_filename_component(name "${source}" NAME_WE)
-  add_harnessed(test-${name} tests "${source}" unit/support.c)
-  target_compile_options(test-${name} PRIVATE ${LIBRARY_INCLUDES})
+  add_executable(test-${name} "${source}" unit/support.c $<TARGET_OBJECTS:instrumented>
+                 "$<FILTER:$<TARGET_OBJECTS:harness>,EXCLUDE,${BOOKKEEPING}>")
+  add_dependencies(test-${name} libraries)
+  target_compile_options(test-${name} PRIVATE ${SANITIZER_FLAGS} ${LIBRARY_INCLUDES})
+  target_link_options(test-${name} PRIVATE ${SANITIZER_FLAGS} ${RUNTIME_LINK})
   target_compile_options(test-${name} PRIVATE -Wno-unused-parameter)
-  target_link_libraries(test-${name} PRIVATE PkgConfig::CMOCKA)
+  target_link_libraries(test-${name} PRIVATE "${LIBRARIES_OBJECT}" PkgConfig::CMOCKA pthread m)
   add_test(NAME unit/${name} COMMAND test-${name})
 endforeach()
 

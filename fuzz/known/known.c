@@ -52,9 +52,9 @@ static bool condition_holds(const struct condition *condition, const struct step
 	return call_value(step->call, argument) & condition->value;
 }
 
-static bool is_for_provider(const struct rule *rule, uint64_t provider)
+static uint64_t providers_of(const struct rule *rule)
 {
-	return !rule->providers || provider_in(provider, rule->providers);
+	return rule->providers ?: UINT64_MAX;
 }
 
 static bool is_for_op(const struct rule *rule, const struct op *op)
@@ -69,7 +69,7 @@ static bool is_for_op(const struct rule *rule, const struct op *op)
 static bool rule_holds(const struct rule *rule, const struct step *step)
 {
 	if (~step->facts & rule->with || step->facts & rule->without ||
-	    step->status == STATUS_SKIPPED || !is_for_provider(rule, setting(SETTING_PROVIDER)) ||
+	    step->status == STATUS_SKIPPED || !provider_in(setting(SETTING_PROVIDER), providers_of(rule)) ||
 	    !is_for_op(rule, step->call->op))
 		return false;
 	for (size_t i = 0; i < rule->condition_count; i++)
@@ -78,42 +78,53 @@ static bool rule_holds(const struct rule *rule, const struct step *step)
 	return true;
 }
 
-/* This runs for every call, so each op has a list of the few rules that can hold in it. */
+static bool needs_failure(const struct rule *rule)
+{
+	for (size_t i = 0; i < rule->condition_count; i++)
+		if (rule->conditions[i].type == CONDITION_FAILED)
+			return true;
+	return false;
+}
+
+/*
+ * This runs for every call, so each op has lists of the few rules that can hold in it: before
+ * anything has failed, and after. They end with an empty row.
+ */
 static struct avoidance {
 	const struct known *known;
 	const struct rule *rule;
-	struct avoidance *next;
-} * avoidances[OP_NUMBERS];
+	uint64_t providers;
+} * avoidances[OP_NUMBERS][2];
 
 const struct known *known_to_avoid(const struct step *step)
 {
-	uint64_t provider = setting(SETTING_PROVIDER);
+	const struct avoidance *at = avoidances[step->call->op->number][!!step->failures];
 
-	for (const struct avoidance *at = avoidances[step->call->op->number]; at; at = at->next)
-		if (is_for_provider(at->rule, provider) && rule_holds(at->rule, step))
+	for (uint64_t provider = setting(SETTING_PROVIDER); at && at->known; at++)
+		if (provider_in(provider, at->providers) && rule_holds(at->rule, step))
 			return at->known;
 	return NULL;
 }
 
-static void list_avoidances(const struct op *op)
+static void list_avoidances(const struct op *op, bool after_failure)
 {
-	struct avoidance **link = &avoidances[op->number];
+	struct avoidance **list = &avoidances[op->number][after_failure];
+	size_t count = 0;
 
-	while (*link) {
-		struct avoidance *old = *link;
-
-		*link = old->next;
-		free(old);
-	}
+	free(*list);
+	*list = NULL;
 	for_each_known(known) {
 		for (size_t i = 0; i < known->rule_count && known_steers(known); i++) {
-			if (known->rules[i].action != ACTION_AVOID || !is_for_op(&known->rules[i], op))
+			const struct rule *rule = &known->rules[i];
+
+			if (rule->action != ACTION_AVOID || !is_for_op(rule, op) ||
+			    needs_failure(rule) > after_failure)
 				continue;
-			*link = malloc(sizeof(**link));
-			if (!*link)
+			*list = realloc(*list, (count + 2) * sizeof(**list));
+			if (!*list)
 				abort();
-			**link = (struct avoidance){ known, &known->rules[i] };
-			link = &(*link)->next;
+			(*list)[count++] = (struct avoidance){ known, rule, providers_of(rule) };
+			(*list)[count] = (struct avoidance){};
 		}
 	}
 }
@@ -199,8 +210,10 @@ unsigned int known_activate_if(bool (*test)(const struct known *known))
 		known->active = !known->untested && test(known);
 		active += known->active;
 	}
-	for_each_op(op)
-		list_avoidances(op);
+	for_each_op(op) {
+		list_avoidances(op, false);
+		list_avoidances(op, true);
+	}
 	probed = NULL;
 	return active;
 }

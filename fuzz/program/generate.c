@@ -155,6 +155,12 @@ void generate_fault(struct generator *generator, struct call *call)
 		call->faults[call->fault_count++] = fault;
 }
 
+enum provider_id generate_provider(struct generator *generator)
+{
+	return random_below(generator,
+			    generator->areas == AREA_PYTHON ? PROVIDER_RXE + 1 : PROVIDER_COUNT);
+}
+
 void generate_setting(struct generator *generator, struct settings *settings)
 {
 	/* These change the most about what the libraries do. */
@@ -167,8 +173,7 @@ void generate_setting(struct generator *generator, struct settings *settings)
 		 value = pick_number(generator, settings_get(settings, id));
 
 	if (id == SETTING_PROVIDER)
-		value = random_below(generator, generator->areas == AREA_PYTHON ? PROVIDER_RXE + 1 :
-										  PROVIDER_COUNT);
+		value = generate_provider(generator);
 	if (settings->given[id] && one_in(generator, 2))
 		settings->given[id] = false;
 	else

@@ -42,6 +42,7 @@ size_t generate_call(struct generator *generator, struct program *program, size_
 void generate_argument(struct generator *generator, struct program *program, size_t index,
 		       unsigned int argument);
 void generate_fault(struct generator *generator, struct call *call);
+enum provider_id generate_provider(struct generator *generator);
 void generate_setting(struct generator *generator, struct settings *settings);
 
 /* mutate.c */

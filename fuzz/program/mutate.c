@@ -3,8 +3,6 @@
 
 #include "fuzz/program/generate.h"
 
-#define SWEPT_POINTS 16
-
 static bool marked[MAX_STEPS];
 
 static size_t pick_call(struct generator *generator, const struct program *program)
@@ -108,29 +106,6 @@ static void change_fault(struct generator *generator, struct program *program)
 	}
 }
 
-/* Fails a point that no program of this provider has been made to fail: a sweep, in time. */
-static void add_untried_fault(struct generator *generator, struct program *program)
-{
-	static uint8_t tried[PROVIDER_COUNT][OP_NUMBERS][FAULT_KIND_COUNT];
-	uint64_t provider = settings_get(&program->settings, SETTING_PROVIDER);
-	size_t start = pick_call(generator, program);
-
-	for (size_t i = 0; i < program->count; i++) {
-		struct call *call = &program->calls[(start + i) % program->count];
-		uint8_t *done = tried[provider][call->op->number];
-
-		for (enum fault_kind kind = 0; kind < FAULT_KIND_COUNT && !call->fault_count;
-		     kind++) {
-			if (done[kind] < MIN(points_seen[call->op->number][kind], SWEPT_POINTS)) {
-				call->faults[call->fault_count++] =
-					(struct fault){ .kind = kind, .nth = ++done[kind] };
-				return;
-			}
-		}
-	}
-	generate_fault(generator, &program->calls[start]);
-}
-
 /* One program of one provider then tries many of the device's other answers at once. */
 static void vary_device(struct generator *generator, struct program *program)
 {
@@ -143,6 +118,12 @@ static void vary_device(struct generator *generator, struct program *program)
 static void change_setting(struct generator *generator, struct program *program)
 {
 	generate_setting(generator, &program->settings);
+}
+
+/* What one provider has been led to do is as new to the others. */
+static void change_provider(struct generator *generator, struct program *program)
+{
+	settings_set(&program->settings, SETTING_PROVIDER, generate_provider(generator));
 }
 
 static void finish(const struct generator *generator, struct program *program)
@@ -158,7 +139,7 @@ void program_mutate(struct generator *generator, struct program *program)
 		add_call,	 add_call,	    add_call,	     add_call,	  change_argument,
 		change_argument, change_argument,   change_argument, add_fault,	  add_fault,
 		change_fault,	 drop_call,	    drop_call,	     repeat_call, swap_calls,
-		change_setting,	 add_untried_fault, vary_device,
+		change_setting,	 change_provider, vary_device,
 	};
 
 	/* The longer a program, the likelier it is to lose calls first: short ones run faster. */

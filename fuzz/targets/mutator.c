@@ -2,14 +2,15 @@
 #include "fuzz/program/generate.h"
 #include "fuzz/targets/target.h"
 
-size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t limit) __attribute__((weak));
-
 static struct program program, other;
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t limit, unsigned int seed)
 {
 	struct generator generator = { seed, target_areas, target_provider };
+	size_t lead = one_in(&generator, 2) ? leads_take(data, limit, seed) : 0;
 
+	if (lead)
+		return lead;
 	/* The engine's own mutations now and then, for what ours never think of. */
 	if (LLVMFuzzerMutate && size && one_in(&generator, 16))
 		return LLVMFuzzerMutate(data, size, limit);

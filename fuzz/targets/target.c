@@ -159,6 +159,8 @@ int LLVMFuzzerInitialize(int *count, char ***arguments)
 	if (!reports_known)
 		fprintf(stderr, "verbsfuzz: steering past %u known findings; %s=1 turns that off\n",
 			known_activate(), CAMPAIGN_NO_KNOWN);
+	/* AFL++ never calls our mutator. */
+	seam.on_fault_point = LLVMFuzzerMutate ? leads_note_point : NULL;
 	execution.warm = !getenv(CAMPAIGN_COLD);
 	return 0;
 }
@@ -188,6 +190,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	execute();
 	feedback_give();
 	count_run();
+	leads_collect();
 	if (must_restart || (execution.broken && spool))
 		bar_and_exit();
 	return 0;

@@ -4,6 +4,7 @@
 #define FUZZ_TARGETS_TARGET_H
 
 #include "fuzz/program/op.h"
+#include "seam/fault.h"
 #include "seam/snapshot.h"
 
 extern const unsigned int target_areas;
@@ -15,8 +16,16 @@ void feedback_give(void);
 /* So that a warm start shows the engine what a cold one does. */
 void feedback_save(struct snapshot *snapshot);
 
+/* leads.c */
+void leads_note_point(const struct fault_point *point);
+/* After each run. It changes the program. */
+void leads_collect(void);
+/* Gives an input that is waiting, and returns its size; 0 if there is none. */
+size_t leads_take(uint8_t *data, size_t limit, uint64_t random);
+
 int LLVMFuzzerInitialize(int *count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t limit) __attribute__((weak));
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t limit, unsigned int seed);
 size_t LLVMFuzzerCustomCrossOver(const uint8_t *first, size_t first_size, const uint8_t *second,
 				 size_t second_size, uint8_t *out, size_t limit, unsigned int seed);
