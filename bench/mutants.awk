@@ -23,12 +23,18 @@ function is_release(callee) {
 	return tolower(callee) ~ /free|destroy|dealloc|dereg|unmap|close|dofork|shmdt|uninit|deinit|terminate|_put$|_put_|unref|_clear_(qp|uidx)$/
 }
 
-# Of what the statement before has got from a call, or of a call itself.
-function tests_a_call(condition) {
-	sub(/^if \((unlikely\()?!?/, "", condition)
-	if (assigned != "" && index(condition, assigned) == 1)
-		return substr(condition, length(assigned) + 1) ~ /^( (==|!=|<) [^&|]*)?\)+( \{)?$/
-	return tolower(condition) ~ /^[a-z0-9_]*(alloc|map|cmd|ioctl|fork|madvise|open)[a-z0-9_]*\(/
+# Whether it tests a call for failure: its own, or that of the statement before.
+function tests_a_call(condition,    negated) {
+	sub(/^if \((unlikely\()?/, "", condition)
+	negated = sub(/^!/, "", condition)
+	if (assigned == "" || index(condition, assigned) != 1)
+		return condition !~ /^[a-z0-9]*_is_/ &&
+			tolower(condition) ~ /^[a-z0-9_]*(alloc|map|cmd|ioctl|fork|madvise|open)[a-z0-9_]*\(/
+	condition = substr(condition, length(assigned) + 1)
+	# An error number is a failure if it is set, and anything else if it is not.
+	if (condition ~ /^\)+( \{)?$/)
+		return negated != (assigned ~ /^(r|rc|rv|ret|res|err|errno|error|status)$/)
+	return condition ~ /^ (< 0|!= 0|== (NULL|MAP_FAILED|-1|\(void \*\) ?-1))\)+( \{)?$/
 }
 
 function take_statement(    callee) {

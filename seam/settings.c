@@ -123,6 +123,29 @@ bool setting_is_environment(enum setting_id id)
 	return setting_table[id].keyword == environment;
 }
 
+bool setting_suits(enum setting_id id, enum provider_id provider)
+{
+	/* The rest are for all, but for mlx5's own variables. */
+	static const uint64_t only_for[SETTING_COUNT] = {
+		[SETTING_ODP] = ONLY(MLX5) | ONLY(RXE),
+		[SETTING_DEVX] = ONLY(MLX5),
+		[SETTING_DEVICE_MEMORY] = ONLY(MLX5) | ONLY(MANA),
+		[SETTING_DM_OFFSET] = ONLY(MLX5),
+		[SETTING_DMAH] = ONLY(MLX5),
+		[SETTING_NULL_MR] = ONLY(MLX5),
+		[SETTING_DATA_DIRECT] = ONLY(MLX5),
+		[SETTING_CQE_VERSION] = ONLY(MLX5),
+		[SETTING_CACHE_LINE] = ONLY(MLX5),
+		[SETTING_FIRST_UAR] = ONLY(MLX5),
+		[SETTING_GENERATION] = ~(ONLY(MLX5) | ONLY(RXE)),
+		[SETTING_DOORBELL_OFFSET] = ONLY(EFA) | ONLY(MLX4),
+	};
+
+	if (id >= SETTING_CQE_SIZE && id <= SETTING_CQ_MIN_BLOCK)
+		return provider == PROVIDER_MLX5;
+	return !only_for[id] || provider_in(provider, only_for[id]);
+}
+
 const char *setting_text(enum setting_id id, uint64_t value, char buffer[static 24])
 {
 	if (setting_table[id].words)

@@ -92,6 +92,8 @@ enum provider_id provider_named(const char *name);
 /* The largest value that the setting takes. */
 uint64_t setting_maximum(enum setting_id id);
 bool setting_is_environment(enum setting_id id);
+/* Whether it changes anything for @provider. */
+bool setting_suits(enum setting_id id, enum provider_id provider);
 /* @buffer is used for numbers. */
 const char *setting_text(enum setting_id id, uint64_t value, char buffer[static 24]);
 

@@ -166,12 +166,16 @@ void generate_setting(struct generator *generator, struct settings *settings)
 	/* These change the most about what the libraries do. */
 	static const uint8_t likely[] = { SETTING_PROVIDER, SETTING_KERNEL, SETTING_FORK_SAFE,
 					  SETTING_GENERATION };
-	enum setting_id id = one_in(generator, 3) ?
-				     likely[random_below(generator, ARRAY_SIZE(likely))] :
-				     random_below(generator, SETTING_COUNT);
-	uint64_t maximum = setting_maximum(id),
-		 value = pick_number(generator, settings_get(settings, id));
+	uint64_t maximum, value;
+	enum setting_id id;
 
+	do
+		id = one_in(generator, 4) ? likely[random_below(generator, ARRAY_SIZE(likely))] :
+					    random_below(generator, SETTING_COUNT);
+	while (!setting_suits(id, settings_get(settings, SETTING_PROVIDER)));
+	maximum = setting_maximum(id);
+	value = setting_table[id].words ? random_below(generator, maximum + 1) :
+					  pick_number(generator, settings_get(settings, id));
 	if (id == SETTING_PROVIDER)
 		value = generate_provider(generator);
 	if (settings->given[id] && one_in(generator, 2))

@@ -72,15 +72,19 @@ static void swap_calls(struct generator *generator, struct program *program)
 				later->values[i] = first + second - later->values[i];
 }
 
-static void change_argument(struct generator *generator, struct program *program)
+static void change_arguments_of(struct generator *generator, struct program *program, size_t index)
 {
-	size_t index = pick_late_call(generator, program);
 	unsigned int count = 0;
 
 	while (program->calls[index].op->arguments[count].type)
 		count++;
 	for (bool more = count; more; more = one_in(generator, 3))
 		generate_argument(generator, program, index, random_below(generator, count));
+}
+
+static void change_argument(struct generator *generator, struct program *program)
+{
+	change_arguments_of(generator, program, pick_late_call(generator, program));
 }
 
 static void add_fault(struct generator *generator, struct program *program)
@@ -130,7 +134,42 @@ static void finish(const struct generator *generator, struct program *program)
 {
 	if (generator->provider >= 0)
 		settings_set(&program->settings, SETTING_PROVIDER, generator->provider);
+	/* Fewer openings, and so more warm starts. */
+	for (enum setting_id id = 0; id < SETTING_COUNT; id++)
+		if (program->settings.given[id])
+			program->settings.given[id] =
+				setting_suits(id, settings_get(&program->settings, SETTING_PROVIDER));
 	program_repair(program);
+}
+
+/*
+ * Ends the program at one call, and leaves only what that call needs: the makers of its arguments,
+ * and some of the calls that change those. Then it changes that call, or what it meets.
+ */
+static void focus(struct generator *generator, struct program *program)
+{
+	size_t last = pick_late_call(generator, program);
+
+	program->count = last + 1;
+	for (size_t index = 0; index < last; index++)
+		marked[index] = program->calls[index].op->makes || one_in(generator, 2);
+	marked[last] = false;
+	for (size_t index = last + 1; index--;) {
+		const struct call *call = &program->calls[index];
+
+		for_each_argument(i, call->op)
+			if (call_reference(call, i) >= 0 && !marked[index] &&
+			    (call->op->makes || index == last))
+				marked[call->values[i]] = false;
+	}
+	program_remove(program, marked);
+	if (one_in(generator, 4))
+		change_setting(generator, program);
+	else if (one_in(generator, 4))
+		generate_call(generator, program, program->count);
+	else
+		change_arguments_of(generator, program, program->count - 1);
+	finish(generator, program);
 }
 
 void program_mutate(struct generator *generator, struct program *program)
@@ -142,6 +181,10 @@ void program_mutate(struct generator *generator, struct program *program)
 		change_setting,	 change_provider, vary_device,
 	};
 
+	if (program->count && one_in(generator, 2)) {
+		focus(generator, program);
+		return;
+	}
 	/* The longer a program, the likelier it is to lose calls first: short ones run faster. */
 	while (random_below(generator, MAX_GENERATED_CALLS) + 8 < program->count)
 		drop_call(generator, program);
