@@ -178,6 +178,6 @@ void step_judge(struct step *step, bool unmodelled)
 				     step->reason);
 	} else if (seam.call.intent.stated && !seam.call.intent_met) {
 		finding_assert_fatal(FINDING(REQUESTS, HIGH, "success that the kernel never gave"),
-				     "the call succeeded, but no request of its kind did");
+				     "the call succeeded, but its request did not");
 	}
 }

@@ -194,8 +194,8 @@ static int pass(struct passage *passage)
 	TRACE("%s -> %s", text, error ? error_name(-error) : "ok");
 	if (!error || gone_anyway)
 		book(passage);
-	if (!error && is_intended(request))
-		seam.call.intent_met = true;
+	if (is_intended(request))
+		seam.call.intent_met = !error;
 	return error;
 }
 

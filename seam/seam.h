@@ -58,7 +58,7 @@ struct seam_call {
 	bool exhausted;			/* the system ran out of something by itself */
 	bool unsupported;		/* the kernel lacked something */
 	bool split_huge_page;		/* madvise() was refused part of a huge page */
-	bool intent_met;		/* a request of the intended verb succeeded */
+	bool intent_met;		/* the last request of the intended verb succeeded */
 
 	struct intent intent; /* last: its values need no clearing */
 };

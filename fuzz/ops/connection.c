@@ -14,56 +14,12 @@ static int set_state(struct ibv_qp *qp, enum ibv_qp_state state)
 	return ibv_modify_qp(qp, &(struct ibv_qp_attr){ .qp_state = state }, IBV_QP_STATE);
 }
 
-/* The address of the port itself, so that no packet leaves the host. */
-static int own_address(struct ibv_context *context, struct ibv_ah_attr *address)
-{
-	struct ibv_port_attr port;
-	int error = ibv_query_port(context, seam.port, &port);
-
-	if (error)
-		return error;
-	*address = (struct ibv_ah_attr){ .dlid = port.lid, .port_num = seam.port };
-	if (port.link_layer != IBV_LINK_LAYER_ETHERNET)
-		return 0;
-	address->is_global = 1;
-	address->grh.sgid_index = seam.gid_index;
-	address->grh.hop_limit = 1;
-	return ibv_query_gid(context, seam.port, seam.gid_index, &address->grh.dgid) ?
-		       errno ?: EINVAL :
-		       0;
-}
-
-/* A send that finds no receive fails at once, and a lost packet within a second. */
 static int bring_up(struct ibv_qp *qp, const struct ibv_qp *peer, const struct ibv_ah_attr *address)
 {
-	static const struct {
-		enum ibv_qp_state state;
-		int mask;
-	} steps[] = {
-		{ IBV_QPS_INIT, IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_ACCESS_FLAGS },
-		{ IBV_QPS_RTR, IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN | IBV_QP_RQ_PSN |
-				       IBV_QP_MAX_DEST_RD_ATOMIC | IBV_QP_MIN_RNR_TIMER },
-		{ IBV_QPS_RTS, IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT | IBV_QP_RNR_RETRY |
-				       IBV_QP_SQ_PSN | IBV_QP_MAX_QP_RD_ATOMIC },
-	};
-	struct ibv_qp_attr attributes = {
-		.path_mtu = IBV_MTU_1024,
-		.dest_qp_num = peer->qp_num,
-		.qp_access_flags = IBV_ACCESS_REMOTE_READ | IBV_ACCESS_REMOTE_WRITE,
-		.ah_attr = *address,
-		.max_rd_atomic = 1,
-		.max_dest_rd_atomic = 1,
-		.min_rnr_timer = 1,
-		.port_num = seam.port,
-		.timeout = 16,
-		.retry_cnt = 3,
-	};
 	int error = 0;
 
-	for (size_t i = 0; i < ARRAY_SIZE(steps) && !error; i++) {
-		attributes.qp_state = steps[i].state;
-		error = ibv_modify_qp(qp, &attributes, IBV_QP_STATE | steps[i].mask);
-	}
+	for (enum ibv_qp_state state = IBV_QPS_INIT; state <= IBV_QPS_RTS && !error; state++)
+		error = qp_move(qp, state, peer, address);
 	return error;
 }
 
@@ -150,6 +106,8 @@ static void connect_qps(struct step *step)
 		return;
 	/* The older generations of these are iWARP. */
 	unsure_if(step, provider_is_in(ONLY(IRDMA) | ONLY(QEDR)) && setting(SETTING_GENERATION));
+	state_of(connection->client)->was_connected = true;
+	state_of(connection->server)->was_connected = true;
 	if (!returned(step, connection_restart(step, connection)))
 		return;
 	made(step, connection)->resource->state = connection;

@@ -27,7 +27,7 @@ struct qp_state {
 	struct ibv_qp_cap capacity; /* as asked for */
 	bool extended;		    /* it has the ibv_wr_*() calls */
 	uint64_t send_ops;
-	bool connected;
+	bool connected, was_connected;
 };
 
 struct receive {
@@ -75,6 +75,13 @@ static inline struct cq_state *cq_state_of(const struct object *cq)
 {
 	return cq->resource->state;
 }
+
+/* qp_state.c. Both return 0 or an errno. */
+/* The address of the port itself, so that no packet leaves the host. */
+int own_address(struct ibv_context *context, struct ibv_ah_attr *address);
+/* Of an RC, UC or UD QP. */
+int qp_move(struct ibv_qp *qp, enum ibv_qp_state state, const struct ibv_qp *peer,
+	    const struct ibv_ah_attr *address);
 
 /* connection.c */
 /* NULL if the call is to be skipped. */

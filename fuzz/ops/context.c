@@ -76,6 +76,7 @@ static void open_chosen_device(struct step *step, struct mlx5dv_context_attr *at
 	struct ibv_device *device = chosen_device(own_list ?: pointer(step, "list"));
 
 	doubt_environment(step);
+	intend(VERB_GET_CONTEXT);
 	if (!skip_if(step, !device,
 		     seam.backend->machine || provider_is_in(BUILT_PROVIDERS) ?
 			     "there is no device to open" :
@@ -158,6 +159,7 @@ static void import_device(struct step *step)
 	doubt_environment(step);
 	/* Such a kernel has no method for it, and says so in ways that vary. */
 	unsure_if(step, settings_release(seam.settings) < RELEASE(5, 9));
+	intend(VERB_QUERY_CONTEXT);
 	context_made(step, CALL(step, ibv_import_device(fd)));
 	if (step->status == STATUS_OK) {
 		verify(((struct ibv_context *)step->result->pointer)->cmd_fd == fd, "cmd_fd");

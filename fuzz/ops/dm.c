@@ -160,6 +160,8 @@ static void import_dm(struct step *step)
 {
 	const struct ibv_dm *original = pointer(step, "dm");
 
+	intend(VERB_QUERY_DM);
+	intend_field(FIELD_HANDLE, original->handle);
 	if (!made(step, CALL(step, ibv_import_dm(pointer(step, "ctx"), original->handle))))
 		return;
 	step->result->facts |= FACT(DEVICE_MEMORY);

@@ -103,7 +103,7 @@ static void alloc_parent_domain(struct step *step)
 		    "a parent domain extends a protection domain, not another parent domain"))
 		return;
 	DIRTY(attributes);
-	attributes.pd = pd->pointer;
+	attributes.pd = number(step, "null_pd") ? NULL : pd->pointer;
 	attributes.td = pointer(step, "td");
 	attributes.comp_mask = number(step, "mask");
 	if (attributes.comp_mask & IBV_PARENT_DOMAIN_INIT_ATTR_ALLOCATORS) {
@@ -114,6 +114,7 @@ static void alloc_parent_domain(struct step *step)
 	}
 	if (attributes.comp_mask & IBV_PARENT_DOMAIN_INIT_ATTR_PD_CONTEXT)
 		attributes.pd_context = &cookie;
+	invalid_if(step, !attributes.pd, "a parent domain needs a protection domain");
 	invalid_if(step, attributes.comp_mask & ~PARENT_DOMAIN_MASKS, "a mask bit is unknown");
 	unsure_if(step, attributes.comp_mask && !provider_is_in(ONLY(MLX5)));
 	unsure_if(step, attributes.comp_mask & PARENT_DOMAIN_CC_UNPROTECTED &&
@@ -146,9 +147,9 @@ OP(ibv_alloc_parent_domain, .number = 16,
 		  CHOICE("allocator", 8,
 			 CONSTANTS({ "OWN", ALLOCATOR_OWN }, { "DEFAULT", ALLOCATOR_DEFAULT },
 				   { "QUEUES_ONLY", ALLOCATOR_QUEUES_ONLY }),
-			 ALLOCATOR_OWN) },
+			 ALLOCATOR_OWN), NUMBER("null_pd", 1, 0) },
    .source = "ibv_alloc_parent_domain($pd->context, &(struct ibv_parent_domain_init_attr){\n"
-	     "\t.pd = $pd$[td , .td = $td$]$[mask , .comp_mask = "
+	     "\t.pd = $[null_pd=1 NULL$|$pd$]$[td , .td = $td$]$[mask , .comp_mask = "
 	     "$mask{IBV_PARENT_DOMAIN_INIT_ATTR_},\n"
 	     "\t.alloc = allocate_$allocator{}, .free = free_own$] })",
    .run = alloc_parent_domain);

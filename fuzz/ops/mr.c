@@ -256,6 +256,8 @@ static void import_mr(struct step *step)
 	    skip_if(step, registration->pd->in_kernel != pd->in_kernel,
 		    "the MR belongs to another protection domain"))
 		return;
+	intend(VERB_QUERY_MR);
+	intend_field(FIELD_HANDLE, original->handle);
 	mr = CALL(step, ibv_import_mr(pd->pointer, original->handle));
 	if (!made(step, mr))
 		return;

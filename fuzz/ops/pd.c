@@ -39,6 +39,8 @@ static void import_pd(struct step *step)
 	if (skip_if(step, step->facts & FACT(PARENT_DOMAIN),
 		    "a parent domain has no handle of its own"))
 		return;
+	intend(VERB_QUERY_PD);
+	intend_field(FIELD_HANDLE, original->handle);
 	if (made(step, CALL(step, ibv_import_pd(pointer(step, "ctx"), original->handle))))
 		verify_pd(step->result);
 }

@@ -621,6 +621,37 @@ static void free_queue(void *block, void *context)
 	free(block);
 }
 
+//// move_qp
+/* To the port's own address: port 1, and on RoCE the GID that $GID_INDEX names, or the first. */
+static int move_qp(struct ibv_qp *qp, enum ibv_qp_state state, uint32_t peer)
+{
+	bool rc = qp->qp_type == IBV_QPT_RC, ud = qp->qp_type == IBV_QPT_UD;
+	const int masks[] = {
+		0,
+		IBV_QP_PKEY_INDEX | IBV_QP_PORT | (ud ? IBV_QP_QKEY : IBV_QP_ACCESS_FLAGS),
+		(ud ? 0 : IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN | IBV_QP_RQ_PSN) |
+			(rc ? IBV_QP_MAX_DEST_RD_ATOMIC | IBV_QP_MIN_RNR_TIMER : 0),
+		IBV_QP_SQ_PSN | (rc ? IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT | IBV_QP_RNR_RETRY |
+			IBV_QP_MAX_QP_RD_ATOMIC : 0),
+	};
+	int mask = state == qp->state + 1 && state <= IBV_QPS_RTS ? masks[state] : 0;
+	struct ibv_qp_attr attr = {
+		.qp_state = state, .path_mtu = IBV_MTU_1024, .dest_qp_num = peer, .port_num = 1,
+		.qp_access_flags = IBV_ACCESS_REMOTE_READ | IBV_ACCESS_REMOTE_WRITE, .retry_cnt = 3,
+		.timeout = 16, .max_rd_atomic = 1, .max_dest_rd_atomic = 1, .min_rnr_timer = 1,
+		.ah_attr = { .grh = { .sgid_index = atoi(getenv("GID_INDEX") ?: "0"), .hop_limit = 1 },
+			     .port_num = 1 },
+	};
+	struct ibv_port_attr port = { .lid = 1 };
+	int error = mask & IBV_QP_AV ? ibv_query_port(qp->context, 1, &port) : 0;
+
+	attr.ah_attr.dlid = port.lid;
+	attr.ah_attr.is_global = !port.lid;
+	if (!error && !port.lid)
+		error = ibv_query_gid(qp->context, 1, attr.ah_attr.grh.sgid_index, &attr.ah_attr.grh.dgid);
+	return error ?: ibv_modify_qp(qp, &attr, IBV_QP_STATE | mask);
+}
+
 //// connect_qps
 struct link {
 	struct ibv_qp *client, *server;
@@ -634,33 +665,10 @@ static int set_state(struct link link, enum ibv_qp_state state)
 		       ibv_modify_qp(link.server, &attr, IBV_QP_STATE);
 }
 
-/* To the port's own address: port 1, and on RoCE the GID that $GID_INDEX names, or the first. */
 static int bring_up(struct ibv_qp *qp, uint32_t peer)
 {
-	static const int masks[] = {
-		IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_ACCESS_FLAGS,
-		IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN | IBV_QP_RQ_PSN |
-			IBV_QP_MAX_DEST_RD_ATOMIC | IBV_QP_MIN_RNR_TIMER,
-		IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT | IBV_QP_RNR_RETRY | IBV_QP_SQ_PSN |
-			IBV_QP_MAX_QP_RD_ATOMIC,
-	};
-	struct ibv_port_attr port;
-	int error = ibv_query_port(qp->context, 1, &port);
-	struct ibv_qp_attr attr = {
-		.path_mtu = IBV_MTU_1024, .dest_qp_num = peer, .port_num = 1, .timeout = 16,
-		.qp_access_flags = IBV_ACCESS_REMOTE_READ | IBV_ACCESS_REMOTE_WRITE, .retry_cnt = 3,
-		.max_rd_atomic = 1, .max_dest_rd_atomic = 1, .min_rnr_timer = 1,
-		.ah_attr = { .grh = { .sgid_index = atoi(getenv("GID_INDEX") ?: "0"), .hop_limit = 1 },
-			     .dlid = port.lid, .is_global = !port.lid, .port_num = 1 },
-	};
-
-	if (!error && !port.lid)
-		error = ibv_query_gid(qp->context, 1, attr.ah_attr.grh.sgid_index, &attr.ah_attr.grh.dgid);
-	for (int step = 0; step < 3 && !error; step++) {
-		attr.qp_state = IBV_QPS_INIT + step;
-		error = ibv_modify_qp(qp, &attr, IBV_QP_STATE | masks[step]);
-	}
-	return error;
+	return move_qp(qp, IBV_QPS_INIT, peer) ?: move_qp(qp, IBV_QPS_RTR, peer) ?:
+		       move_qp(qp, IBV_QPS_RTS, peer);
 }
 
 static int connect_qps(struct link link)

@@ -11,6 +11,8 @@
 #define FEATURE_LARGE_CQE (1 << 5)
 #define RAW_CAPACITIES (1 << 0)
 #define TELLS_SMALLEST_QUEUE (1 << 1)
+/* The driver says so of a QP, though it never turns push pages on. */
+#define CAN_PUSH (1 << 3)
 
 struct context_reply {
 	uint32_t pds, qps, queue_size;
@@ -122,6 +124,7 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 				     queue_entries(wanted->max_send_wr, send, RESERVED_SEND_QUANTA),
 			     .actual_rq_size = queue_entries(wanted->max_recv_wr, receive, 1),
 			     .lsmm = is_first_generation(),
+.qp_caps = is_first_generation() ? 0 : CAN_PUSH,
 		     });
 }
 

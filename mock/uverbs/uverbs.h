@@ -128,7 +128,9 @@ enum qp_state {
 	QP_INIT,
 	QP_READY_TO_RECEIVE,
 	QP_READY_TO_SEND,
-	QP_ERROR = 6,
+	QP_DRAINED,
+	QP_SEND_ERROR,
+	QP_ERROR,
 };
 
 struct qp {
