@@ -14,6 +14,7 @@ struct queue_memory {
 	enum {
 		NO_MORE,
 		FIRST_BYTE, /* the kernel works the length out. This much is pinned in any case. */
+		NEEDED, /* likewise, and even if the address is 0 */
 		GIVEN,
 	} extent;
 };
@@ -22,6 +23,7 @@ struct queue_memory {
 	{                              \
 		address, 0, FIRST_BYTE \
 	}
+#define RING(address) { address, 0, NEEDED }
 #define SIZED(address, length)         \
 	{                              \
 		address, length, GIVEN \
@@ -34,20 +36,20 @@ static const struct {
 	struct queue_memory parts[MAX_PINS];
 	unsigned int qp_type; /* or 0 for any */
 } layouts[] = {
-	{ RDMA_DRIVER_BNXT_RE, OBJECT_CQ, { AT(0) } },
+	{ RDMA_DRIVER_BNXT_RE, OBJECT_CQ, { RING(0) } },
 	{ RDMA_DRIVER_BNXT_RE, OBJECT_QP, { AT(0), AT(8) } },
 	{ RDMA_DRIVER_ERDMA, OBJECT_CQ, { AT(0), SIZED(8, 16) } },
 	{ RDMA_DRIVER_ERDMA, OBJECT_QP, { AT(0), SIZED(8, 16) } },
-	{ RDMA_DRIVER_HNS, OBJECT_CQ, { AT(0), AT(8) } },
+	{ RDMA_DRIVER_HNS, OBJECT_CQ, { RING(0), AT(8) } },
 	{ RDMA_DRIVER_HNS, OBJECT_QP, { AT(0), AT(8), AT(24) } },
 	{ RECENT_DRIVER_IONIC, OBJECT_CQ, { SIZED(0, 8), SIZED(16, 24) } },
 	{ RECENT_DRIVER_IONIC, OBJECT_QP, { SIZED(0, 8), SIZED(16, 24) } },
-	{ RECENT_DRIVER_MANA, OBJECT_CQ, { AT(0) } },
+	{ RECENT_DRIVER_MANA, OBJECT_CQ, { RING(0) } },
 	{ RECENT_DRIVER_MANA, OBJECT_QP, { SIZED(0, 8) }, IB_UVERBS_QPT_RAW_PACKET },
 	{ RECENT_DRIVER_MANA,
 	  OBJECT_QP,
 	  { SIZED(0, 32), SIZED(8, 36), SIZED(16, 40), SIZED(24, 44) } },
-	{ RDMA_DRIVER_MLX4, OBJECT_CQ, { AT(0), AT(8) } },
+	{ RDMA_DRIVER_MLX4, OBJECT_CQ, { RING(0), AT(8) } },
 	{ RDMA_DRIVER_MLX4, OBJECT_QP, { AT(0), AT(8) } },
 	{ RDMA_DRIVER_MTHCA, OBJECT_CQ, { AT(8), AT(16) } },
 	{ RDMA_DRIVER_MTHCA, OBJECT_QP, { AT(8), AT(16) } },
@@ -70,7 +72,7 @@ static void pin_parts(const struct uverbs_request *request, const struct queue_m
 		memcpy(&address, data + parts[i].address, sizeof(address));
 		if (parts[i].extent == GIVEN)
 			memcpy(&length, data + parts[i].length, sizeof(length));
-		if (address)
+		if (address || parts[i].extent != FIRST_BYTE)
 			event_pin(event, address, length);
 	}
 }

@@ -9,3 +9,5 @@ foreach(name allocate free open close ioctl mmap munmap lock unlock)
 endforeach()
 
 add_harnessed(repeat bench repeat.c ../fuzz/targets/all.c $<TARGET_OBJECTS:engine>)
+
+add_library(unchanged MODULE unchanged.c)

@@ -20,7 +20,7 @@ function is_release(callee) {
 	# glibc's locks hold nothing that could be released.
 	if (callee ~ /^pthread_|lock_destroy$/)
 		return 0
-	return tolower(callee) ~ /free|destroy|dealloc|dereg|unmap|close|dofork|shmdt|uninit|deinit|terminate|_put$|_put_|unref|_clear_(qp|uidx)$/
+	return tolower(callee) ~ /free([^z]|$)|destroy|dealloc|dereg|unmap|close|dofork|shmdt|uninit|deinit|terminate|_put$|_put_|unref|_clear_(qp|uidx)$/
 }
 
 # Whether it tests a call for failure: its own, or that of the statement before.

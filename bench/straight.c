@@ -4,7 +4,10 @@
  * It has the targets' sanitizers and their fake kernel. The linker leads the libraries' calls past
  * the seam, so there are no faults, no ledgers and no checks.
  *
- * Usage: straight warm|cold -runs=N
+ * Usage: straight cold|warm|reused -runs=N
+ *   cold    opens and closes a context around the 16 calls
+ *   warm    restores a snapshot of an open one, and closes it
+ *   reused  makes only the 16 calls
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,6 +17,7 @@
 
 #include "fuzz/ops/compat.h"
 #include "mock/mock.h"
+#include "seam/pool.h"
 #include "seam/wrap.h"
 
 /* The fake kernel frees nothing by itself, so it starts afresh after this many runs. */
@@ -33,14 +37,22 @@
 
 /* The context: malloc() would ask the real kernel for it each time, which the targets do not. */
 static struct range large;
+/* Blocks that are made on the way to the snapshot lie here, and so come back with it. */
+static char lasting[16 << 10] __attribute__((aligned(16)));
+static size_t lasting_used;
+static bool recording;
 
 WRAP(void *, seam_allocate, size_t size, size_t alignment, unsigned int flags)
 {
 	(void)alignment;
-	if (size < LARGE_BYTES)
+	if (size >= LARGE_BYTES) {
+		large = (struct range){ (uintptr_t)mock_backend.allocate_pages(size, PAGE_BYTES), size };
+		return memset(to_pointer(large.start), 0, size);
+	}
+	if (!recording)
 		return flags ? calloc(1, size) : malloc(size);
-	large = (struct range){ (uintptr_t)mock_backend.allocate_pages(size, PAGE_BYTES), size };
-	return memset(to_pointer(large.start), 0, size);
+	lasting_used += align_up(size, 16);
+	return lasting_used <= sizeof(lasting) ? &lasting[lasting_used - align_up(size, 16)] : NULL;
 }
 
 WRAP(void, seam_free, void *pointer, unsigned int flags)
@@ -48,7 +60,7 @@ WRAP(void, seam_free, void *pointer, unsigned int flags)
 	(void)flags;
 	if (pointer && pointer == to_pointer(large.start))
 		mock_backend.free_pages(pointer, large.length);
-	else
+	else if ((uintptr_t)pointer - (uintptr_t)lasting >= sizeof(lasting))
 		free(pointer);
 }
 
@@ -121,10 +133,10 @@ static void make_and_destroy(struct ibv_context *context, char *memory)
 	NEED(!ibv_dealloc_pd(pd));
 }
 
-static void run_on_a_machine(bool cold)
+/* Returns the memory to register. */
+static char *start_machine(void)
 {
 	static const struct settings settings;
-	struct ibv_context *context = NULL;
 	void *memory;
 
 	seam.backend = &mock_backend;
@@ -132,6 +144,14 @@ static void run_on_a_machine(bool cold)
 	mock_backend.begin(&settings);
 	NEED(!mock_backend.mmap(&memory, MEMORY_BYTES, PROT_READ | PROT_WRITE,
 				MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+	return memory;
+}
+
+static void run_on_a_machine(bool cold)
+{
+	struct ibv_context *context = NULL;
+	char *memory = start_machine();
+
 	for (int run = 1; run <= RUNS_ON_A_MACHINE; run++) {
 		context = context ?: open_context();
 		make_and_destroy(context, memory);
@@ -143,15 +163,38 @@ static void run_on_a_machine(bool cold)
 	seam_end();
 }
 
+static void run_warm(long runs)
+{
+	struct snapshot *snapshot = snapshot_new();
+	char *memory = start_machine();
+	struct ibv_context *context;
+
+	recording = true;
+	context = open_context();
+	recording = false;
+	snapshot_keep(snapshot, lasting, lasting_used);
+	NEED(seam_save(snapshot));
+	while (runs--) {
+		make_and_destroy(context, memory);
+		NEED(!ibv_close_device(context));
+		seam_end();
+		seam.backend = &mock_backend;
+		snapshot_restore(snapshot);
+	}
+}
+
 int main(int count, char **arguments)
 {
 	long runs;
 
 	if (count != 3 || sscanf(arguments[2], "-runs=%ld", &runs) != 1) {
-		fputs("usage: straight warm|cold -runs=N\n", stderr);
+		fputs("usage: straight cold|warm|reused -runs=N\n", stderr);
 		return 2;
 	}
-	for (; runs > 0; runs -= RUNS_ON_A_MACHINE)
-		run_on_a_machine(!strcmp(arguments[1], "cold"));
+	if (!strcmp(arguments[1], "warm"))
+		run_warm(runs);
+	else
+		for (; runs > 0; runs -= RUNS_ON_A_MACHINE)
+			run_on_a_machine(!strcmp(arguments[1], "cold"));
 	return 0;
 }

@@ -35,6 +35,12 @@ function(add_fuzz_target name)
   if(name MATCHES "^(all|buffer)$")
     list(APPEND patterns "corpus-providers/*.vf")
   endif()
+  # Defects lie close together, and a fixed one may come back.
+  if(name STREQUAL all)
+    file(GLOB reproducers CONFIGURE_DEPENDS reproducers/*/program.vf)
+    list(FILTER reproducers EXCLUDE REGEX "/reproducers/pyverbs-")
+    list(APPEND patterns ${reproducers})
+  endif()
   pack_target(${name} ${patterns})
   add_harnessed(target-${name} targets fuzz/targets/${name}.c $<TARGET_OBJECTS:engine>
                 "${PROJECT_BINARY_DIR}/targets/${name}_fuzzer.dict")

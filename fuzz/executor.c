@@ -296,6 +296,9 @@ static void run_program(void)
 	}
 	library_drop_devices();
 	seam_check_leaks();
+	/* What has already gone wrong would only show again. */
+	if (library_tracks_fork() && !execution.verdict_count && !execution.steered)
+		fork_audit(library_protect);
 	execution.checked_for_leaks = true;
 }
 

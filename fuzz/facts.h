@@ -34,6 +34,7 @@ enum fact {
 				 dropped */
 	FACT_NO_MR,   /* a bind without one */
 	FACT_FLUSHING,
+	FACT_SENDING, /* fill_queues() on a QP that is ready to send */
 	FACT_QUEUE_FULL, /* ibv_wr_*() on a send queue with no room */
 	FACT_EMPTY,	 /* a QP that is to have no entries */
 	FACT_HOLE,
@@ -72,6 +73,7 @@ static inline const char *fact_name(enum fact fact)
 		[FACT_GARBAGE] = "garbage",
 		[FACT_NO_MR] = "no_mr",
 		[FACT_FLUSHING] = "flushing",
+		[FACT_SENDING] = "sending",
 		[FACT_QUEUE_FULL] = "queue_full",
 		[FACT_EMPTY] = "empty",
 		[FACT_HOLE] = "hole",

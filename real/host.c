@@ -67,14 +67,18 @@ static bool port_is_active(const struct host_device *device, unsigned int port)
 
 static void read_device(struct host_device *device, const char *path)
 {
+	const char *description;
+
 	snprintf(device->name, sizeof(device->name), "%s", first_line(print("%s/ibdev", path)));
 	snprintf(device->node, sizeof(device->node), "/dev/infiniband/%s", basename(path));
 	snprintf(device->driver, sizeof(device->driver), "%s",
 		 link_name(print("%s/device/driver", path)));
 	/* A software device has no driver of its own in sysfs, or shows its network device's. */
-	if (!strcmp(first_line(print("%s/class/infiniband/%s/node_desc", sysfs(), device->name)),
-		    "rxe"))
+	description = first_line(print("%s/class/infiniband/%s/node_desc", sysfs(), device->name));
+	if (!strcmp(description, "rxe"))
 		snprintf(device->driver, sizeof(device->driver), "rxe");
+	else if (!strcmp(description, "Software iWARP stack"))
+		snprintf(device->driver, sizeof(device->driver), "siw");
 	device->accessible = !access(device->node, R_OK | W_OK);
 	for (unsigned int port = MAX_PORTS; port; port--)
 		if (port_is_active(device, port))
@@ -123,9 +127,25 @@ void host_survey(struct host *host)
 
 enum provider_id host_provider(const struct host_device *device)
 {
-	if (!strncmp(device->driver, "mlx5_core", strlen("mlx5_core")))
-		return PROVIDER_MLX5;
-	return strcmp(device->driver, "rxe") ? PROVIDER_COUNT : PROVIDER_RXE;
+	/* The driver of the parent device, which is often the network half's. */
+	static const struct {
+		const char *prefix;
+		enum provider_id id;
+	} drivers[] = {
+		{ "mlx5_core", PROVIDER_MLX5 }, { "rxe", PROVIDER_RXE }, { "efa", PROVIDER_EFA },
+		{ "ice", PROVIDER_IRDMA }, { "i40e", PROVIDER_IRDMA }, { "idpf", PROVIDER_IRDMA },
+		{ "bnxt_en", PROVIDER_BNXT_RE }, { "hns3", PROVIDER_HNS }, { "mana", PROVIDER_MANA },
+		{ "ionic", PROVIDER_IONIC }, { "erdma", PROVIDER_ERDMA }, { "mlx4_core", PROVIDER_MLX4 },
+		{ "qede", PROVIDER_QEDR }, { "cxgb4", PROVIDER_CXGB4 }, { "ib_mthca", PROVIDER_MTHCA },
+		{ "be2net", PROVIDER_OCRDMA }, { "siw", PROVIDER_SIW },
+		{ "vmw_pvrdma", PROVIDER_VMW_PVRDMA }, { "hfi1", PROVIDER_HFI1VERBS },
+		{ "ib_qib", PROVIDER_IPATHVERBS },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(drivers); i++)
+		if (!strncmp(device->driver, drivers[i].prefix, strlen(drivers[i].prefix)))
+			return drivers[i].id;
+	return PROVIDER_COUNT;
 }
 
 static int device_rank(const struct host_device *device)

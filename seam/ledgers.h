@@ -155,6 +155,15 @@ void pages_check_fork(void);
 void pages_excuse_fork(void);
 /* Nor to keep memory for as long as it is pinned. */
 void pages_excuse_pins(void);
+/* Whether protection is not excused, and no MADV_DOFORK has failed beyond mending. */
+bool pages_fork_is_certain(void);
+
+/* The audit of fork counts (fork_audit.c) */
+
+/* @protect asks the library to keep a range from a child, and returns 0 if it did. */
+void fork_audit(int (*protect)(struct range range));
+/* Whether an audit is under way, and so has taken this madvise(). */
+bool fork_audit_takes(struct range range);
 
 /* Locks (locks.c) */
 

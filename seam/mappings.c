@@ -86,10 +86,13 @@ int seam_munmap(void *address, size_t length)
 
 int seam_madvise(void *address, size_t length, int advice)
 {
-	int injected = fault_point(FAULT_MADVISE, NULL);
-	int error = injected ?: seam.backend->madvise(address, length, advice);
 	const struct region *region = region_at((uintptr_t)address);
+	int injected, error;
 
+	if (fork_audit_takes((struct range){ (uintptr_t)address, length }))
+		return 0;
+	injected = fault_point(FAULT_MADVISE, NULL);
+	error = injected ?: seam.backend->madvise(address, length, advice);
 	if (advice != MADV_DONTFORK && advice != MADV_DOFORK)
 		return error;
 	TRACE("madvise %s address=%p length=%zu -> %s",

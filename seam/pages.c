@@ -17,7 +17,7 @@ struct loose_pin {
 
 static PROGRAM_STATE struct loose_pin *loose_pins;
 static PROGRAM_STATE struct region *dirty_regions;
-static PROGRAM_STATE bool fork_excused, pins_excused;
+static PROGRAM_STATE bool fork_excused, pins_excused, release_failed;
 
 typedef void page_function(struct page_state *page, int argument);
 
@@ -102,6 +102,7 @@ void pages_advise(struct range range, bool protect, int result, bool injected)
 		for_each_page(range, set_protected, protect);
 	else if (!protect)
 		for_each_page(range, set_unsure, 0);
+	release_failed |= result && !protect;
 }
 
 static void set_mapped(struct page_state *page, int mapped)
@@ -229,4 +230,9 @@ void pages_excuse_fork(void)
 void pages_excuse_pins(void)
 {
 	pins_excused = true;
+}
+
+bool pages_fork_is_certain(void)
+{
+	return !fork_excused && !release_failed;
 }

@@ -2,10 +2,22 @@
 #include "fuzz/ops/compat.h"
 #include "fuzz/ops/library.h"
 #include "seam/libc.h"
+#include "seam/state.h"
+
+/* A failure that libibverbs shrugs off leaves it a wrong picture of the device, which it keeps. */
+static PROGRAM_STATE bool device_is_misread;
 
 bool library_tracks_fork(void)
 {
 	return ibv_is_fork_initialized() == IBV_FORK_ENABLED;
+}
+
+/* Exported, though only the providers' header declares it. */
+int ibv_dontfork_range(void *base, size_t size);
+
+int library_protect(struct range range)
+{
+	return CALL_UNFAULTED(ibv_dontfork_range(to_pointer(range.start), range.length));
 }
 
 static int free_list(struct ibv_device **list)
@@ -28,6 +40,7 @@ static void get_device_list(struct step *step)
 
 	if (!made(step, list))
 		return;
+	device_is_misread |= seam.call.faults_fired || seam.call.exhausted;
 	while (list[found])
 		found++;
 	verify(count == found, "num_devices");
@@ -75,6 +88,9 @@ static void open_chosen_device(struct step *step, struct mlx5dv_context_attr *at
 		given(step, "list") ? NULL : CALL_UNFAULTED(ibv_get_device_list(NULL));
 	struct ibv_device *device = chosen_device(own_list ?: pointer(step, "list"));
 
+	device_is_misread |= seam.call.exhausted;
+	if (device_is_misread)
+		step->facts |= FACT(DEGRADED);
 	doubt_environment(step);
 	intend(VERB_GET_CONTEXT);
 	if (!skip_if(step, !device,

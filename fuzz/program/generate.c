@@ -127,6 +127,57 @@ void generate_argument(struct generator *generator, struct program *program, siz
 	}
 }
 
+/* The indices of a call's range. False if it has none. */
+static bool find_range(const struct call *call, int *offset, int *length)
+{
+	*offset = op_argument_index(call->op, "offset");
+	*length = op_argument_index(call->op, "length");
+	return *offset >= 0 && *length >= 0;
+}
+
+bool generate_range(struct generator *generator, const struct program *program, size_t position,
+		    struct call *call)
+{
+	uint64_t start = 0, size = PAGE_BYTES;
+	int offset, length;
+
+	if (!find_range(call, &offset, &length))
+		return false;
+	for (size_t index = position; index--;) {
+		const struct call *other = &program->calls[index];
+		int its_offset, its_length;
+
+		if (!find_range(other, &its_offset, &its_length))
+			continue;
+		start = call_value(other, its_offset);
+		size = call_value(other, its_length) ?: PAGE_BYTES;
+		if (one_in(generator, 2))
+			break;
+	}
+	switch (random_below(generator, 5)) {
+	case 0: /* the page before */
+		start -= MIN(start, PAGE_BYTES);
+		size = PAGE_BYTES;
+		break;
+	case 1: /* the page after */
+		start += size;
+		size = PAGE_BYTES;
+		break;
+	case 2: /* the last page, and the one after */
+		start += size - MIN(size, PAGE_BYTES);
+		size = 2 * PAGE_BYTES;
+		break;
+	case 3:
+		size = PAGE_BYTES;
+		break;
+	default:
+		break;
+	}
+	call_set(call, offset, start & argument_mask(&call->op->arguments[offset]));
+	call_set(call, length, size & argument_mask(&call->op->arguments[length]));
+	return true;
+}
+
 void generate_fault(struct generator *generator, struct call *call)
 {
 	static const uint8_t likely[] = {
@@ -213,6 +264,8 @@ static bool insert(struct generator *generator, struct program *program, size_t 
 		if (!pick_object(generator, program, *position, &call, i))
 			return false;
 	}
+	if (one_in(generator, 3))
+		generate_range(generator, program, *position, &call);
 	if (!depth && !generator->plain && one_in(generator, 8))
 		generate_fault(generator, &call);
 	if (tracker_check(&tracker, &call).rule || program->count >= MAX_GENERATED_CALLS ||

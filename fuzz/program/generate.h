@@ -41,6 +41,12 @@ size_t generate_call(struct generator *generator, struct program *program, size_
 /* Gives one argument of the call at @index another value, or another object. */
 void generate_argument(struct generator *generator, struct program *program, size_t index,
 		       unsigned int argument);
+/*
+ * Puts the range of @call on, in or beside that of a call before @position, since what goes wrong
+ * between ranges happens at their edges. False if the call has no range.
+ */
+bool generate_range(struct generator *generator, const struct program *program, size_t position,
+		    struct call *call);
 void generate_fault(struct generator *generator, struct call *call);
 enum provider_id generate_provider(struct generator *generator);
 void generate_setting(struct generator *generator, struct settings *settings);

@@ -47,6 +47,8 @@ static void repeat_call(struct generator *generator, struct program *program)
 
 	if (one_in(generator, 2))
 		call.fault_count = 0;
+	if (one_in(generator, 2))
+		generate_range(generator, program, index + 1, &call);
 	if (program->count < MAX_GENERATED_CALLS)
 		program_insert(program, index + 1 + random_below(generator, program->count - index),
 			       &call);
@@ -85,6 +87,14 @@ static void change_arguments_of(struct generator *generator, struct program *pro
 static void change_argument(struct generator *generator, struct program *program)
 {
 	change_arguments_of(generator, program, pick_late_call(generator, program));
+}
+
+static void change_range(struct generator *generator, struct program *program)
+{
+	size_t index = pick_late_call(generator, program);
+
+	while (!generate_range(generator, program, index, &program->calls[index]) && index)
+		index--;
 }
 
 static void add_fault(struct generator *generator, struct program *program)
@@ -178,7 +188,7 @@ void program_mutate(struct generator *generator, struct program *program)
 		add_call,	 add_call,	    add_call,	     add_call,	  change_argument,
 		change_argument, change_argument,   change_argument, add_fault,	  add_fault,
 		change_fault,	 drop_call,	    drop_call,	     repeat_call, swap_calls,
-		change_setting,	 change_provider, vary_device,
+		change_setting,	 change_provider, vary_device, change_range,
 	};
 
 	if (program->count && one_in(generator, 2)) {

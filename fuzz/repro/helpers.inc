@@ -696,6 +696,19 @@ static int connect_qps(struct link link)
 		error;                                                \
 	})
 
+//// post_both
+static int post_both(struct ibv_qp *qp, const struct ibv_mr *mr)
+{
+	struct ibv_sge piece = { (uintptr_t)mr->addr, 1, mr->lkey };
+	struct ibv_recv_wr receive = { .sg_list = &piece, .num_sge = 1 }, *bad_receive;
+	struct ibv_send_wr wr = { .sg_list = &piece, .num_sge = 1, .opcode = IBV_WR_SEND }, *bad_wr;
+	int error = ibv_post_recv(qp, &receive, &bad_receive);
+
+	if (error || qp->state != IBV_QPS_RTS || qp->qp_type != IBV_QPT_RC)
+		return error;
+	return ibv_post_send(qp, &wr, &bad_wr);
+}
+
 //// split
 static struct ibv_sge *split(uint64_t address, uint32_t length, uint32_t lkey, int count)
 {

@@ -13,6 +13,7 @@
 #define SEEN_BITS (1 << 24)
 #define QUEUE_LENGTH 16384
 #define MAX_LEAD_BYTES 512
+#define MAX_LEAD_NTH 64 /* more come only of a loop */
 #define MAX_NEW_POINTS 256 /* in one run */
 
 enum rank {
@@ -69,18 +70,22 @@ static void add_point(enum rank rank, const struct fault_point *point, int error
 void leads_note_point(const struct fault_point *point)
 {
 	const struct call *call = &execution.program->calls[seam.call.index];
-	static uint64_t path;
+	static uint64_t path, last_site;
 	unsigned int points = 0;
 	uint64_t site;
 
 	/* A fault that is still to come would not be reached. */
 	if (point->injected || call->fault_count == MAX_FAULTS ||
-	    seam.call.faults_fired != BIT(call->fault_count) - 1 || point->nth > MAX_FAULT_NTH ||
+	    seam.call.faults_fired != BIT(call->fault_count) - 1 || point->nth > MAX_LEAD_NTH ||
 	    new_point_count == MAX_NEW_POINTS)
 		return;
 	for (enum fault_kind kind = 0; kind < FAULT_KIND_COUNT; kind++)
 		points += seam.call.points[kind];
 	site = hash_site(call->op);
+	/* The turns of a loop are one step of a path. */
+	if (points > 1 && site == last_site)
+		return;
+	last_site = site;
 	path = hash_mix(points == 1 ? execution.steps[seam.call.index].facts : path, site);
 	if (is_new(site)) {
 		add_point(RANK_SITE, point, 0);

@@ -134,7 +134,7 @@ const struct provider provider_efa = {
 	.device_name = "efa_0",
 	.driver_id = RDMA_DRIVER_EFA,
 	.hardware = { { 0x1d0f, 0xefa2, 1, LINK_EFA }, { .device = 0xefa1 }, { .device = 0xefa0 } },
-	.limits = { 1 << 15, 4096, 2, 32, 1 << 16, QP_TYPE(UD) },
+	.limits = { 1 << 15, 4096, 2, 32, 1 << 16, QP_TYPE(UD), .cq_in_dmabuf = true },
 	.get_context = open_context,
 	.query_device = describe_device,
 	.alloc_pd = describe_pd,

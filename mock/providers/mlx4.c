@@ -74,7 +74,7 @@ const struct provider provider_mlx4 = {
 		      { .device = 0x1003 },
 		      { .device = 0x673c, .abi_version = 3 } },
 	.limits = { (1 << 22) - 1, 16351, 32, 1024, 1 << 18,
-		    QP_TYPE(RC) | QP_TYPE(UC) | QP_TYPE(UD) | QP_TYPE(RAW_PACKET) },
+		    QP_TYPE(RC) | QP_TYPE(UC) | QP_TYPE(UD) | QP_TYPE(RAW_PACKET), .cq_flags = true },
 	.window_types = BIT(1) | BIT(2),
 	.removable = true,
 	.get_context = open_context,

@@ -26,6 +26,7 @@ struct limits {
 	uint32_t cqe, work_requests, pieces, inline_bytes;
 	uint32_t qps;	   /* their numbers are below this */
 	uint32_t qp_types; /* QP_TYPE() of each */
+	bool cq_flags, cq_in_dmabuf; /* it takes them */
 };
 
 #define QP_TYPE(name) (1U << IB_UVERBS_QPT_##name)

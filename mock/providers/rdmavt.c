@@ -25,10 +25,16 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 				   OFFER_MEMORY));
 }
 
+static int post_send(struct uverbs_file *file, struct uverbs_request *request)
+{
+	(void)file, (void)request;
+	return unmodelled(-EINVAL, "work requests inside POST_SEND");
+}
+
 #define RDMAVT                                                                      \
 	.limits = { 0x2ffff,	0x3fff,	 0x60,                                      \
 		    UINT32_MAX, 1 << 24, QP_TYPE(RC) | QP_TYPE(UC) | QP_TYPE(UD) }, \
-	.create_cq = make_cq, .create_qp = make_qp
+	.create_cq = make_cq, .create_qp = make_qp, .methods[VERB_RING_DOORBELL] = post_send
 
 const struct provider provider_hfi1verbs = {
 	.device_name = "hfi1_0",

@@ -3,11 +3,11 @@
 
 static int check_limits(const struct cq *cq, const struct uverbs_request *request)
 {
-	if (request_has(request, FIELD_FD) && machine.provider->driver_id != RDMA_DRIVER_EFA)
+	if (request_has(request, FIELD_FD) && !machine.provider->limits.cq_in_dmabuf)
 		return unmodelled(-EOPNOTSUPP, "a CQ in a dma-buf, on this provider");
 	if (!machine.provider->limits.cqe)
 		return 0;
-	if (cq->flags && machine.provider->driver_id != RDMA_DRIVER_MLX4)
+	if (cq->flags && !machine.provider->limits.cq_flags)
 		return -EOPNOTSUPP;
 	return cq->entries && cq->entries <= machine.provider->limits.cqe ? 0 : -EINVAL;
 }

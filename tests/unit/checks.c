@@ -181,6 +181,19 @@ SCENE(unprotect)
 	seam_madvise(pointer(step, "mem"), PAGE_BYTES, wrong ? MADV_DOFORK : MADV_DONTFORK);
 }
 
+int ibv_dontfork_range(void *base, size_t size);
+int ibv_dofork_range(void *base, size_t size);
+
+SCENE(release_twice)
+{
+	void *page = map_pages(1);
+
+	ibv_dontfork_range(page, PAGE_BYTES);
+	for (int i = 0; i <= wrong; i++)
+		ibv_dofork_range(page, PAGE_BYTES);
+	seam_munmap(page, PAGE_BYTES);
+}
+
 SCENE(overprotect)
 {
 	seam_madvise(pointer(step, "mem"), PAGE_BYTES, wrong ? MADV_DONTFORK : MADV_DOFORK);
@@ -366,6 +379,7 @@ static const struct row {
 	  "fork protection: pinned page is not protected in scene" },
 	{ overprotect, FORK MEMORY "scene(mem=mem)",
 	  "fork protection: page stays protected with no registration in scene" },
+	{ release_twice, FORK CONTEXT "scene()", "fork protection: page is left miscounted in teardown" },
 	{ release_protected, "scene()",
 	  "fork protection: release of memory that is still protected in scene" },
 	{ keep_lock, "scene()", "locks: lock still held after the call in scene" },

@@ -110,7 +110,7 @@ static uint64_t outcome_of(uint64_t seed)
 	for (size_t i = 0; i < execution.verdict_count; i++)
 		hash += hash_bytes(execution.verdicts[i].finding.title,
 				   strlen(execution.verdicts[i].finding.title));
-	return hash + (uintptr_t)execution.steered;
+	return hash + (uintptr_t)execution.steered + execution.checked_for_leaks;
 }
 
 static void a_verdict_does_not_depend_on_what_ran_before(void **state)
@@ -132,6 +132,29 @@ static void a_verdict_does_not_depend_on_what_ran_before(void **state)
 		assert_int_equal(outcome_of(i * 7 % ROUNDS), outcomes[i * 7 % ROUNDS]);
 }
 
+static void a_warm_start_gives_the_same_verdict(void **state)
+{
+	size_t warm = 0;
+
+	known_load();
+	execution.backend = &mock_backend;
+	known_activate();
+	execution.steer = true;
+	for (uint64_t seed = 0; seed < ROUNDS; seed++) {
+		uint64_t cold;
+
+		execution.warm = false;
+		cold = outcome_of(seed);
+		execution.warm = true;
+		/* An opening is noted, then recorded, then restored. */
+		for (int run = 0; run < 3; run++)
+			assert_int_equal(outcome_of(seed), cold);
+		warm += !!execution.restored_calls;
+	}
+	execution.warm = false;
+	assert_true(warm > ROUNDS / 4);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -139,6 +162,7 @@ int main(void)
 		cmocka_unit_test(unknown_records_change_nothing),
 		cmocka_unit_test(the_generator_uses_every_op),
 		cmocka_unit_test(a_verdict_does_not_depend_on_what_ran_before),
+		cmocka_unit_test(a_warm_start_gives_the_same_verdict),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
