@@ -27,7 +27,7 @@ const struct uverbs_driver *uverbs_driver(uint32_t id)
 
 /* These three read only our own tables. */
 UNCHECKED static const struct uverbs_command *find_command(const struct uverbs_command *table,
-						 uint16_t object, uint32_t number)
+							   uint16_t object, uint32_t number)
 {
 	for (; table && table->name; table++)
 		if (table->number == number && table->object == object)
@@ -44,7 +44,7 @@ UNCHECKED static const struct uverbs_slot *find_slot(const struct uverbs_slot *s
 }
 
 UNCHECKED static const struct uverbs_slot *find_extension(const struct uverbs_driver *driver,
-						const struct uverbs_command *method)
+							  const struct uverbs_command *method)
 {
 	for (const struct uverbs_extension *row = driver ? driver->extensions : NULL;
 	     row && row->slots; row++)

@@ -14,7 +14,7 @@ struct queue_memory {
 	enum {
 		NO_MORE,
 		FIRST_BYTE, /* the kernel works the length out. This much is pinned in any case. */
-		NEEDED, /* likewise, and even if the address is 0 */
+		NEEDED,	    /* likewise, and even if the address is 0 */
 		GIVEN,
 	} extent;
 };
@@ -23,7 +23,10 @@ struct queue_memory {
 	{                              \
 		address, 0, FIRST_BYTE \
 	}
-#define RING(address) { address, 0, NEEDED }
+#define RING(address)              \
+	{                          \
+		address, 0, NEEDED \
+	}
 #define SIZED(address, length)         \
 	{                              \
 		address, length, GIVEN \

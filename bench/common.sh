@@ -6,6 +6,7 @@ set -euo pipefail
 
 install_packages jq
 rdma_core=$(default_rdma_core) libdrm=$(default_libdrm) edited=$build/edited
+# shellcheck disable=SC2034 # for the scripts that include this
 fixes=("$root"/reproducers/*/fix.sed)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

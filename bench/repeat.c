@@ -1,4 +1,5 @@
-/* The `all` target with no engine around it, to set beside straight.c. Usage: repeat INPUT -runs=N */
+/* The `all` target with no engine around it, to set beside straight.c. Usage: repeat INPUT -runs=N
+ */
 #include <stdio.h>
 
 #include "fuzz/targets/target.h"

@@ -25,14 +25,14 @@
 #define MEMORY_BYTES (4 * PAGE_BYTES)
 #define LARGE_BYTES (32 << 10)
 
-#define NEED(expression)                                   \
-	({                                                 \
-		__auto_type needed_ = (expression);        \
-		if (!needed_) {                            \
-			perror(#expression);               \
-			exit(1);                           \
-		}                                          \
-		needed_;                                   \
+#define NEED(expression)                            \
+	({                                          \
+		__auto_type needed_ = (expression); \
+		if (!needed_) {                     \
+			perror(#expression);        \
+			exit(1);                    \
+		}                                   \
+		needed_;                            \
 	})
 
 /* The context: malloc() would ask the real kernel for it each time, which the targets do not. */
@@ -46,7 +46,8 @@ WRAP(void *, seam_allocate, size_t size, size_t alignment, unsigned int flags)
 {
 	(void)alignment;
 	if (size >= LARGE_BYTES) {
-		large = (struct range){ (uintptr_t)mock_backend.allocate_pages(size, PAGE_BYTES), size };
+		large = (struct range){ (uintptr_t)mock_backend.allocate_pages(size, PAGE_BYTES),
+					size };
 		return memset(to_pointer(large.start), 0, size);
 	}
 	if (!recording)
@@ -118,7 +119,8 @@ static void make_and_destroy(struct ibv_context *context, char *memory)
 	struct ibv_mr *second = NEED((ibv_reg_mr)(pd, memory + PAGE_BYTES, 2 * PAGE_BYTES, access));
 	struct ibv_mr *extended = NEED(ibv_reg_mr_ex(pd, &whole));
 	struct ibv_mw *mw = NEED(ibv_alloc_mw(pd, IBV_MW_TYPE_1));
-	struct ibv_dm *dm = NEED(ibv_alloc_dm(context, &(struct ibv_alloc_dm_attr){ .length = 256 }));
+	struct ibv_dm *dm =
+		NEED(ibv_alloc_dm(context, &(struct ibv_alloc_dm_attr){ .length = 256 }));
 	struct ibv_mr *dm_mr = NEED(ibv_reg_dm_mr(pd, dm, 0, 256, access | IBV_ACCESS_ZERO_BASED));
 	struct mlx5dv_devx_umem *umem =
 		NEED(mlx5dv_devx_umem_reg(context, memory, MEMORY_BYTES, access));

@@ -1,4 +1,5 @@
-/* A mutator for AFL++ that changes nothing, so that afl-fuzz runs one input for as long as it is let. */
+/* A mutator for AFL++ that changes nothing, so that afl-fuzz runs one input for as long as it is
+ * let. */
 #include <stddef.h>
 #include <stdint.h>
 

@@ -34,7 +34,8 @@ const char *ubsan_options(void)
 	return "print_summary=0";
 }
 
-/* To ASan a snapshot's blocks and the fake address space are just poisoned. The ledgers know more. */
+/* To ASan a snapshot's blocks and the fake address space are just poisoned. The ledgers know more.
+ */
 static const char *explain_poison(struct finding *finding, uintptr_t address)
 {
 	const struct region *region = region_at(address) ? NULL : region_released_at(address);

@@ -37,7 +37,7 @@ struct execution {
 	void (*on_death)(void);
 
 	/* The outcome */
-	size_t own_calls; /* before teardown's */
+	size_t own_calls;      /* before teardown's */
 	size_t restored_calls; /* the first ones, which a snapshot stood for */
 	size_t step_count;
 	struct step steps[MAX_STEPS];

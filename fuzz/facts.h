@@ -34,7 +34,7 @@ enum fact {
 				 dropped */
 	FACT_NO_MR,   /* a bind without one */
 	FACT_FLUSHING,
-	FACT_SENDING, /* fill_queues() on a QP that is ready to send */
+	FACT_SENDING,	 /* fill_queues() on a QP that is ready to send */
 	FACT_QUEUE_FULL, /* ibv_wr_*() on a send queue with no room */
 	FACT_EMPTY,	 /* a QP that is to have no entries */
 	FACT_HOLE,

@@ -132,14 +132,16 @@ enum provider_id host_provider(const struct host_device *device)
 		const char *prefix;
 		enum provider_id id;
 	} drivers[] = {
-		{ "mlx5_core", PROVIDER_MLX5 }, { "rxe", PROVIDER_RXE }, { "efa", PROVIDER_EFA },
-		{ "ice", PROVIDER_IRDMA }, { "i40e", PROVIDER_IRDMA }, { "idpf", PROVIDER_IRDMA },
-		{ "bnxt_en", PROVIDER_BNXT_RE }, { "hns3", PROVIDER_HNS }, { "mana", PROVIDER_MANA },
-		{ "ionic", PROVIDER_IONIC }, { "erdma", PROVIDER_ERDMA }, { "mlx4_core", PROVIDER_MLX4 },
-		{ "qede", PROVIDER_QEDR }, { "cxgb4", PROVIDER_CXGB4 }, { "ib_mthca", PROVIDER_MTHCA },
-		{ "be2net", PROVIDER_OCRDMA }, { "siw", PROVIDER_SIW },
-		{ "vmw_pvrdma", PROVIDER_VMW_PVRDMA }, { "hfi1", PROVIDER_HFI1VERBS },
-		{ "ib_qib", PROVIDER_IPATHVERBS },
+		{ "mlx5_core", PROVIDER_MLX5 },	 { "rxe", PROVIDER_RXE },
+		{ "efa", PROVIDER_EFA },	 { "ice", PROVIDER_IRDMA },
+		{ "i40e", PROVIDER_IRDMA },	 { "idpf", PROVIDER_IRDMA },
+		{ "bnxt_en", PROVIDER_BNXT_RE }, { "hns3", PROVIDER_HNS },
+		{ "mana", PROVIDER_MANA },	 { "ionic", PROVIDER_IONIC },
+		{ "erdma", PROVIDER_ERDMA },	 { "mlx4_core", PROVIDER_MLX4 },
+		{ "qede", PROVIDER_QEDR },	 { "cxgb4", PROVIDER_CXGB4 },
+		{ "ib_mthca", PROVIDER_MTHCA },	 { "be2net", PROVIDER_OCRDMA },
+		{ "siw", PROVIDER_SIW },	 { "vmw_pvrdma", PROVIDER_VMW_PVRDMA },
+		{ "hfi1", PROVIDER_HFI1VERBS },	 { "ib_qib", PROVIDER_IPATHVERBS },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(drivers); i++)

@@ -34,8 +34,10 @@ void fork_audit(int (*protect)(struct range range))
 	if (error || advised_until >= everything.start + everything.length)
 		return;
 	region = region_at(advised_until) ?: region_released_at(advised_until);
-	finding_assert(FINDING(FORK, MEDIUM, "page is left miscounted",
-			       .made = region ? &region->made : NULL,
-			       .released = region && region->released.stack.depth ? &region->released : NULL),
-		       "a page was released more or less often than it was protected, so a new registration there would get no MADV_DONTFORK");
+	finding_assert(
+		FINDING(FORK, MEDIUM, "page is left miscounted",
+			.made = region ? &region->made : NULL,
+			.released =
+				region && region->released.stack.depth ? &region->released : NULL),
+		"a page was released more or less often than it was protected, so a new registration there would get no MADV_DONTFORK");
 }

@@ -24,8 +24,9 @@ struct snapshot {
 	struct array blocks;
 };
 
-#define for_each_item(item, array) \
-	for ((item) = (array).items; (char *)(item) < (char *)(array).items + (array).used; (item)++)
+#define for_each_item(item, array)                                                          \
+	for ((item) = (array).items; (char *)(item) < (char *)(array).items + (array).used; \
+	     (item)++)
 
 static void *append(struct array *array, size_t size)
 {
@@ -80,7 +81,8 @@ void snapshot_keep(struct snapshot *snapshot, const void *start, size_t size)
 
 		piece.is_zero = is_zero(piece.place, piece.size);
 		if (!piece.is_zero)
-			copy_unchecked(append(&snapshot->bytes, piece.size), piece.place, piece.size);
+			copy_unchecked(append(&snapshot->bytes, piece.size), piece.place,
+				       piece.size);
 		if (last && last->is_zero == piece.is_zero) {
 			last->size += piece.size;
 		} else {

@@ -69,7 +69,8 @@ static bool is_for_op(const struct rule *rule, const struct op *op)
 static bool rule_holds(const struct rule *rule, const struct step *step)
 {
 	if (~step->facts & rule->with || step->facts & rule->without ||
-	    step->status == STATUS_SKIPPED || !provider_in(setting(SETTING_PROVIDER), providers_of(rule)) ||
+	    step->status == STATUS_SKIPPED ||
+	    !provider_in(setting(SETTING_PROVIDER), providers_of(rule)) ||
 	    !is_for_op(rule, step->call->op))
 		return false;
 	for (size_t i = 0; i < rule->condition_count; i++)

@@ -147,7 +147,8 @@ OP(ibv_alloc_parent_domain, .number = 16,
 		  CHOICE("allocator", 8,
 			 CONSTANTS({ "OWN", ALLOCATOR_OWN }, { "DEFAULT", ALLOCATOR_DEFAULT },
 				   { "QUEUES_ONLY", ALLOCATOR_QUEUES_ONLY }),
-			 ALLOCATOR_OWN), NUMBER("null_pd", 1, 0) },
+			 ALLOCATOR_OWN),
+		  NUMBER("null_pd", 1, 0) },
    .source = "ibv_alloc_parent_domain($pd->context, &(struct ibv_parent_domain_init_attr){\n"
 	     "\t.pd = $[null_pd=1 NULL$|$pd$]$[td , .td = $td$]$[mask , .comp_mask = "
 	     "$mask{IBV_PARENT_DOMAIN_INIT_ATTR_},\n"

@@ -73,8 +73,9 @@ static void modify_qp(struct step *step)
 		    "the device has no active port"))
 		return;
 	/* Which other steps a device takes is its own affair. */
-	unsure_if(step, !provider_is_in(WHOLLY_MODELLED) ||
-				(state != IBV_QPS_RESET && (state != before + 1 || state > IBV_QPS_RTS)));
+	unsure_if(step,
+		  !provider_is_in(WHOLLY_MODELLED) ||
+			  (state != IBV_QPS_RESET && (state != before + 1 || state > IBV_QPS_RTS)));
 	intend(VERB_MODIFY_QP);
 	intend_handle(FIELD_HANDLE, target);
 	intend_field(FIELD_STATE, state);
@@ -83,8 +84,9 @@ static void modify_qp(struct step *step)
 }
 
 static const struct constant states[] = {
-	{ "RESET", IBV_QPS_RESET }, { "INIT", IBV_QPS_INIT }, { "RTR", IBV_QPS_RTR },
-	{ "RTS", IBV_QPS_RTS },	    { "SQD", IBV_QPS_SQD },   { "SQE", IBV_QPS_SQE },
+	{ "RESET", IBV_QPS_RESET }, { "INIT", IBV_QPS_INIT },
+	{ "RTR", IBV_QPS_RTR },	    { "RTS", IBV_QPS_RTS },
+	{ "SQD", IBV_QPS_SQD },	    { "SQE", IBV_QPS_SQE },
 	{ "ERR", IBV_QPS_ERR },	    {},
 };
 

@@ -1,4 +1,5 @@
-/* Using a QP's queues on a fake device that does no work, which shows that their memory is whole. */
+/* Using a QP's queues on a fake device that does no work, which shows that their memory is whole.
+ */
 #include "fuzz/ops/connection.h"
 
 static int post_both(struct ibv_qp *qp, const struct ibv_mr *mr, bool send)

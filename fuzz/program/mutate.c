@@ -147,8 +147,8 @@ static void finish(const struct generator *generator, struct program *program)
 	/* Fewer openings, and so more warm starts. */
 	for (enum setting_id id = 0; id < SETTING_COUNT; id++)
 		if (program->settings.given[id])
-			program->settings.given[id] =
-				setting_suits(id, settings_get(&program->settings, SETTING_PROVIDER));
+			program->settings.given[id] = setting_suits(
+				id, settings_get(&program->settings, SETTING_PROVIDER));
 	program_repair(program);
 }
 
@@ -185,10 +185,10 @@ static void focus(struct generator *generator, struct program *program)
 void program_mutate(struct generator *generator, struct program *program)
 {
 	static void (*const mutations[])(struct generator *, struct program *) = {
-		add_call,	 add_call,	    add_call,	     add_call,	  change_argument,
-		change_argument, change_argument,   change_argument, add_fault,	  add_fault,
-		change_fault,	 drop_call,	    drop_call,	     repeat_call, swap_calls,
-		change_setting,	 change_provider, vary_device, change_range,
+		add_call,	 add_call,	  add_call,	   add_call,	 change_argument,
+		change_argument, change_argument, change_argument, add_fault,	 add_fault,
+		change_fault,	 drop_call,	  drop_call,	   repeat_call,	 swap_calls,
+		change_setting,	 change_provider, vary_device,	   change_range,
 	};
 
 	if (program->count && one_in(generator, 2)) {

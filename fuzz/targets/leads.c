@@ -13,7 +13,7 @@
 #define SEEN_BITS (1 << 24)
 #define QUEUE_LENGTH 16384
 #define MAX_LEAD_BYTES 512
-#define MAX_LEAD_NTH 64 /* more come only of a loop */
+#define MAX_LEAD_NTH 64	   /* more come only of a loop */
 #define MAX_NEW_POINTS 256 /* in one run */
 
 enum rank {
@@ -63,7 +63,9 @@ static void add_point(enum rank rank, const struct fault_point *point, int error
 {
 	if (new_point_count < MAX_NEW_POINTS)
 		new_points[new_point_count++] = (struct new_point){
-			rank, seam.call.index, { .kind = point->kind, .nth = point->nth, .error = error }
+			rank,
+			seam.call.index,
+			{ .kind = point->kind, .nth = point->nth, .error = error }
 		};
 }
 

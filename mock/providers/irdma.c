@@ -124,7 +124,7 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 				     queue_entries(wanted->max_send_wr, send, RESERVED_SEND_QUANTA),
 			     .actual_rq_size = queue_entries(wanted->max_recv_wr, receive, 1),
 			     .lsmm = is_first_generation(),
-.qp_caps = is_first_generation() ? 0 : CAN_PUSH,
+			     .qp_caps = is_first_generation() ? 0 : CAN_PUSH,
 		     });
 }
 

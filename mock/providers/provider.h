@@ -24,8 +24,8 @@ struct hardware {
 /* The core reports these and enforces them. A provider that gives none does both itself. */
 struct limits {
 	uint32_t cqe, work_requests, pieces, inline_bytes;
-	uint32_t qps;	   /* their numbers are below this */
-	uint32_t qp_types; /* QP_TYPE() of each */
+	uint32_t qps;		     /* their numbers are below this */
+	uint32_t qp_types;	     /* QP_TYPE() of each */
 	bool cq_flags, cq_in_dmabuf; /* it takes them */
 };
 

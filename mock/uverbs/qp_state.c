@@ -41,8 +41,12 @@ static int check_transition(const struct qp *qp, uint64_t state, uint64_t mask)
 {
 	/* Only the connection manager can make an iWARP QP ready to send. */
 	if (provider_hardware().link == LINK_IWARP)
-		return state > QP_ERROR || state == QP_READY_TO_SEND || state == QP_DRAINED || state == QP_SEND_ERROR ? -EINVAL : 0;
-	if (state > QP_ERROR || state == QP_SEND_ERROR || (state == QP_ERROR && qp->state == QP_RESET))
+		return state > QP_ERROR || state == QP_READY_TO_SEND || state == QP_DRAINED ||
+				       state == QP_SEND_ERROR ?
+			       -EINVAL :
+			       0;
+	if (state > QP_ERROR || state == QP_SEND_ERROR ||
+	    (state == QP_ERROR && qp->state == QP_RESET))
 		return -EINVAL;
 	if (state == QP_RESET || state == QP_ERROR)
 		return mask == MASK_STATE ? 0 : -EINVAL;
@@ -50,7 +54,8 @@ static int check_transition(const struct qp *qp, uint64_t state, uint64_t mask)
 		return unmodelled(-EINVAL, "moving a QP of type %u from state %u to %u", qp->type,
 				  qp->state, (unsigned int)state);
 	if (state == QP_DRAINED || qp->state == QP_DRAINED)
-		return MIN(state, qp->state) >= QP_READY_TO_SEND && qp->state != QP_ERROR ? 0 : -EINVAL;
+		return MIN(state, qp->state) >= QP_READY_TO_SEND && qp->state != QP_ERROR ? 0 :
+											    -EINVAL;
 	if (state == qp->state)
 		return state == QP_READY_TO_RECEIVE ? -EINVAL : 0;
 	return state == qp->state + 1 && !(needed[qp->type][state] & ~mask) ? 0 : -EINVAL;

@@ -50,7 +50,8 @@ static void a_leak_is_seen(void **state)
 
 static void the_opening_keeps_its_descriptors(void **state)
 {
-	assert_fires_warm(close_descriptor, "descriptors: close of another's descriptor in open_cdev_internal");
+	assert_fires_warm(close_descriptor,
+			  "descriptors: close of another's descriptor in open_cdev_internal");
 }
 
 static bool is_use_after_free(const struct verdict *verdict)

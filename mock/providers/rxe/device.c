@@ -76,8 +76,7 @@ static int new_ring(struct uobject *object, unsigned int slot, uint32_t *entries
 	struct map_entry *entry;
 
 	entry_size = power_of_two_above(MAX(entry_size, CACHE_LINE));
-	entry = map_entry_add(object->file, offset,
-			      buffer_new(sizeof(*ring) + slots * entry_size));
+	entry = map_entry_add(object->file, offset, buffer_new(sizeof(*ring) + slots * entry_size));
 	if (!entry)
 		return -ENOMEM;
 	entry->once = true;
