@@ -44,6 +44,7 @@ static int wrap_user_memory(struct drm_file *file, void *argument)
 {
 	struct drm_amdgpu_gem_userptr *wish = argument;
 	bool writing = !(wish->flags & AMDGPU_GEM_USERPTR_READONLY);
+	struct gem *gem;
 
 	if ((wish->addr | wish->size) % PAGE_BYTES || !wish->size || wish->flags & ~USERPTR_FLAGS)
 		return -EINVAL;
@@ -53,8 +54,9 @@ static int wrap_user_memory(struct drm_file *file, void *argument)
 	    !memory_is_fake(wish->addr, wish->size, writing))
 		return -EFAULT;
 	gem_create(file, 0, &wish->handle);
-	gem_lookup(file, wish->handle)->cannot_map = true;
-	gem_lookup(file, wish->handle)->cannot_export = true;
+	gem = gem_lookup(file, wish->handle);
+	gem->user_bytes = wish->size;
+	gem->cannot_map = gem->cannot_export = true;
 	return 0;
 }
 

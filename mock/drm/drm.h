@@ -39,6 +39,7 @@ struct drm_driver {
 struct gem {
 	unsigned int gpu;
 	struct buffer *buffer; /* NULL for user memory */
+	uint64_t user_bytes;
 	unsigned int handles;
 	struct dmabuf *dmabuf; /* held for as long as it has a handle */
 	uint32_t name;

@@ -113,7 +113,7 @@ static int open_name(struct drm_file *file, void *argument)
 	if (!gem)
 		return -ENOENT;
 	open->handle = add_handle(file, gem);
-	open->size = gem->buffer ? gem->buffer->size : 0;
+	open->size = gem->buffer ? gem->buffer->size : gem->user_bytes;
 	return 0;
 }
 
