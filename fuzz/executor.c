@@ -279,6 +279,14 @@ static bool tear_down(void)
 	return !waiting;
 }
 
+static bool has_finding(void)
+{
+	for (size_t i = 0; i < execution.verdict_count; i++)
+		if (execution.verdicts[i].finding.severity != SEVERITY_NOTE)
+			return true;
+	return false;
+}
+
 static void run_program(void)
 {
 	execution.step_count = execution.restored_calls = warm_start();
@@ -297,7 +305,7 @@ static void run_program(void)
 	library_drop_devices();
 	seam_check_leaks();
 	/* What has already gone wrong would only show again. */
-	if (library_tracks_fork() && !execution.verdict_count && !execution.steered)
+	if (library_tracks_fork() && !has_finding() && !execution.steered)
 		fork_audit(library_protect);
 	execution.checked_for_leaks = true;
 }

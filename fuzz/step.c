@@ -110,6 +110,9 @@ bool returned(struct step *step, int error)
 
 bool returned_negative(struct step *step, long result)
 {
+	if (result >= 0 && seam.call.buffer_refused)
+		finding_assert_fatal(FINDING(REQUESTS, HIGH, "success that the kernel never gave"),
+				     "the call succeeded, but its last request did not");
 	return returned(step, result >= 0		  ? 0 :
 			      result == -1 && step->error ? step->error :
 							    (int)-result);

@@ -52,6 +52,8 @@ int seam_buffer_ioctl(int fd, unsigned long number, void *argument)
 		result = seam.backend->ioctl(fd, number, argument, NULL);
 		seam_note_refusal(FAULT_IOCTL, MIN(result, 0));
 	}
+	if (ioctl->allocates)
+		seam.call.buffer_refused = result < 0;
 	trace(ioctl, argument, result);
 	if (result < 0)
 		return result;

@@ -59,6 +59,7 @@ struct seam_call {
 	bool unsupported;		/* the kernel lacked something */
 	bool split_huge_page;		/* madvise() was refused part of a huge page */
 	bool intent_met;		/* the last request of the intended verb succeeded */
+	bool buffer_refused;		/* the last buffer ioctl that allocates failed */
 
 	struct intent intent; /* last: its values need no clearing */
 };

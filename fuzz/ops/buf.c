@@ -23,7 +23,10 @@ static void alloc_buf(struct step *step)
 	verify(region && !((uintptr_t)address % PAGE_BYTES) &&
 		       range_fits((uintptr_t)address - region->start, size, region->length),
 	       "size or place of the buffer");
-	/* The caller asked for shared memory, but only the library knows whether it was needed. */
+	/* Memory must be shared where the device bounces, if the library could learn that. */
+	if (pd->facts & FACT(DMABUF) && provider_is_in(ONLY(MLX5)) &&
+	    !(step->facts & (FACT(DEGRADED) | FACT(DEVICE_REMOVED))))
+		verify(region->kind == REGION_MAPPING, "kind of memory for a confidential guest");
 	if (pd->facts & FACT(DMABUF) && region->kind == REGION_MAPPING)
 		step->result->facts |= FACT(DMABUF);
 	if (region->huge)

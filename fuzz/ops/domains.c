@@ -127,7 +127,8 @@ static void alloc_parent_domain(struct step *step)
 	step->result->facts |= FACT(PARENT_DOMAIN);
 	if (attributes.comp_mask & IBV_PARENT_DOMAIN_INIT_ATTR_ALLOCATORS)
 		step->result->facts |= FACT(ALLOCATORS);
-	if (attributes.comp_mask & PARENT_DOMAIN_CC_UNPROTECTED && setting(SETTING_CC_BOUNCE))
+	if (attributes.comp_mask & PARENT_DOMAIN_CC_UNPROTECTED && setting(SETTING_CC_BOUNCE) &&
+	    settings_release(seam.settings) >= RELEASE(7, 2))
 		step->result->facts |= FACT(DMABUF);
 	verify(domain->context == pd->context->pointer, "pd->context");
 	verify_handle(step->result, domain->handle);

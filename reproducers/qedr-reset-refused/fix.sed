@@ -3,3 +3,4 @@
 	if (new_state == QELR_QPS_RST)\
 		qp->state = QELR_QPS_RST;\
 
+988s/status/-status/

@@ -1,5 +1,6 @@
 /* Each check, with a scene in which it fires and the same scene put right. */
 #include <fcntl.h>
+#include <linux/dma-heap.h>
 #include <pthread.h>
 #include <sys/mman.h>
 
@@ -343,6 +344,21 @@ static void no_request(struct step *step)
 	returned(step, CALL(step, wrong ? 0 : register_and_release(step, 100)));
 }
 
+static int allocate_carelessly(size_t length)
+{
+	struct dma_heap_allocation_data wish = { .len = length, .fd_flags = O_RDWR };
+	int heap = seam_open(AT_FDCWD, "/dev/dma_heap/system", O_RDONLY);
+
+	if (!seam_buffer_ioctl(heap, DMA_HEAP_IOCTL_ALLOC, &wish))
+		seam_close(wish.fd);
+	return seam_close(heap);
+}
+
+static void ignored_refusal(struct step *step)
+{
+	returned_negative(step, CALL(step, allocate_carelessly(wrong ? 0 : PAGE_BYTES)));
+}
+
 static const struct row {
 	scene_function *scene;
 	const char *text, *title;
@@ -405,6 +421,7 @@ static const struct row {
 	  "requests: field that the caller did not ask for in scene" },
 	{ no_request, MEMORY "scene(pd, mem)",
 	  "requests: success that the kernel never gave in scene" },
+	{ ignored_refusal, "scene()", "requests: success that the kernel never gave in scene" },
 };
 
 static void check_row(void **state)
