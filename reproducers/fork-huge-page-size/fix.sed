@@ -31,6 +31,16 @@ static unsigned long remember_page_size(void *base, size_t size)\
 	unsigned long found = get_page_size(base);\
 	struct huge_range *range;\
 \
+	/* Pages that are still counted keep their size, even if they have been unmapped. */\
+	pthread_mutex_lock(&mm_mutex);\
+	for (range = huge_ranges; range; range = range->next) {\
+		uintptr_t mask = range->page_size - 1, start = (uintptr_t)range->base;\
+\
+		if ((uintptr_t)base >= (start & ~mask) &&\
+		    (uintptr_t)base <= ((start + range->size - 1) | mask))\
+			found = range->page_size;\
+	}\
+	pthread_mutex_unlock(&mm_mutex);\
 	if (found == page_size)\
 		return found;\
 	range = malloc(sizeof(*range));\
