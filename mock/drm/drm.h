@@ -48,12 +48,18 @@ struct gem {
 	struct gem *next;
 };
 
+struct gem_handle {
+	struct gem *gem;
+	unsigned int shared; /* its turn among the file's exports and imports; 0 if it has had none */
+};
+
 struct drm_file {
 	struct file file;
 	unsigned int gpu;
 	bool is_card, is_master;
-	struct gem **handles;
+	struct gem_handle *handles;
 	size_t capacity;
+	unsigned int shares;
 };
 
 extern const struct drm_driver drm_amdgpu, drm_i915, drm_radeon, drm_vgem;

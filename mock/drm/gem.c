@@ -23,8 +23,8 @@ static uint32_t add_handle(struct drm_file *file, struct gem *gem)
 
 	while (gem_lookup(file, handle))
 		handle++;
-	file->handles = pool_grow(file->handles, &file->capacity, handle, sizeof(void *));
-	file->handles[handle] = gem;
+	file->handles = pool_grow(file->handles, &file->capacity, handle, sizeof(*file->handles));
+	file->handles[handle] = (struct gem_handle){ gem };
 	gem->handles++;
 	if (gem->buffer)
 		buffer_get(gem->buffer);
@@ -33,7 +33,7 @@ static uint32_t add_handle(struct drm_file *file, struct gem *gem)
 
 struct gem *gem_lookup(const struct drm_file *file, uint32_t handle)
 {
-	return handle < file->capacity ? file->handles[handle] : NULL;
+	return handle < file->capacity ? file->handles[handle].gem : NULL;
 }
 
 int gem_create(struct drm_file *file, uint64_t size, uint32_t *handle)
@@ -54,7 +54,7 @@ static int delete_handle(struct drm_file *file, uint32_t handle)
 
 	if (!gem)
 		return -EINVAL;
-	file->handles[handle] = NULL;
+	file->handles[handle] = (struct gem_handle){};
 	buffer_put(gem->buffer);
 	if (--gem->handles)
 		return 0;
@@ -117,6 +117,28 @@ static int open_name(struct drm_file *file, void *argument)
 	return 0;
 }
 
+/* drm_prime_add_buf_handle() */
+static void note_shared(struct drm_file *file, uint32_t handle)
+{
+	if (!file->handles[handle].shared)
+		file->handles[handle].shared = ++file->shares;
+}
+
+/* drm_prime_lookup_buf_handle(). A handle that was never exported or imported is not found. */
+static uint32_t first_shared(const struct drm_file *file, const struct dmabuf *dmabuf)
+{
+	uint32_t first = 0;
+
+	for (uint32_t handle = 1; handle < file->capacity; handle++) {
+		const struct gem_handle *entry = &file->handles[handle];
+
+		if (entry->shared && entry->gem->dmabuf == dmabuf &&
+		    (!first || entry->shared < file->handles[first].shared))
+			first = handle;
+	}
+	return first;
+}
+
 /* drm_gem_prime_handle_to_fd(). Every export of an object is the same open file. */
 static int export_handle(struct drm_file *file, void *argument)
 {
@@ -136,6 +158,7 @@ static int export_handle(struct drm_file *file, void *argument)
 		gem->dmabuf->read_only = !(prime->flags & DRM_RDWR);
 		gem->dmabuf->cannot_map = gem->cannot_map;
 	}
+	note_shared(file, prime->handle);
 	fd = file_install(file_get(&gem->dmabuf->file));
 	if (fd < 0)
 		return fd;
@@ -153,12 +176,9 @@ static int import_descriptor(struct drm_file *file, void *argument)
 
 	if (error)
 		return error;
-	for (uint32_t handle = 1; handle < file->capacity; handle++) {
-		if (file->handles[handle] && file->handles[handle]->dmabuf == dmabuf) {
-			prime->handle = handle;
-			return 0;
-		}
-	}
+	prime->handle = first_shared(file, dmabuf);
+	if (prime->handle)
+		return 0;
 	if (dmabuf->cannot_pin)
 		return unmodelled(-EOPNOTSUPP, "a GPU importing a NIC's device memory");
 	gem = dmabuf->exporter;
@@ -169,6 +189,7 @@ static int import_descriptor(struct drm_file *file, void *argument)
 	if (!gem->dmabuf)
 		gem->dmabuf = CONTAINER_OF(file_get(&dmabuf->file), struct dmabuf, file);
 	prime->handle = add_handle(file, gem);
+	note_shared(file, prime->handle);
 	return 0;
 }
 
@@ -220,7 +241,7 @@ int gem_map(struct file *base, struct map_request *request)
 	const struct drm_file *file = CONTAINER_OF(base, struct drm_file, file);
 
 	for (uint32_t handle = 1; handle < file->capacity; handle++) {
-		const struct gem *gem = file->handles[handle];
+		const struct gem *gem = file->handles[handle].gem;
 
 		if (gem && gem->map_offset && gem->map_offset == request->offset) {
 			request->buffer = gem->buffer;
