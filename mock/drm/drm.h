@@ -50,7 +50,7 @@ struct gem {
 
 struct gem_handle {
 	struct gem *gem;
-	unsigned int shared; /* its turn among the file's exports and imports; 0 if it has had none */
+	unsigned int shared; /* its turn among the file's exports and imports, or 0 */
 };
 
 struct drm_file {
