@@ -3,12 +3,20 @@
 # shellcheck source=tests/support.sh
 . "$(dirname "$0")/../support.sh"
 
+libfuzzer_has_read_the_corpus() {
+	tail -n 1 out/progress.jsonl | jq -e '.engine == "libfuzzer" and .corpus > 20' >/dev/null
+}
+
 need_default_tree
 build_fewer_providers
 exits 0 "$root/scripts/build" --variant afl target-all
 exits 1 verbsfuzz fuzz --engine afl --no-known --time 20 --jobs 2 --seed 1 --out out --json
 json '.engine == "afl" and .stability >= 98 and (.findings | length) > 0 and .unreproduced == 0'
 exits 1 verbsfuzz run out/findings/*/input.bin
-exits 0 verbsfuzz fuzz --no-seeds --time 1 --out out --json
-json '.corpus > 20'
+set -m # or a background command would ignore Ctrl-C
+verbsfuzz fuzz --no-seeds --time 0 --out out >/dev/null 2>&1 &
+eventually libfuzzer_has_read_the_corpus
+kill -INT $!
+exits 0 wait $!
+set +m
 ! pgrep -f "$scratch/out" || fail "a job is left"
