@@ -23,6 +23,10 @@ foreach(script IN LISTS scripts)
   add_test(NAME ${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900
                        ENVIRONMENT "VERBSFUZZ_BUILD=${PROJECT_BINARY_DIR}")
+  file(STRINGS "${script}" runs_last REGEX "^need_time$")
+  if(runs_last)
+    set_tests_properties(${name} PROPERTIES COST -1)
+  endif()
 endforeach()
 
 add_library(cuda-stand-in SHARED real/cuda.c)

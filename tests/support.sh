@@ -54,6 +54,12 @@ need_default_tree() {
 		skip "this build is not of unmodified rdma-core 65.0"
 }
 
+# For a test that makes a build of its own. Such tests run last.
+need_time() {
+	((EPOCHSECONDS <= ${VERBSFUZZ_TEST_DEADLINE:-$EPOCHSECONDS})) ||
+		skip "CI's time is up on this host; scripts/test has no limit"
+}
+
 # build_edited EDIT.sed...: builds copies of the libraries with those edits, and puts that build's
 # command first on the PATH. The tests that use it take turns.
 build_edited() {

@@ -8,6 +8,7 @@ libfuzzer_has_read_the_corpus() {
 }
 
 need_default_tree
+need_time
 build_fewer_providers
 exits 0 "$root/scripts/build" --variant afl target-all
 exits 1 verbsfuzz fuzz --engine afl --no-known --time 20 --jobs 2 --seed 1 --out out --json

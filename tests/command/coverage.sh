@@ -4,6 +4,7 @@
 . "$(dirname "$0")/../support.sh"
 
 need_default_tree
+need_time
 printf '%s\n' 'ctx = ibv_open_device()' 'ibv_alloc_pd(ctx)' >pd.vf
 function='def function(name): .libraries[].functions[] | select(.name == name);'
 exits 0 verbsfuzz coverage --json pd.vf

@@ -5,6 +5,7 @@
 . "$(dirname "$0")/../support.sh"
 
 need_default_tree
+need_time
 builds=(libfuzzer-undefined)
 [[ ${OSS_FUZZ_BUILDS-} != all ]] ||
 	builds=(libfuzzer-{address,undefined,memory,coverage} afl-{address,undefined,memory})

@@ -4,6 +4,7 @@
 . "$(dirname "$0")/../support.sh"
 
 need_default_tree
+need_time
 printf '%s\n' '# file: libibverbs/cmd.c' 177d >no-window-type.sed
 build_edited no-window-type.sed
 build_fewer_providers

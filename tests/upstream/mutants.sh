@@ -4,6 +4,7 @@
 . "$(dirname "$0")/../support.sh"
 
 need_default_tree
+need_time
 for mutant in "$root"/tests/upstream/mutants/*.sed; do
 	build_edited "$mutant"
 	rm -rf out

@@ -3,6 +3,7 @@
 # shellcheck source=tests/support.sh
 . "$(dirname "$0")/../support.sh"
 
+need_time
 tree=$(oldest_rdma_core) || skip "its source cannot be had"
 [[ $(grep -c 'PACKAGE_VERSION "56.1"' "$tree/CMakeLists.txt") == 1 ]] || skip "Debian no longer offers 56.1"
 build_fewer_providers
