@@ -26,8 +26,9 @@ static int open_and_record(int directory, const char *path, int flags)
 
 	if (starts_with(path, "/dev/"))
 		TRACE("open %s -> %s", path, fd < 0 ? error_name(-fd) : "ok");
+	/* ENOTDIR is no failure: libibverbs tries each entry of its class as a folder. */
 	if (fd < 0)
-		return seam_note_refusal(FAULT_OPEN, fd);
+		return fd == -ENOTDIR ? fd : seam_note_refusal(FAULT_OPEN, fd);
 	file = descriptor_add(fd, NULL)->file;
 	if (starts_with(path, DRM_NODES))
 		file->gpu = seam_identify_gpu(fd);

@@ -17,6 +17,8 @@ exits 0 verbsfuzz coverage --json --sweep --html pages
 # siw's seeds end at its known assertion, before they have destroyed anything.
 json '.unlisted == [] and all(.libraries[]; .covered_lines > .lines * if .name == "siw" then 0.6 else 0.75 end)'
 has pages/index.html mlx5_alloc_pd
+# shellcheck disable=SC2016 # jq expands it
+json --argjson ops "$(verbsfuzz ops --json | jq -c '.ops[0]')" '$ops.providers - [.libraries[].name] == []'
 
 printf 'library mlx5\r\n\r\nproviders/mlx5/verbs.c:\r\n\tmlx5_alloc_pd\r\n' >scope
 exits 0 verbsfuzz coverage --scope scope pd.vf
