@@ -48,6 +48,11 @@ eventually() {
 	fail "never true: $*"
 }
 
+# libfuzzer_has_read_over COUNT: of the inputs in the corpus of the campaign in out/.
+libfuzzer_has_read_over() {
+	tail -n 1 out/progress.jsonl | jq -e ".engine == \"libfuzzer\" and .corpus > $1" >/dev/null
+}
+
 # Tests of what is known about rdma-core 65.0 say nothing about another tree.
 need_default_tree() {
 	[[ ! ${VERBSFUZZ_RDMA_CORE-}${VERBSFUZZ_LIBDRM-} && $(verbsfuzz ops --json | jq -r .rdma_core) == 65.0 ]] ||

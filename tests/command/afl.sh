@@ -3,10 +3,6 @@
 # shellcheck source=tests/support.sh
 . "$(dirname "$0")/../support.sh"
 
-libfuzzer_has_read_the_corpus() {
-	tail -n 1 out/progress.jsonl | jq -e '.engine == "libfuzzer" and .corpus > 20' >/dev/null
-}
-
 need_default_tree
 need_time
 build_fewer_providers
@@ -16,7 +12,7 @@ json '.engine == "afl" and .stability >= 98 and (.findings | length) > 0 and .un
 exits 1 verbsfuzz run out/findings/*/input.bin
 set -m # or a background command would ignore Ctrl-C
 verbsfuzz fuzz --no-seeds --time 0 --out out >/dev/null 2>&1 &
-eventually libfuzzer_has_read_the_corpus
+eventually libfuzzer_has_read_over 20
 kill -INT $!
 exits 0 wait $!
 set +m

@@ -9,10 +9,6 @@ has_findings() {
 	(($(find out/findings -name finding.json 2>/dev/null | wc -l) >= $1))
 }
 
-has_read_its_corpus() {
-	tail -n 1 out/progress.jsonl | jq -e '.corpus > 0' >/dev/null
-}
-
 no_job_is_left() {
 	! pgrep -f "$scratch/out" >/dev/null
 }
@@ -43,7 +39,7 @@ inputs=$(find out/corpus -type f | wc -l)
 set -m # or a background command would ignore Ctrl-C
 verbsfuzz fuzz --no-known --time 0 --seed 2 --out out --json >summary 2>progress &
 eventually grep -q found progress
-eventually has_read_its_corpus
+eventually libfuzzer_has_read_over 0
 kill -INT $!
 exits 1 wait $!
 set +m
