@@ -6,6 +6,7 @@ if(NOT CMAKE_C_COMPILER_ID STREQUAL "Clang")
 endif()
 
 option(VERBSFUZZ_TESTS "Build the tests and the benchmark" OFF)
+option(VERBSFUZZ_WERROR "Take warnings as errors, as CI does" OFF)
 option(VERBSFUZZ_PYVERBS "Add the targets that need Cython" OFF)
 option(VERBSFUZZ_SYSTEM "Build against the installed libraries, for the real backend alone" OFF)
 
@@ -25,7 +26,7 @@ include_directories("${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/generated")
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-g -O2 -fno-omit-frame-pointer -Wall -Wextra -Wno-missing-field-initializers)
 # Somebody else's compiler may warn of more.
-if(NOT VERBSFUZZ_EXTERNAL)
+if(VERBSFUZZ_WERROR)
   add_compile_options(-Werror)
 endif()
 
@@ -93,7 +94,7 @@ target_link_libraries(runner PRIVATE services)
 
 add_harnessed(runner-real libexec fuzz/targets/real.c ${real_sources})
 target_link_libraries(runner-real PRIVATE services)
-add_dependencies(runner-real add-rxe)
+add_dependencies(runner-real add-link)
 
 include(cmake/exec.cmake)
 if(VERBSFUZZ_PYVERBS)

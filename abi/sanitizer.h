@@ -21,6 +21,7 @@ static inline void zero_unchecked(void *to, size_t size)
 	__asm__ volatile("rep stosb" : "+D"(to), "+c"(size) : "a"(0) : "memory");
 }
 
+#define WITH_ASAN __has_feature(address_sanitizer)
 #define WITH_MSAN __has_feature(memory_sanitizer)
 
 static inline void mark_uninitialised(const void *start, size_t size)

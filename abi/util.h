@@ -37,6 +37,16 @@ static inline bool range_fits(uint64_t offset, uint64_t length, uint64_t size)
 	return offset <= size && length <= size - offset;
 }
 
+/* FNV-1a */
+static inline uint64_t hash_bytes(const void *data, size_t size)
+{
+	uint64_t hash = 0xcbf29ce484222325ULL;
+
+	for (size_t i = 0; i < size; i++)
+		hash = (hash ^ ((const uint8_t *)data)[i]) * 0x100000001b3ULL;
+	return hash;
+}
+
 /* Use the upper half of the result. */
 static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
 {

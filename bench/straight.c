@@ -46,8 +46,9 @@ WRAP(void *, seam_allocate, size_t size, size_t alignment, unsigned int flags)
 {
 	(void)alignment;
 	if (size >= LARGE_BYTES) {
-		large = (struct range){ (uintptr_t)mock_backend.allocate_pages(size, PAGE_BYTES),
-					size };
+		large = (struct range){
+			(uintptr_t)mock_backend.allocate_pages(size, PAGE_BYTES, false), size
+		};
 		return memset(to_pointer(large.start), 0, size);
 	}
 	if (!recording)

@@ -8,11 +8,17 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/builds.h"
+#include "cli/children.h"
 #include "cli/engine.h"
 #include "cli/folder.h"
-#include "cli/runner.h"
+#include "fuzz/program/program.h"
+
+/* Short inputs mutate best. AFL++ cuts even those that it is given to its limit, so that grows. */
+#define USUAL_MOST_BYTES 128
 
 static char *state, *inputs, *dictionary;
+static size_t longest;
 
 static void for_each_file(struct campaign *campaign, const char *folder, const char *pattern,
 			  void (*visit)(struct campaign *campaign, const char *path))
@@ -39,8 +45,10 @@ static void copy_input(const char *path, const char *folder)
 	size_t size;
 	void *data = read_program_file(path, &size);
 
-	if (data && size)
+	if (data && size) {
 		folder_add_input(folder, data, size);
+		longest = MAX(longest, MIN(size, MAX_BINARY_BYTES));
+	}
 	free(data);
 }
 
@@ -160,13 +168,15 @@ static void prepare(struct campaign *campaign)
 static pid_t start(const struct campaign *campaign, size_t job, unsigned int number, int output)
 {
 	char *name = text_of("job%zu", job), *seed = text_of("%u", number);
+	char *most = text_of("%zu", MAX(longest, USUAL_MOST_BYTES));
 	/* clang-format off */
 	pid_t pid = start_child((char *[]){ "afl-fuzz", "-i", inputs, "-o", state, "-S", name, "-s", seed,
-					    "-x", dictionary, "-G", "128", "-p", "explore", "-t", "5000",
+					    "-x", dictionary, "-G", most, "-p", "explore", "-t", "5000",
 					    "-c", campaign->program, "-l", "1", "--", campaign->program, NULL },
 				-1, output, output);
 	/* clang-format on */
 
+	free(most);
 	free(seed);
 	free(name);
 	return pid;

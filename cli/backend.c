@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/children.h"
 #include "cli/journal.h"
 #include "cli/runner.h"
 
@@ -17,7 +18,7 @@ static const char *const accelerators[] = { "tcg", "kvm", NULL };
 static struct {
 	const char *backend, *libraries, *device, *gpu, *out, *kernel, *accelerator;
 	long port, gid_index, seconds, mebibytes;
-	bool resume, check_slabs;
+	bool resume, check_slabs, risky;
 	bool for_real, for_guest; /* an option that needs it was given */
 } options = { "mock",	       .accelerator = "tcg", .port = -1,
 	      .gid_index = -1, .seconds = 30,	     .mebibytes = 256 };
@@ -53,6 +54,7 @@ void backend_take_option(int letter, const char *value)
 	else if (letter == 'a')
 		options.accelerator = option_word("accelerator", value, accelerators);
 	options.resume |= letter == 'r';
+	options.risky |= letter == 'R';
 	options.check_slabs |= letter == 's';
 }
 
@@ -94,9 +96,9 @@ static char *const *command(void)
 
 	if (!arguments) {
 		direct[0] = runner_path();
-		arguments = in_guest() ?
-				    guest_command(direct[0], options.kernel, options.accelerator) :
-				    direct;
+		arguments = in_guest() ? guest_command(direct[0], options.device, options.kernel,
+						       options.accelerator) :
+					 direct;
 	}
 	return arguments;
 }
@@ -116,6 +118,8 @@ static void announce(void)
 		    json_text(machine, "device") ?: "none");
 	for_each_element(gpu, json_get(machine, "gpus"))
 		say("GPU %s", json_object_get_string(gpu));
+	if (json_text(machine, "cuda_problem"))
+		say("warning: %s", json_text(machine, "cuda_problem"));
 	if (!json_flag(machine, "reads_kernel_log"))
 		say("the kernel's log may not be read, so its check is skipped");
 }
@@ -128,9 +132,10 @@ static void start(void)
 	json_put_text(request, "gpu", options.gpu);
 	json_put_number(request, "port", options.port);
 	json_put_number(request, "gid_index", options.gid_index);
+	json_put_flag(request, "risky", options.risky || in_guest());
 	json_put_number(request, "cap", options.mebibytes << 20);
-	/* The CUDA driver maps memory where ASan would forbid it. */
-	setenv("ASAN_OPTIONS", "protect_shadow_gap=0", false);
+	if (!in_guest())
+		need_address_space();
 	runner_start(&runner, command());
 	reply = runner_exchange(&runner, request, BOOT_SECONDS);
 	json_object_put(request);
@@ -181,7 +186,7 @@ static json_object *attempt(json_object *request)
 	silent = errno == EAGAIN;
 	console = runner_stop(&runner, true);
 	reply = json_object_new_object();
-	if (in_guest() && kernel_judge(reply, console))
+	if (in_guest() && kernel_judge(reply, console, NULL))
 		return reply;
 	if (in_guest() && silent) {
 		json_add_finding(reply, "kernel", "stall", "the guest", "it stopped answering",
@@ -210,10 +215,9 @@ static json_object *ask(json_object *request)
 	json_object_object_del(reply, "dying");
 	json_put_text(reply, "backend", options.backend);
 
-	/* On a shared host, only a report that names our process is ours. */
 	log = json_text(reply, "kernel_log");
-	if (log && (in_guest() || strstr(log, "Comm: runner-")))
-		kernel_judge(reply, log);
+	if (log)
+		kernel_judge(reply, log, in_guest() ? NULL : machine);
 	/* A kernel says many things only once, and may be damaged. */
 	for_each_element(finding, json_get(reply, "findings"))
 		if (in_guest() && runner.pid && !strcmp(json_text(finding, "check"), "kernel"))
@@ -225,8 +229,8 @@ static void open_journal(const json_object *request)
 {
 	char setup[80];
 
-	snprintf(setup, sizeof(setup), "%s,%s,%s", options.backend, options.libraries,
-		 json_get(request, "machine") ? "diff" : "run");
+	snprintf(setup, sizeof(setup), "%s,%s,%s%s", options.backend, options.libraries,
+		 json_get(request, "machine") ? "diff" : "run", options.risky ? ",risky" : "");
 	journal_open(options.out, options.resume, setup, !in_guest());
 }
 

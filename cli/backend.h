@@ -15,6 +15,7 @@
 	{ "timeout", required_argument, NULL, 'T' },    \
 	{ "max-memory", required_argument, NULL, 'm' }, \
 	{ "out", required_argument, NULL, 'o' },        \
+	{ "risky", no_argument, NULL, 'R' },            \
 	{ "resume", no_argument, NULL, 'r' },           \
 	{ "kernel", required_argument, NULL, 'k' },     \
 	{ "accel", required_argument, NULL, 'a' },      \
@@ -24,7 +25,8 @@
 #define BACKEND_HELP                                                                            \
 	"\nFor real and vm:\n"                                                                  \
 	"  --libs WHICH      instrumented (the default), or system for the installed ones\n"    \
-	"  --device NAME     the RDMA device (default: the first with an active port)\n"        \
+	"  --device NAME     the RDMA device (default: the first with an active port);\n"       \
+	"                    the guest has rxe0 or, if that is asked for, siw0\n"               \
 	"  --port N          its port (default: the first that is active)\n"                    \
 	"  --gid-index N     the port's GID (default: RoCE v2 over IPv4, if there is one)\n"    \
 	"  --gpu NAME        use only this: cardN, renderDN, a driver, cuda[:N] or none\n"      \
@@ -32,6 +34,8 @@
 	"  --max-memory MIB  host and GPU memory for each program (default: 256)\n"             \
 	"  --out DIR         for the journal and kernel findings (default: verbsfuzz-replay)\n" \
 	"  --resume          keep the results in the journal, and run the rest\n"               \
+	"For real:\n"                                                                           \
+	"  --risky           also try arguments that are known to make drivers warn\n"          \
 	"For vm:\n"                                                                             \
 	"  --kernel PATH     a bzImage, a kernel .deb, or a folder with image and modules\n"    \
 	"  --accel NAME      tcg (the default) or kvm\n"                                        \
@@ -51,10 +55,14 @@ json_object *backend_run(json_object *request, const struct input *input);
 bool backend_finish(json_object *summary);
 
 /* guest.c: QEMU's command line for @runner. It lasts as long as the process. */
-char *const *guest_command(const char *runner, const char *kernel, const char *accelerator);
+char *const *guest_command(const char *runner, const char *device, const char *kernel,
+			   const char *accelerator);
 
-/* kernel.c: adds a finding to @reply, and returns it, if @log holds a kernel's report of a bug. */
-json_object *kernel_judge(json_object *reply, const char *log);
+/*
+ * kernel.c: adds a finding to @reply, and returns it, if @log holds a kernel's report of a bug. On
+ * a shared @host, which is NULL for the guest, a report must name our process or our device.
+ */
+json_object *kernel_judge(json_object *reply, const char *log, const json_object *host);
 /* Whether @finding may be the kernel's doing, and so a security matter. */
 bool kernel_may_be_to_blame(const json_object *finding);
 

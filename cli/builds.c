@@ -32,6 +32,15 @@ static bool is_checkout(void)
 	return found;
 }
 
+bool can_have(const char *relative)
+{
+	char *path = own_path(relative);
+	bool found = !access(path, F_OK);
+
+	free(path);
+	return found || is_checkout();
+}
+
 char *find_on_path(const char *program)
 {
 	const char *folders = strchr(program, '/') ? "" : getenv("PATH") ?: "/bin:/usr/bin";

@@ -7,8 +7,10 @@
 
 #include "cli/cli.h"
 
-/* The caller frees the results of these. */
+/* The caller frees the paths that these give. */
 char *own_path(const char *relative);
+/* Whether one of its own files is there, or can be built. */
+bool can_have(const char *relative);
 /* A file of @variant, or of the usual build if that is NULL. Ninja's @target makes it. */
 char *built_path(const char *variant, const char *relative, const char *target);
 /*

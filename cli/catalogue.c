@@ -35,12 +35,18 @@ void print_joined(const json_object *words, const char *separator)
 		printf("%s%s", i ? separator : "", json_object_get_string(json_at(words, i)));
 }
 
-bool catalogue_op_suits(const json_object *op, enum provider_id provider)
+bool catalogue_lists(const json_object *words, const char *word)
 {
-	json_object *name;
+	json_object *entry;
 
-	for_each_element(name, json_get(op, "providers"))
-		if (provider_named(json_object_get_string(name)) == provider)
+	for_each_element(entry, words)
+		if (!strcmp(json_object_get_string(entry), word))
 			return true;
 	return false;
+}
+
+bool catalogue_op_suits(const json_object *op, enum provider_id provider)
+{
+	return catalogue_lists(json_get(op, "providers"),
+			       setting_table[SETTING_PROVIDER].words[provider]);
 }

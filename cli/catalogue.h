@@ -11,6 +11,7 @@ void catalogue_select(json_object *reply, const char *key, const char *what, int
 		      char **names);
 void print_joined(const json_object *words, const char *separator);
 
+bool catalogue_lists(const json_object *words, const char *word);
 /* Whether the runner lists @provider for @op. */
 bool catalogue_op_suits(const json_object *op, enum provider_id provider);
 

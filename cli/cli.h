@@ -47,6 +47,8 @@ void print_plain(FILE *out, const char *text);
 /* With whatever is not UTF-8 replaced. */
 json_object *json_from_path(const char *path);
 void print_wrapped(FILE *out, const char *indent, const char *text, size_t columns);
+/* As a block in which no line reads as a mail's header, as part of a patch, or as Markdown. */
+void print_indented(FILE *out, const char *text);
 /* Wraps at 80 columns. */
 void print_paragraph(const char *indent, const char *text);
 

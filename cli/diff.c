@@ -155,7 +155,7 @@ static void diff_one(const struct input *input)
 
 	if (report_bad_text(input, replies[0])) {
 		totals.bad++;
-	} else {
+	} else if (!report_untested(input, replies[0])) {
 		totals.programs++;
 		replies[1] = backend_run(compare_request(input), input);
 		list_kernel_findings(input, replies[1]);
@@ -202,6 +202,7 @@ static enum exit_status diff(int count, char **paths)
 	json_put_number(summary, "too_large_for_mock", totals.too_large);
 	json_put_number(summary, "kernel_findings", totals.kernel_findings);
 	json_put_number(summary, "bad_inputs", totals.bad);
+	json_put_number(summary, "untested_inputs", untested_inputs);
 	if (json_wanted)
 		print_json(summary);
 	else if (totals.programs)
@@ -211,9 +212,8 @@ static enum exit_status diff(int count, char **paths)
 		       totals.compared - differing, totals.compared, totals.skipped,
 		       totals.uncompared, totals.too_large, totals.kernel_findings,
 		       plural(totals.kernel_findings));
-	return totals.bad			   ? EXIT_USAGE :
-	       differing || totals.kernel_findings ? EXIT_FINDING :
-						     EXIT_CLEAN;
+	return inputs_status(totals.bad, differing || totals.kernel_findings,
+			     totals.compared ? NULL : "no call ran on both sides");
 }
 
 const struct subcommand diff_command = {

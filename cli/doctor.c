@@ -9,6 +9,7 @@
 
 #include "cli/catalogue.h"
 #include "cli/runner.h"
+#include "real/cuda.h"
 #include "real/host.h"
 
 #define WANTED_LOCKED_BYTES (256 << 20)
@@ -91,6 +92,15 @@ static void check_kernel_log(void)
 	      "run with CAP_SYSLOG, or kernel warnings go unseen");
 	if (fd >= 0)
 		close(fd);
+}
+
+static bool check_cuda(void)
+{
+	const char *problem = cuda_try(0);
+
+	check("CUDA driver", !problem, text_of("%s", problem ?: "GPU 0 exports dma-bufs"),
+	      "only an NVIDIA GPU needs it, with the open kernel modules");
+	return !problem;
 }
 
 /* What the host has of what ops need */
@@ -211,8 +221,7 @@ static enum exit_status doctor(int count, char **operands)
 	checks = json_put_array(report, "checks");
 	check("kernel", true, text_of("Linux %s", host.release), NULL);
 	check_devices();
-	means.cuda = check_file("CUDA driver", LIBRARY("libcuda.so.1"),
-				"only an NVIDIA GPU needs it; it comes with the driver");
+	means.cuda = check_cuda();
 	means.heap = check_node("dma-heap", "/dev/dma_heap/system", R_OK,
 				"needs CONFIG_DMABUF_HEAPS_SYSTEM, and read access");
 	means.udmabuf = check_node("udmabuf", "/dev/udmabuf", R_OK | W_OK,
@@ -248,6 +257,7 @@ const struct subcommand doctor_command = {
 	.summary = "say what this host can confirm, and how to mend what it lacks",
 	.usage = "[OPTION...]",
 	.help = "Lists the devices, GPUs, libraries, permissions and limits that --backend real and\n"
-		"--backend vm depend on. It opens no device, and changes nothing.\n\n",
+		"--backend vm depend on. It changes nothing, and opens no device but an NVIDIA\n"
+		"GPU, to try one export.\n\n",
 	.run = doctor,
 };

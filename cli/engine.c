@@ -12,6 +12,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "cli/children.h"
 #include "cli/runner.h"
 
 #define WAIT_MILLISECONDS 200
@@ -88,6 +89,7 @@ void engine_start(struct campaign *campaign)
 		mmap(NULL, sizeof(struct board), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 	if (campaign->board == MAP_FAILED)
 		die(EXIT_UNAVAILABLE, "cannot map shared memory: %m");
+	adopt_orphans();
 	if (campaign->engine->prepare)
 		campaign->engine->prepare(campaign);
 	set_or_unset(CAMPAIGN_BOARD, number);
@@ -176,6 +178,8 @@ void engine_stop(struct campaign *campaign)
 		kill(jobs[i].pid, SIGKILL);
 		reap(campaign, &jobs[i]);
 	}
+	runner_finish();
+	kill_children();
 	if (campaign->engine->collect)
 		campaign->engine->collect(campaign);
 }

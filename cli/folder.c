@@ -12,7 +12,6 @@
 #include <unistd.h>
 
 #include "cli/runner.h"
-#include "fuzz/targets/campaign.h"
 
 #define FORMAT 1
 

@@ -1,6 +1,5 @@
 /* verbsfuzz fuzz */
 #include <dirent.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
@@ -8,12 +7,15 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "cli/catalogue.h"
+#include "cli/children.h"
 #include "cli/engine.h"
 #include "cli/folder.h"
 #include "cli/runner.h"
 #include "seam/settings.h"
 
 #define LOG_EVERY_SECONDS 30
+#define START_SECONDS 60
 
 static struct campaign campaign = {
 	.engine = &engine_libfuzzer, .target = "all", .seconds = 60, .jobs = 1, .steer = true
@@ -24,7 +26,6 @@ static json_object *known_seen;	 /* the seconds that each known finding took, by
 static bool seeded = true;
 static double elapsed;
 static unsigned int unreproduced;
-static volatile sig_atomic_t interrupted;
 
 static void take_option(int letter, const char *value)
 {
@@ -72,6 +73,8 @@ static void prepare(void)
 	while (!campaign.seed && getrandom(&campaign.seed, sizeof(uint32_t), 0) < 0)
 		;
 	known = runner_ask_for(campaign.steer ? "known" : "ops");
+	if (campaign.provider && !catalogue_lists(json_get(known, "providers"), campaign.provider))
+		die(EXIT_UNAVAILABLE, "this build lacks the provider %s", campaign.provider);
 	say("fuzzing '%s' in rdma-core %s on the mock with %s, seed %lu, into %s", campaign.target,
 	    json_text(known, "rdma_core"), campaign.engine->name, campaign.seed, out);
 	if (campaign.steer)
@@ -192,12 +195,6 @@ static bool disk_is_full(void)
 	       (!disk.f_bavail || (disk.f_files && !disk.f_favail));
 }
 
-static void interrupt(int number)
-{
-	(void)number;
-	interrupted = true;
-}
-
 static void print_summary(const json_object *summary)
 {
 	json_object *findings = json_get(summary, "findings"), *finding;
@@ -262,6 +259,24 @@ static void summarise(void)
 	json_object_put(summary);
 }
 
+/* On a busy host, a short campaign's time may be up before its target has started. */
+static bool has_time(void)
+{
+	return !campaign.seconds ||
+	       elapsed < (double)campaign.seconds +
+				 (campaign.board->library_calls ? 0 : START_SECONDS);
+}
+
+/* NULL, or why a campaign with no finding has shown nothing. */
+static const char *idleness(void)
+{
+	if (!campaign.board->library_calls)
+		return "no program reached a library";
+	if (unreproduced && !campaign.coverage)
+		return "the target kept stopping before it had read its corpus";
+	return NULL;
+}
+
 static enum exit_status fuzz(int count, char **operands)
 {
 	double start, checked = 0, recorded = 0;
@@ -271,13 +286,12 @@ static enum exit_status fuzz(int count, char **operands)
 		die(EXIT_USAGE, "fuzz takes only options, not '%s'", operands[0]);
 	titles_seen = json_object_new_object();
 	known_seen = json_object_new_object();
-	signal(SIGINT, interrupt);
-	signal(SIGTERM, interrupt);
+	catch_interrupts();
 	prepare();
 	start = seconds_now();
 	engine_start(&campaign);
 	record_progress();
-	while (!interrupted && !full && (!campaign.seconds || elapsed < (double)campaign.seconds)) {
+	while (!interrupted && !full && has_time()) {
 		engine_tend(&campaign);
 		elapsed = seconds_now() - start;
 		if (elapsed - checked < 0.2)
@@ -301,7 +315,7 @@ static enum exit_status fuzz(int count, char **operands)
 	triage_spool();
 	record_progress();
 	summarise();
-	return json_object_object_length(titles_seen) ? EXIT_FINDING : EXIT_CLEAN;
+	return inputs_status(false, json_object_object_length(titles_seen), idleness());
 }
 
 const struct subcommand fuzz_command = {

@@ -1,39 +1,53 @@
-#include "cli/inputs.h"
-
+/* The programs in files and folders. */
 #include <ctype.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <fts.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
-#include <zip.h>
 
-#include "fuzz/program/program.h"
-
-/* One byte more than a program may have, so that the parser sees that it is too long. */
 #include "cli/runner.h"
+#include "cli/walk.h"
+#include "fuzz/program/scanner.h"
 
-#define READ_LIMIT (MAX_TEXT_BYTES + 1)
+static const char *const descriptions[] = { "finding.txt", "finding.json" };
 
-struct walk {
-	input_visitor *visit;
-	unsigned int visited, failed;
-};
-
-static bool has_suffix(const char *path, const char *suffix)
-{
-	return strlen(path) >= strlen(suffix) &&
-	       !strcasecmp(path + strlen(path) - strlen(suffix), suffix);
-}
-
-static void complain(struct walk *walk, const char *path, const char *cause)
+void walk_complain(struct walk *walk, const char *path, const char *cause)
 {
 	say("%s: %s", path, cause);
 	walk->failed++;
 }
 
-static bool looks_like_text(const unsigned char *data, size_t size)
+/* AFL++ puts a README.txt among its crashes. The rest are of our own output folders. */
+bool is_passed_over(const char *name)
+{
+	return !fnmatch(
+		"@(.*|README.txt|report.@(html|txt|sarif)|junit.xml|@(progress|journal*).jsonl)",
+		name, FNM_EXTMATCH);
+}
+
+bool describes_finding(const char *name)
+{
+	return !strcmp(name, descriptions[0]) || !strcmp(name, descriptions[1]);
+}
+
+/* Both forms of a description have the field on a line of its own. */
+bool description_needs_msan(const char *text, size_t size)
+{
+	char *lines = text_of("%.*s", (int)size, text), *rest = lines, *line;
+	bool found = false;
+
+	while (!found && (line = strsep(&rest, "\n")))
+		found = !fnmatch("*( |\t|\")sanitizer*( |\t|\"|:)memory*", line,
+				 FNM_EXTMATCH | FNM_CASEFOLD);
+	free(lines);
+	return found;
+}
+
+static bool is_mostly_printable(const unsigned char *data, size_t size)
 {
 	size_t printable = 0;
 
@@ -44,128 +58,102 @@ static bool looks_like_text(const unsigned char *data, size_t size)
 
 static void offer(struct walk *walk, const char *path, const void *data, size_t size)
 {
-	struct input input = { path, has_suffix(path, ".vf"), data, size };
+	struct input input = { path, has_suffix(path, ".vf") || is_program_text(data, size), data,
+			       size, walk->in_finding };
+	const char *variant = runner_variant;
 
-	if (!input.is_text && looks_like_text(data, size))
-		say("warning: %s looks like text, but is run as binary: text programs end in .vf",
-		    path);
+	if (!input.is_text && is_mostly_printable(data, size))
+		say("warning: %s looks like text, but has no call, and so is run as binary", path);
 	if (!input.is_text && size > MAX_BINARY_BYTES)
 		say("warning: only the first 1 MiB of %s is read", path);
+	if (walk->needs_msan && !variant) {
+		input.needs_msan = !can_have("memory/libexec/runner");
+		runner_variant = input.needs_msan ? NULL : "memory";
+	}
 	walk->visited++;
 	walk->visit(&input);
+	runner_variant = variant;
+}
+
+void walk_bytes(struct walk *walk, const char *path, const void *data, size_t size)
+{
+	if (!walk_archive(walk, path, data, size))
+		offer(walk, path, data, MIN(size, READ_LIMIT));
+}
+
+/* The caller frees the result; NULL sets errno. */
+static void *read_up_to(FILE *file, size_t limit, size_t *size)
+{
+	void *data = malloc(limit);
+
+	*size = data ? fread(data, 1, limit, file) : 0;
+	if (!ferror(file))
+		return data;
+	free(data);
+	return NULL;
 }
 
 void *read_program_file(const char *path, size_t *size)
 {
 	FILE *file = fopen(path, "re");
-	void *data = file ? malloc(READ_LIMIT) : NULL;
+	void *data = file ? read_up_to(file, READ_LIMIT, size) : NULL;
 	int error = errno;
 
-	if (data) {
-		*size = fread(data, 1, READ_LIMIT, file);
-		error = errno;
-		if (ferror(file)) {
-			free(data);
-			data = NULL;
-		}
-	}
 	if (file)
 		fclose(file);
 	errno = error;
 	return data;
 }
 
-static void visit_member(struct walk *walk, const char *path, zip_t *archive, zip_int64_t index)
+static void visit_stream(struct walk *walk, const char *path, FILE *file)
 {
-	const char *member = zip_get_name(archive, index, 0) ?: "?";
-	static char data[READ_LIMIT];
-	zip_int64_t size, more = 0;
-	zip_file_t *file;
-	char *name;
+	size_t size;
+	void *data = read_up_to(file, MAX_HELD_BYTES + 1, &size);
 
-	if (has_suffix(member, "/") || basename(member)[0] == '.')
-		return;
-	name = text_of("%s:%s", path, member);
-	file = zip_fopen_index(archive, index, 0);
-	/* The read that meets the end is the one that checks the CRC. */
-	for (size = 0; file && size < READ_LIMIT &&
-		       (more = zip_fread(file, data + size, READ_LIMIT - size)) > 0;)
-		size += more;
-	if (!file || more < 0)
-		complain(walk, name, file ? zip_file_strerror(file) : zip_strerror(archive));
+	if (!data || size > MAX_HELD_BYTES)
+		walk_complain(walk, path, data ? TOO_LARGE_TO_HOLD : strerror(errno));
 	else
-		offer(walk, name, data, size);
-	if (file)
-		zip_fclose(file);
-	free(name);
-}
-
-static void visit_archive(struct walk *walk, const char *path)
-{
-	zip_error_t error;
-	int code;
-	zip_t *archive = zip_open(path, ZIP_RDONLY, &code);
-
-	if (!archive) {
-		zip_error_init_with_code(&error, code);
-		complain(walk, path, zip_error_strerror(&error));
-		zip_error_fini(&error);
-		return;
-	}
-	for (zip_int64_t index = 0; index < zip_get_num_entries(archive, 0); index++)
-		visit_member(walk, path, archive, index);
-	zip_discard(archive);
+		walk_bytes(walk, path, data, size);
+	free(data);
 }
 
 static void visit_file(struct walk *walk, const char *path)
 {
-	size_t size;
-	void *data;
+	FILE *file = fopen(path, "re");
+	void *data = MAP_FAILED;
+	struct stat status;
 
-	if (has_suffix(path, ".zip")) {
-		visit_archive(walk, path);
+	if (!file) {
+		walk_complain(walk, path, strerror(errno));
 		return;
 	}
-	data = read_program_file(path, &size);
-	if (data)
-		offer(walk, path, data, size);
-	else
-		complain(walk, path, strerror(errno));
-	free(data);
+	if (!fstat(fileno(file), &status))
+		data = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, fileno(file), 0);
+	if (data == MAP_FAILED) {
+		visit_stream(walk, path, file);
+	} else {
+		walk_bytes(walk, path, data, status.st_size);
+		munmap(data, status.st_size);
+	}
+	fclose(file);
 }
 
-/* Both forms of a description have the field on a line of its own. */
-static bool needs_msan(const char *path)
-{
-	FILE *file = fopen(path, "re");
-	bool found = false;
-	char line[100];
-
-	while (file && !found && fgets(line, sizeof(line), file))
-		found = !fnmatch("*( |\t|\")sanitizer*( |\t|\"|:)memory*", line,
-				 FNM_EXTMATCH | FNM_CASEFOLD);
-	if (file)
-		fclose(file);
-	return found;
-}
-
-/* A finding's folder stands for its program; the other files in it describe that. */
+/* False if @folder is not a finding's. */
 static bool visit_finding(struct walk *walk, const char *folder)
 {
-	static const char *const marks[] = { "finding.txt", "finding.json" };
 	const char *slash = has_suffix(folder, "/") ? "" : "/";
-	const char *variant = runner_variant;
-	bool is_finding = false;
-	char *path;
+	char *path, *text;
+	size_t size;
 
-	for (size_t i = 0; i < ARRAY_SIZE(marks); i++) {
-		path = text_of("%s/%s", folder, marks[i]);
-		is_finding |= !access(path, F_OK);
-		if (!variant && needs_msan(path))
-			runner_variant = "memory";
+	for (size_t i = 0; i < ARRAY_SIZE(descriptions); i++) {
+		path = text_of("%s/%s", folder, descriptions[i]);
+		text = read_program_file(path, &size);
+		walk->in_finding |= !access(path, F_OK);
+		walk->needs_msan |= text && description_needs_msan(text, size);
+		free(text);
 		free(path);
 	}
-	if (!is_finding)
+	if (!walk->in_finding)
 		return false;
 	path = text_of("%s%sprogram.vf", folder, slash);
 	/* A kernel's finding keeps its input in the form that it came in. */
@@ -174,7 +162,7 @@ static bool visit_finding(struct walk *walk, const char *folder)
 		path = text_of("%s%sinput.bin", folder, slash);
 	}
 	visit_file(walk, path);
-	runner_variant = variant;
+	walk->in_finding = walk->needs_msan = false;
 	free(path);
 	return true;
 }
@@ -190,13 +178,11 @@ static void visit_tree(struct walk *walk, char *path)
 	FTSENT *entry;
 
 	if (!tree) {
-		complain(walk, path, strerror(errno));
+		walk_complain(walk, path, strerror(errno));
 		return;
 	}
 	while ((entry = fts_read(tree))) {
-		/* AFL++ puts a README.txt among its crashes. */
-		bool hidden = entry->fts_level &&
-			      (entry->fts_name[0] == '.' || !strcmp(entry->fts_name, "README.txt"));
+		bool hidden = entry->fts_level && is_passed_over(entry->fts_name);
 
 		if (hidden || (entry->fts_info == FTS_D && visit_finding(walk, entry->fts_path)))
 			fts_set(tree, entry, FTS_SKIP);
@@ -205,7 +191,7 @@ static void visit_tree(struct walk *walk, char *path)
 			visit_file(walk, entry->fts_path);
 		else if (entry->fts_info == FTS_NS || entry->fts_info == FTS_DNR ||
 			 entry->fts_info == FTS_ERR)
-			complain(walk, entry->fts_path, strerror(entry->fts_errno));
+			walk_complain(walk, entry->fts_path, strerror(entry->fts_errno));
 	}
 	fts_close(tree);
 }
@@ -215,36 +201,15 @@ unsigned int inputs_visit(int count, char **paths, input_visitor *visit)
 	struct walk walk = { .visit = visit };
 
 	if (!count)
-		die(EXIT_USAGE, "name a program, a folder of programs or a zip archive");
-	for (int i = 0; i < count; i++)
-		visit_tree(&walk, paths[i]);
+		die(EXIT_USAGE,
+		    "name a program, a folder or an archive of programs, or - for standard input");
+	for (int i = 0; i < count; i++) {
+		if (strcmp(paths[i], "-") != 0)
+			visit_tree(&walk, paths[i]);
+		else
+			visit_stream(&walk, "standard input", stdin);
+	}
 	if (!walk.visited && !walk.failed)
-		complain(&walk, paths[0], "it holds no program");
+		walk_complain(&walk, paths[0], "it holds no program");
 	return walk.failed;
-}
-
-json_object *request_for(const char *request, const struct input *input)
-{
-	json_object *message = request_named(request);
-
-	json_put_flag(message, "text", input->is_text);
-	json_put(message, "data", json_from_bytes(input->data, input->size));
-	return message;
-}
-
-bool report_bad_text(const struct input *input, const json_object *reply)
-{
-	const json_object *error = json_get(reply, "error");
-	int column = (int)json_number(error, "column");
-
-	if (!error)
-		return false;
-	fflush(stdout);
-	print_plain(stderr, input->path);
-	if (column)
-		fprintf(stderr, ":%lld:%d", json_number(error, "line"), column);
-	fprintf(stderr, ": error: %s\n", json_text(error, "message"));
-	if (column && column <= (int)strlen(json_text(error, "source")) + 1)
-		fprintf(stderr, "    %s\n    %*s\n", json_text(error, "source"), column, "^");
-	return true;
 }

@@ -22,20 +22,12 @@ static unsigned int kernel_findings;
 static char boot[40], setup_name[80];
 static json_object *earlier; /* the latest line for each key */
 
-static uint64_t hash_of(const struct input *input)
-{
-	uint64_t hash = 0xcbf29ce484222325ULL; /* FNV-1a */
-
-	for (size_t i = 0; i < input->size; i++)
-		hash = (hash ^ ((const uint8_t *)input->data)[i]) * 0x100000001b3ULL;
-	return hash;
-}
-
 /* A file that has changed since is another program. */
 static json_object *line_for(const struct input *input)
 {
 	json_object *line = json_object_new_object();
-	char *key = text_of("%016" PRIx64 " %s %s", hash_of(input), setup_name, input->path);
+	char *key = text_of("%016" PRIx64 " %s %s", hash_bytes(input->data, input->size),
+			    setup_name, input->path);
 
 	json_put_number(line, "format", FORMAT);
 	json_put(line, "key", json_from_path(key));
@@ -147,7 +139,7 @@ json_object *journal_begin(const struct input *input)
 
 static void store_finding(const struct input *input, json_object *finding)
 {
-	char *folder = text_of("%s/kernel/%016" PRIx64, root, hash_of(input));
+	char *folder = text_of("%s/kernel/%016" PRIx64, root, hash_bytes(input->data, input->size));
 	const char *text;
 
 	make_parents_and(folder);

@@ -27,16 +27,18 @@ static enum exit_status list_known(int count, char **names)
 	}
 	for_each_element(known, json_get(reply, "known")) {
 		printf("%s [%s, %s]\n", json_text(known, "name"), json_text(known, "severity"),
-		       json_flag(known, "active")   ? "active" :
-		       json_flag(known, "untested") ? "needs another build" :
-						      "does not fire here");
+		       json_text(known, "state"));
 		print_paragraph("    ", json_text(known, "summary"));
+		if (json_text(known, "lack"))
+			printf("    (%s)\n", json_text(known, "lack"));
 		if (count)
 			print_details(known);
 	}
 	if (!count)
-		printf("%lld of %zu fire on this build, with rdma-core %s, and fuzzing steers past those.\n",
-		       json_number(reply, "active"), total, json_text(reply, "rdma_core"));
+		printf("%lld of %zu fire on this build, with rdma-core %s; %lld fixed, %lld not built.\n"
+		       "Fuzzing steers past all but the fixed.\n",
+		       json_number(reply, "active"), total, json_text(reply, "rdma_core"),
+		       json_number(reply, "fixed"), json_number(reply, "not_built"));
 	json_object_put(reply);
 	return EXIT_CLEAN;
 }

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/children.h"
 #include "cli/engine.h"
-#include "cli/runner.h"
 
 static pid_t start(const struct campaign *campaign, size_t job, unsigned int number, int output)
 {

@@ -25,7 +25,7 @@ static void print_overview(FILE *out)
 		fprintf(out, "  %-9s %s\n", subcommands[i]->name, subcommands[i]->summary);
 	fputs("\n'verbsfuzz COMMAND --help' says more.\n"
 	      "Exit status: 0 nothing found, 1 a finding, 2 bad usage or input,\n"
-	      "3 a backend or dependency is unavailable.\n",
+	      "3 something was not tested, or a backend or dependency is unavailable.\n",
 	      out);
 }
 
@@ -136,6 +136,8 @@ int main(int count, char **arguments)
 	}
 	/* A file that may not grow must give an error, not end the process. */
 	signal(SIGXFSZ, SIG_IGN);
+	/* Whoever started us may ignore it, and then no child's status could be had. */
+	signal(SIGCHLD, SIG_DFL);
 	command = find_subcommand(arguments[1]);
 	take_options(command, count - 1, arguments + 1);
 	status = command->run(count - 1 - optind, arguments + 1 + optind);

@@ -131,6 +131,20 @@ void print_wrapped(FILE *out, const char *indent, const char *text, size_t colum
 	}
 }
 
+void print_indented(FILE *out, const char *text)
+{
+	while (text && *text) {
+		size_t length = strcspn(text, "\r\n");
+		char *line = text_of("%s%.*s", length ? "    " : "", (int)length, text);
+
+		print_plain(out, line);
+		fputc('\n', out);
+		text += length + (!strncmp(text + length, "\r\n", 2) ? 2 : !!text[length]);
+		free(line);
+	}
+	fputc('\n', out);
+}
+
 void print_paragraph(const char *indent, const char *text)
 {
 	print_wrapped(stdout, indent, text, COLUMNS);

@@ -2,7 +2,7 @@
 #include "cli/folder.h"
 #include "cli/runner.h"
 
-static enum exit_status status;
+static bool any_bad, any_found;
 
 json_object *shrink(const json_object *finding, const struct input *input, bool steer)
 {
@@ -21,9 +21,10 @@ static void minimize_one(const struct input *input)
 		    *finding = json_at(findings, json_count(findings) - 1);
 
 	if (report_bad_text(input, reply)) {
-		status = EXIT_USAGE;
+		any_bad = true;
 	} else if (!finding) {
-		say("%s gives no finding, so there is nothing to keep", input->path);
+		if (!report_untested(input, reply))
+			say("%s gives no finding, so there is nothing to keep", input->path);
 	} else {
 		small = shrink(finding, input, false);
 		json_put_text(small, "title", json_text(finding, "title"));
@@ -33,14 +34,16 @@ static void minimize_one(const struct input *input)
 			printf("# %s\n%s", json_text(finding, "title"),
 			       json_text(small, "program"));
 		json_object_put(small);
-		status = MAX(status, EXIT_FINDING);
+		any_found = true;
 	}
 	json_object_put(reply);
 }
 
 static enum exit_status minimize(int count, char **paths)
 {
-	return inputs_visit(count, paths, minimize_one) ? EXIT_USAGE : status;
+	unsigned int unreadable = inputs_visit(count, paths, minimize_one);
+
+	return inputs_status(unreadable || any_bad, any_found, NULL);
 }
 
 const struct subcommand minimize_command = {

@@ -37,6 +37,8 @@ static void repro_one(const struct input *input)
 	result = runner_ask(request_about(input));
 	if (report_bad_text(input, result))
 		exit(EXIT_USAGE);
+	if (!json_text(result, "title") && report_untested(input, result))
+		exit(EXIT_UNAVAILABLE);
 	if (!json_text(result, "title"))
 		say("%s gives no finding, so its reproducer only makes the calls", input->path);
 }

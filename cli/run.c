@@ -118,6 +118,7 @@ static void run_one(const struct input *input)
 	if (report_bad_text(input, reply)) {
 		totals.bad++;
 	} else {
+		report_untested(input, reply);
 		totals.programs++;
 		totals.with_findings += json_count(json_get(reply, "findings")) > 0;
 		totals.calls += json_number(reply, "calls");
@@ -146,6 +147,7 @@ static enum exit_status run(int count, char **paths)
 	json_put_number(summary, "calls", totals.calls);
 	json_put_number(summary, "skipped_calls", totals.skipped);
 	json_put_number(summary, "bad_inputs", totals.bad);
+	json_put_number(summary, "untested_inputs", untested_inputs);
 	if (json_wanted)
 		print_json(summary);
 	else if (totals.programs)
@@ -154,15 +156,18 @@ static enum exit_status run(int count, char **paths)
 		       totals.with_findings, totals.calls - totals.skipped,
 		       plural(totals.calls - totals.skipped), totals.skipped);
 	json_object_put(summary);
-	return totals.bad ? EXIT_USAGE : totals.with_findings ? EXIT_FINDING : EXIT_CLEAN;
+	return inputs_status(totals.bad, totals.with_findings,
+			     totals.calls > totals.skipped ? NULL :
+			     totals.calls		   ? "every call was skipped" :
+							     "no program has a call");
 }
 
 const struct subcommand run_command = {
 	.name = "run",
 	.summary = "replay programs, and report what they find",
 	.usage = "[OPTION...] PATH...",
-	.help = "Replays files, folders, finding folders or zip archives. A file that ends in .vf\n"
-		"is text; any other is binary. Known findings are shown, and named as such.\n\n"
+	.help = "Replays files, folders, finding folders, archives, or standard input for '-'. A\n"
+		"program may be text or binary. Known findings are shown, and named as such.\n\n"
 		"  --trace           print each call, its kernel requests and its result\n" SANITIZER_HELP
 		"  --backend NAME    mock (the default), real for this host, or vm for a QEMU guest\n" BACKEND_HELP,
 	.options = (const struct option[]){ BACKEND_OPTIONS,

@@ -1,44 +1,21 @@
 #include "cli/runner.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "cli/children.h"
 
 #define MAX_LOG_BYTES (64 << 10)
 
 const char *runner_variant;
 bool runner_has_python;
 static struct runner mock;
-
-pid_t start_child(char *const *arguments, int input, int output, int errors)
-{
-	const int streams[] = { input, output, errors };
-	pid_t parent = getpid(), child;
-
-	if (strchr(arguments[0], '/') && access(arguments[0], X_OK))
-		die(EXIT_UNAVAILABLE, "%s: %m; run scripts/build", arguments[0]);
-	child = fork();
-	if (child < 0)
-		die(EXIT_UNAVAILABLE, "cannot start %s: %m", arguments[0]);
-	if (child)
-		return child;
-	/* Its own group, so that Ctrl-C reaches only the command, which then stops it in order. */
-	setpgid(0, 0);
-	prctl(PR_SET_PDEATHSIG, SIGKILL);
-	for (int fd = 0; fd < 3; fd++)
-		dup2(streams[fd] < 0 ? open("/dev/null", O_RDWR | O_CLOEXEC) : streams[fd], fd);
-	if (getppid() == parent)
-		execvp(arguments[0], arguments);
-	_exit(EXIT_UNAVAILABLE);
-}
 
 void runner_start(struct runner *runner, char *const *arguments)
 {
@@ -133,6 +110,7 @@ static void start_mock(void)
 
 	if (!path || variant != runner_variant || with_python != runner_has_python) {
 		runner_finish();
+		need_address_space();
 		free(path);
 		variant = runner_variant;
 		with_python = runner_has_python;
@@ -149,11 +127,13 @@ json_object *runner_ask(json_object *request)
 	json_object *reply;
 
 	start_mock();
-	json_put_flag(request, "may_use_python", !runner_variant);
+	if (!json_get(request, "may_use_python"))
+		json_put_flag(request, "may_use_python", !runner_variant);
 	reply = runner_exchange(&mock, request, 0);
 	if (json_flag(reply, "needs_python")) {
 		json_object_put(reply);
-		runner_has_python = true;
+		runner_has_python = can_have("libexec/runner-pyverbs");
+		json_put_flag(request, "may_use_python", runner_has_python);
 		return runner_ask(request);
 	}
 	json_object_put(request);

@@ -40,6 +40,4 @@ json_object *runner_ask(json_object *request);
 json_object *runner_ask_for(const char *name);
 json_object *request_named(const char *name);
 
-/* Starts a program that ends when this process does. -1 leaves a stream as /dev/null. */
-pid_t start_child(char *const *arguments, int input, int output, int errors);
 #endif

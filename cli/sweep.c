@@ -2,6 +2,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/children.h"
 #include "cli/folder.h"
 #include "cli/runner.h"
 
@@ -81,9 +82,12 @@ bool sweep_program(const struct input *input, bool steering, bool faults, reply_
 	json_put_flag(request, "points", faults);
 	first = runner_ask(request);
 	good = take_reply(input, first, take);
+	report_untested(input, first);
 	sweepable.data = json_text(first, "sweepable");
 	sweepable.size = json_object_get_string_len(json_get(first, "sweepable"));
 	for_each_element(point, json_get(first, "points")) {
+		if (interrupted)
+			break;
 		request = sweep_request(&sweepable, steering);
 		json_put_number(request, "fault_call", json_number(point, "call"));
 		json_put_text(request, "fault", json_text(point, "fault"));
@@ -97,7 +101,10 @@ bool sweep_program(const struct input *input, bool steering, bool faults, reply_
 
 static void sweep_one(const struct input *input)
 {
-	*(sweep_program(input, steer, true, collect) ? &totals.programs : &totals.bad) += 1;
+	/* Not earlier, or Ctrl-C could not end a wait for standard input. */
+	catch_interrupts();
+	if (!interrupted)
+		*(sweep_program(input, steer, true, collect) ? &totals.programs : &totals.bad) += 1;
 }
 
 static void print_summary(void)
@@ -120,7 +127,7 @@ static void print_summary(void)
 	if (totals.steered)
 		printf("; %lld run%s met a known finding (--no-known shows them)", totals.steered,
 		       plural(totals.steered));
-	putchar('\n');
+	puts(interrupted ? "; interrupted" : "");
 }
 
 static enum exit_status sweep(int count, char **paths)
@@ -137,11 +144,16 @@ static enum exit_status sweep(int count, char **paths)
 	json_put_number(summary, "runs", totals.runs);
 	json_put_number(summary, "steered", totals.steered);
 	json_put_number(summary, "bad_inputs", totals.bad);
+	json_put_number(summary, "untested_inputs", untested_inputs);
+	json_put_flag(summary, "interrupted", interrupted);
 	if (json_wanted)
 		print_json(summary);
 	else if (totals.programs)
 		print_summary();
-	return totals.bad ? EXIT_USAGE : json_count(findings) ? EXIT_FINDING : EXIT_CLEAN;
+	if (interrupted)
+		return 128 + interrupted;
+	return inputs_status(totals.bad, json_count(findings),
+			     totals.runs > totals.programs ? NULL : "no program has a fault point");
 }
 
 const struct subcommand sweep_command = {

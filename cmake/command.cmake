@@ -2,13 +2,13 @@
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET json-c)
-pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
+pkg_check_modules(LIBARCHIVE REQUIRED IMPORTED_TARGET libarchive)
 
 sources_of(command_sources cli)
-add_executable(verbsfuzz ${command_sources} fuzz/runner/json.c real/host.c abi/drm.c
+add_executable(verbsfuzz ${command_sources} fuzz/runner/json.c real/cuda.c real/host.c abi/drm.c
                seam/settings.c seam/errors.c seam/fault_kinds.c fuzz/program/scanner.c
                fuzz/program/header.c fuzz/program/faults.c)
-target_link_libraries(verbsfuzz PRIVATE PkgConfig::JSON_C PkgConfig::LIBZIP)
+target_link_libraries(verbsfuzz PRIVATE PkgConfig::JSON_C PkgConfig::LIBARCHIVE)
 target_compile_definitions(verbsfuzz PRIVATE VERSION="${PROJECT_VERSION}")
 set_target_properties(verbsfuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/corpus" "${PROJECT_BINARY_DIR}/seeds" SYMBOLIC)
@@ -17,5 +17,5 @@ file(CREATE_LINK "${PROJECT_SOURCE_DIR}/corpus-providers" "${PROJECT_BINARY_DIR}
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/scope.txt" "${PROJECT_BINARY_DIR}/scope.txt" SYMBOLIC)
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/scripts" "${PROJECT_BINARY_DIR}/scripts" SYMBOLIC)
 
-add_executable(add-rxe real/guest/add_rxe.c)
-set_target_properties(add-rxe PROPERTIES RUNTIME_OUTPUT_DIRECTORY libexec)
+add_executable(add-link real/guest/add_link.c)
+set_target_properties(add-link PROPERTIES RUNTIME_OUTPUT_DIRECTORY libexec)

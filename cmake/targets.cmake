@@ -3,7 +3,7 @@
 set(TARGET_NAMES mr mw buffer import umem dmabuf drm all)
 
 add_harnessed(pack libexec fuzz/targets/pack.c)
-set(engine_sources target.c mutator.c feedback.c leads.c hooks.c)
+set(engine_sources target.c alone.c mutator.c feedback.c leads.c hooks.c)
 list(TRANSFORM engine_sources PREPEND fuzz/targets/)
 add_library(engine OBJECT ${engine_sources})
 foreach(name strcmp strncmp strcasecmp strstr memcmp)

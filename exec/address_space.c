@@ -39,6 +39,11 @@ struct buffer *buffer_new(uint64_t size)
 	return map_buffer(size, MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 }
 
+struct buffer *buffer_new_untouched(uint64_t size)
+{
+	return buffer_new(size);
+}
+
 /* check_memfd_seals() */
 struct buffer *address_space_share(int fd, uint64_t offset, uint64_t size)
 {
@@ -123,6 +128,18 @@ bool memory_accessible(uint64_t address, uint64_t length, bool writing, bool pin
 	if (madvise(NULL, 0, MADV_POPULATE_READ))
 		return !msync(start, length, MS_ASYNC);
 	return !madvise(start, length, writing ? MADV_POPULATE_WRITE : MADV_POPULATE_READ);
+}
+
+int memory_lasting_view(uint64_t address, uint64_t length, char **view)
+{
+	(void)address, (void)length, (void)view;
+	return 0;
+}
+
+size_t memory_page_size(uint64_t address, uint64_t length)
+{
+	(void)address, (void)length;
+	return 0;
 }
 
 bool memory_is_fake(uint64_t address, uint64_t length, bool writing)

@@ -26,7 +26,7 @@ static __thread bool inside __attribute__((tls_model("initial-exec")));
 static __thread int cancel_state __attribute__((tls_model("initial-exec")));
 static unsigned int points_before[FAULT_KIND_COUNT];
 static struct settings settings;
-static bool numbered;
+static bool numbered, awaits_check;
 static pid_t owner;
 
 static void take_finding(const struct finding *finding)
@@ -34,7 +34,8 @@ static void take_finding(const struct finding *finding)
 	/* Any twin of a context may release what another has made. */
 	if (strcmp(finding->what, "object outlives its context") != 0)
 		record_finding(finding);
-	if (finding->fatal)
+	/* The kernel refuses a bad handle by itself, with an errno of its own. */
+	if (finding->fatal && finding->check != CHECK_KERNEL_OBJECTS)
 		siglongjmp(gate_escape, 1);
 }
 
@@ -42,8 +43,10 @@ static void check_exit(int status, void *unused)
 {
 	(void)status, (void)unused;
 	/* A signal handler may exit while its thread is inside. */
-	if (gate_is_open())
-		(void)GATED(descriptors_check_exit());
+	if (!gate_is_open())
+		return;
+	(void)GATED(descriptors_check_exit());
+	board->unchecked -= awaits_check;
 }
 
 static void report_crash(int number)
@@ -82,7 +85,7 @@ static void start_child(void)
 {
 	owner = getpid();
 	seam.call.index++;
-	numbered = false;
+	numbered = awaits_check = false;
 	descriptors_after_fork();
 	device_after_fork();
 	after_fork();
@@ -172,8 +175,14 @@ void gate_enter(const void *frame)
 
 void gate_leave(void)
 {
-	for (enum fault_kind kind = 0; kind < FAULT_KIND_COUNT; kind++)
-		board->points[kind] += seam.call.points[kind] - points_before[kind];
+	for (enum fault_kind kind = 0; kind < FAULT_KIND_COUNT; kind++) {
+		unsigned int met = seam.call.points[kind] - points_before[kind];
+
+		board->points[kind] += met;
+		/* Whatever can leak is made at a fault point. */
+		board->unchecked += met && !awaits_check;
+		awaits_check |= met > 0;
+	}
 	if (machine.unmodelled)
 		record_here("unmodelled", machine.first_unmodelled);
 	machine.unmodelled = 0;

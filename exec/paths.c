@@ -36,7 +36,10 @@ static bool has_prefix(const char *path)
 /* A sanitizer's own strncmp() may not be ready yet, so the gate is asked first. */
 static bool is_fake(const char *path)
 {
-	return gate_is_open() && has_prefix(path);
+	if (!gate_is_open() || !has_prefix(path))
+		return false;
+	board->looked = true;
+	return true;
 }
 
 static void write_node(const char *path, const char *text)
@@ -49,14 +52,15 @@ static void write_node(const char *path, const char *text)
 	snprintf(place, sizeof(place), "%s/root%s%s", exec_folder, path, text ? "" : "/");
 	for (char *slash = place + strlen(exec_folder); (slash = strchr(slash + 1, '/'));) {
 		*slash = '\0';
-		mkdir(place, 0755);
+		if (mkdir(place, 0755) && errno != EEXIST)
+			board->lost = errno;
 		*slash = '/';
 	}
 	file = text ? fopen(place, "we") : NULL;
-	if (file) {
+	if (file)
 		fputs(text, file);
-		fclose(file);
-	}
+	if (text && (!file || fclose(file)))
+		board->lost = errno;
 }
 
 static int write_root(void)
@@ -66,6 +70,8 @@ static int write_root(void)
 	flock(folder, LOCK_EX);
 	if (!mkdirat(folder, "root", 0755))
 		filesystem_list(write_node);
+	else if (errno != EEXIST)
+		board->lost = errno;
 	close(folder);
 	return 1;
 }

@@ -97,8 +97,10 @@ static void finish(void)
 	add("}\n");
 	snprintf(path, sizeof(path), "%s/records", exec_folder);
 	fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
-	if (fd < 0 || write(fd, line.text, line.used) < 0)
-		dprintf(STDERR_FILENO, "verbsfuzz: cannot write %s: %m\n", path);
+	if (fd >= 0)
+		errno = ENOSPC; /* if only a part is written */
+	if (fd < 0 || write(fd, line.text, line.used) != (ssize_t)line.used)
+		board->lost = errno;
 	close(fd);
 }
 

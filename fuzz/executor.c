@@ -7,6 +7,7 @@
 #include "fuzz/ops/providers.h"
 #include "fuzz/python/python.h"
 #include "fuzz/warm.h"
+#include "seam/pool.h"
 
 struct execution execution;
 
@@ -120,7 +121,10 @@ static bool prepare(struct step *step)
 {
 	const struct call *call = step->call;
 
-	if (skip_if(step, !call->op->run, "the library that was built lacks this call"))
+	if (skip_if_short(step, SHORT_OF_CALL, !call->op->run,
+			  "the library that was built lacks this call") ||
+	    skip_if_short(step, SHORT_OF_CALL, pool_is_low(),
+			  "the program has grown too large for the ledgers"))
 		return false;
 	for_each_argument(i, call->op) {
 		unsigned int use = call->op->arguments[i].use;
@@ -174,6 +178,7 @@ static void run_step(size_t index)
 	const struct call *call = &execution.program->calls[index];
 	struct step *step = &execution.steps[index];
 	unsigned int unmodelled = count_unmodelled();
+	const char *declined;
 
 	*step = (struct step){ .call = call, .result = model_declare(index, call->op->makes) };
 	execution.step_count = index + 1;
@@ -188,8 +193,9 @@ static void run_step(size_t index)
 	for (enum fault_kind kind = 0; kind < FAULT_KIND_COUNT; kind++)
 		step->points[kind] = MIN(seam.call.points[kind], UINT8_MAX);
 	step->exhausted = seam.call.exhausted;
+	declined = seam.backend->declined();
 	if (step->status != STATUS_SKIPPED) {
-		step_judge(step, count_unmodelled() != unmodelled);
+		step_judge(step, count_unmodelled() != unmodelled, declined);
 		if (step->status == STATUS_OK)
 			release_arguments(step);
 		objects_check_unclaimed(step->status == STATUS_OK &&
@@ -198,6 +204,8 @@ static void run_step(size_t index)
 			pages_check_fork();
 	}
 	execution.astray |= step->status == STATUS_SKIPPED || step->lack;
+	if (step->shortfall && !execution.shortfalls[step->shortfall])
+		execution.shortfalls[step->shortfall] = step->lack ?: step->reason;
 	seam_end_call(step->status == STATUS_FAILED);
 	if (execution.on_step)
 		execution.on_step(index);
@@ -330,6 +338,8 @@ void execute(void)
 	execution.verdict_count = 0;
 	execution.steered = NULL;
 	execution.checked_for_leaks = false;
+	memset(execution.shortfalls, 0, sizeof(execution.shortfalls));
+	execution.frame = __builtin_frame_address(0);
 	finding_handler = assert_and_unwind;
 	seam.on_failure = take_failure;
 	step_on_entry = avoid_known;

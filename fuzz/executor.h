@@ -36,6 +36,8 @@ struct execution {
 	/* A sanitizer is about to end the process, and has added its finding. */
 	void (*on_death)(void);
 
+	const void *frame; /* of execute(), to which a finding unwinds */
+
 	/* The outcome */
 	size_t own_calls;      /* before teardown's */
 	size_t restored_calls; /* the first ones, which a snapshot stood for */
@@ -49,7 +51,9 @@ struct execution {
 	bool spoilt;		     /* the process would not give the same verdicts again */
 	bool broken;		     /* it cannot run another program at all */
 	bool dying;		     /* a sanitizer is about to end it */
+	bool in_sanitizer;	     /* which holds its lock, and will go on to report */
 	bool astray; /* a real machine is not, or no longer, as the program assumes */
+	const char *shortfalls[SHORT_OF_LIBRARY + 1]; /* the first reason of each kind, or NULL */
 	unsigned int unmodelled;
 	const char *first_unmodelled;
 };
@@ -61,9 +65,16 @@ void execute(void);
 /* Records a finding that cannot be unwound from. */
 void executor_record(const struct finding *finding);
 
+enum apart_result {
+	APART_FOUND,
+	APART_MISSED,
+	APART_SHORT, /* missed, but this build could not make every call */
+	APART_BROKEN,
+};
+
 /* isolate.c: whether the program, run in a child process, gives a finding that passes @test. */
 typedef bool verdict_test(const struct verdict *verdict);
-bool execute_apart(verdict_test *test);
+enum apart_result execute_apart(verdict_test *test);
 
 /*
  * minimize.c: shrinks the program in place, keeping a finding of @title that the known finding
@@ -71,9 +82,16 @@ bool execute_apart(verdict_test *test);
  */
 bool minimize(const char *title, const char *known);
 
+/* The ledgers find leaks, and say more about them. A small quarantine keeps memory flat. */
+#define USUAL_ASAN_OPTIONS                                                           \
+	"detect_leaks=0:quarantine_size_mb=16:clear_shadow_mmap_threshold=16777216:" \
+	"malloc_context_size=8:allocator_may_return_null=1:allocator_release_to_os_interval_ms=-1"
+/* An executable may define this, to have others. */
+const char *own_asan_options(void);
+
 /* crash.c: turns signals and the sanitizers' reports into findings. */
 void crashes_catch(void);
-/* A run that takes more processor time than this is a hang. 0 lifts the limit. */
+/* A call that takes more processor time than this is a hang. 0 lifts the limit. */
 void crashes_limit_time(unsigned int seconds);
 
 #endif

@@ -1,11 +1,13 @@
 /* Runs a program in a child process, so that it may crash or spoil the sanitizers' state. */
+#include <err.h>
 #include <fcntl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "fuzz/executor.h"
 
-#define FOUND 42
+/* The child exits with this plus its result. A sanitizer has statuses of its own. */
+#define FIRST_STATUS 42
 #define LIMIT_SECONDS 2
 
 static verdict_test *wanted;
@@ -13,12 +15,15 @@ static verdict_test *wanted;
 static void exit_if_wanted(const struct verdict *verdict)
 {
 	if (wanted(verdict))
-		_exit(FOUND);
+		_exit(FIRST_STATUS + APART_FOUND);
 }
 
-static void exit_quietly(void)
+static _Noreturn void exit_quietly(void)
 {
-	_exit(0);
+	bool is_short =
+		execution.shortfalls[SHORT_OF_CALL] || execution.shortfalls[SHORT_OF_LIBRARY];
+
+	_exit(FIRST_STATUS + (is_short ? APART_SHORT : APART_MISSED));
 }
 
 static _Noreturn void run_child(void)
@@ -32,10 +37,10 @@ static _Noreturn void run_child(void)
 	crashes_catch();
 	crashes_limit_time(LIMIT_SECONDS);
 	execute();
-	_exit(0);
+	exit_quietly();
 }
 
-bool execute_apart(verdict_test *test)
+enum apart_result execute_apart(verdict_test *test)
 {
 	int status = 0;
 	pid_t child;
@@ -44,7 +49,10 @@ bool execute_apart(verdict_test *test)
 	child = fork();
 	if (!child)
 		run_child();
-	while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
+	if (child < 0)
+		err(3, "cannot start a process");
+	while (waitpid(child, &status, 0) < 0 && errno == EINTR)
 		;
-	return WIFEXITED(status) && WEXITSTATUS(status) == FOUND;
+	status = WIFEXITED(status) ? WEXITSTATUS(status) - FIRST_STATUS : -1;
+	return status >= 0 && status < APART_BROKEN ? (enum apart_result)status : APART_BROKEN;
 }

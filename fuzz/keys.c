@@ -66,8 +66,12 @@ bool key_is_doubtful(const struct key_use *use)
 {
 	const struct key *key = use->key;
 
-	/* No key need be looked at for no bytes. A window may follow its MR through a change. */
-	if (!use->length || (key->under && (key->under->obscure || key_is_reused(key->under))))
+	/*
+	 * No key need be looked at for no bytes. A receive's key may have been spoilt since it was
+	 * posted, and a window may follow its MR through a change.
+	 */
+	if (!use->length || key->obscure ||
+	    (key->under && (key->under->obscure || key_is_reused(key->under))))
 		return true;
 	if (key_objection(use))
 		return false;

@@ -24,7 +24,7 @@ static bool keep_if_same(void)
 	bool same;
 
 	program_repair(&candidate);
-	same = execute_apart(is_same);
+	same = execute_apart(is_same) == APART_FOUND;
 	if (same)
 		copy(best, &candidate);
 	copy(&candidate, best);

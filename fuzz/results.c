@@ -17,17 +17,20 @@ static bool is_as_stated(const struct step *step)
 	       (call->expectation != EXPECT_ERROR || step->error == call->expected_error);
 }
 
-/* Whether a real machine may fairly answer otherwise than the one that the program was for. */
+/* Whether this machine may fairly answer otherwise than the one that the program was for. */
 static bool may_differ(const struct step *step)
 {
 	bool foreign = setting(SETTING_PROVIDER) !=
 		       settings_get(&execution.program->settings, SETTING_PROVIDER);
 
+	if (execution.shortfalls[SHORT_OF_CALL] || seam.call.fault_impossible)
+		return true;
 	if (!seam.backend->machine)
 		return false;
 	if (execution.astray || seam.call.exhausted || step->call->fault_count)
 		return true;
-	return foreign && (step->unsure || step->call->expectation != EXPECT_OK) &&
+	/* Another model of the same provider's, or another kind of port, may choose otherwise. */
+	return (step->unsure || (foreign && step->call->expectation != EXPECT_OK)) &&
 	       !seam.call.target;
 }
 
@@ -49,15 +52,19 @@ static void check_expectation(const struct step *step)
 	execution.astray = true;
 }
 
-/* Why a failure on a real machine only means that it cannot run the call; NULL if it means more. */
-static const char *lack_behind(const struct step *step, bool capped)
+/* Why a failure only means that the machine cannot run the call; NULL if it means more. */
+static const char *lack_behind(const struct step *step, const char *declined)
 {
 	if (step->status != STATUS_FAILED || seam.call.faults_fired)
 		return NULL;
-	if (capped)
-		return "it needs more memory than the cap allows";
+	if (declined && (seam.backend->machine || !is_as_stated(step)))
+		return declined;
 	if (is_as_stated(step))
 		return NULL;
+	if (!seam.backend->machine)
+		return NULL;
+	if (seam.call.forbidden && !step->reason)
+		return "this user may not do it";
 	if (!op_suits(step->call->op, setting(SETTING_PROVIDER)) &&
 	    setting(SETTING_PROVIDER) != PROVIDER_COUNT)
 		return "this provider lacks the call";
@@ -102,6 +109,9 @@ static bool failure_is_excused(const struct step *step)
 		return true;
 	if (step->facts & (FACT(DEGRADED) | FACT(DEVICE_REMOVED)) ||
 	    !op_suits(step->call->op, setting(SETTING_PROVIDER)))
+		return true;
+	if (call->forbidden &&
+	    (!setting(SETTING_PRIVILEGED) || setting(SETTING_CPUS) < MACHINE_CPUS))
 		return true;
 	/* can_do_mlock() */
 	if (!setting(SETTING_LOCKED_PAGES) && call->failures)
@@ -156,17 +166,20 @@ static void check_target(const struct step *step)
 			outcome_text(step), object_type_name(target->type));
 }
 
-void step_judge(struct step *step, bool unmodelled)
+void step_judge(struct step *step, bool unmodelled, const char *declined)
 {
 	bool stated = step->call->expectation > EXPECT_ANY;
 
 	if (seam.call.target)
 		check_target(step);
-	step->lack = seam.backend->machine ? lack_behind(step, unmodelled) : NULL;
+	step->lack = lack_behind(step, declined);
+	if (step->lack && step->lack == declined)
+		step->shortfall = SHORT_OF_CALL;
+	/* To the library, a limit of the mock is a system that has run out. */
+	if (step->status == STATUS_FAILED && !(step->lack && seam.backend->machine))
+		check_errno(step);
 	if (step->lack)
 		return;
-	if (step->status == STATUS_FAILED)
-		check_errno(step);
 	if (stated)
 		check_expectation(step);
 

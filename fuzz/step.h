@@ -24,16 +24,24 @@ enum status {
 	STATUS_FAILED,
 };
 
+/* What this build, or the backend, lacks for a step. The program is not to blame. */
+enum shortfall {
+	SHORT_OF_NOTHING,
+	SHORT_OF_CALL,	  /* the rest of the program may still show something */
+	SHORT_OF_LIBRARY, /* the provider, or pyverbs, that the whole program is for */
+};
+
 struct step {
 	const struct call *call;
 	enum status status;
 	int error;	    /* of a failure; 0 if the library gave none */
 	const char *reason; /* why it was skipped, or why it must fail */
 	bool unsure;	    /* it may fail for a reason that its op cannot rule out */
-	const char *lack;   /* why a real machine could not run it, though it was tried */
-	bool entered;	    /* its call reached the library */
-	bool unfaulted;	    /* its op wants no faults from here on */
-	bool exhausted;	    /* the system ran out of something in it */
+	const char *lack;   /* why the machine could not run it, though it was tried */
+	enum shortfall shortfall;
+	bool entered;	/* its call reached the library */
+	bool unfaulted; /* its op wants no faults from here on */
+	bool exhausted; /* the system ran out of something in it */
 	unsigned int faults_fired;
 	uint8_t points[FAULT_KIND_COUNT];
 	uint64_t facts;
@@ -59,6 +67,14 @@ static inline bool skip_if(struct step *step, bool condition, const char *reason
 		step->reason = reason;
 	}
 	return condition;
+}
+
+static inline bool skip_if_short(struct step *step, enum shortfall shortfall, bool condition,
+				 const char *reason)
+{
+	if (condition)
+		step->shortfall = shortfall;
+	return skip_if(step, condition, reason);
 }
 
 void invalid_if(struct step *step, bool condition, const char *reason);
@@ -133,7 +149,10 @@ void note(enum check check, const char *what, const char *detail);
 #define DIRTY(variable) \
 	mark_uninitialised(memset(&(variable), 0xa5, sizeof(variable)), sizeof(variable))
 
-/* results.c: judges a finished step. @unmodelled says that the backend lacked a model for it. */
-void step_judge(struct step *step, bool unmodelled);
+/*
+ * results.c: judges a finished step. @unmodelled says that the backend lacked a model for it, and
+ * @declined is what its declined() gave.
+ */
+void step_judge(struct step *step, bool unmodelled, const char *declined);
 
 #endif

@@ -14,6 +14,7 @@ struct store {
 	uint64_t size;
 	const struct resource *owner; /* whose address, while it lives, shows the bytes */
 	bool untracked;		      /* something changes them behind the record's back */
+	bool unpinnable;	      /* its exporter may refuse to pin it */
 	struct store_page *pages;
 };
 

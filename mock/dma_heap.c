@@ -20,7 +20,7 @@ static int allocate(struct file *file, unsigned long number, void *argument,
 	if (data->fd || data->fd_flags & ~(O_CLOEXEC | O_ACCMODE) || data->heap_flags ||
 	    !align_up(data->len, PAGE_BYTES))
 		return -EINVAL;
-	buffer = buffer_new(data->len);
+	buffer = buffer_new_untouched(data->len);
 	if (!buffer)
 		return -ENOMEM;
 	dmabuf = dmabuf_export(buffer);

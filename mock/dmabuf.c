@@ -16,8 +16,8 @@ static int map(struct file *file, struct map_request *request)
 
 	if (dmabuf->read_only && request->writable)
 		return -EACCES;
-	if (dmabuf->cannot_map)
-		return -EINVAL;
+	if (dmabuf->map_refusal)
+		return dmabuf->map_refusal;
 	request->buffer = dmabuf->buffer;
 	request->buffer_offset = request->offset;
 	request->special = true;

@@ -9,8 +9,7 @@ struct dmabuf {
 	struct file file;
 	struct buffer *buffer;
 	/* What the exporter allows */
-	bool cannot_map;
-	bool cannot_pin;
+	int map_refusal, pin_refusal; /* negative errnos, or 0 */
 	bool needs_start;    /* it refuses to end the processor's access before one has started */
 	bool read_only;	     /* the file was opened without O_RDWR */
 	void *exporter;	     /* its GEM object, if it has one */

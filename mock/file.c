@@ -46,7 +46,9 @@ static int take_number(size_t lowest)
 		fd++;
 	if (lowest <= lowest_free)
 		lowest_free = fd;
-	return fd - FIRST_FD < configured(SETTING_OPEN_FILES) ? (int)fd : -EMFILE;
+	return fd - FIRST_FD < configured(SETTING_OPEN_FILES) ?
+		       (int)fd :
+		       past_limit(SETTING_OPEN_FILES, -EMFILE);
 }
 
 static int install_from(struct file *file, int lowest)

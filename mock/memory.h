@@ -7,6 +7,9 @@
  *
  * A *buffer* is memory that the kernel owns and a process may map: a queue, device memory, the
  * pages of a dma-buf. All its mappings share its contents.
+ *
+ * Memory that stays *untouched*, but for what a program writes to it, may have gigabytes. What does
+ * not fit the small zones is *large*: real mappings, which the real kernel fills and guards.
  */
 #ifndef MOCK_MEMORY_H
 #define MOCK_MEMORY_H
@@ -15,13 +18,11 @@
 
 struct file;
 
-/* Larger requests fail with ENOMEM. */
-#define MAX_ALLOCATION_BYTES (8UL << 20)
-
 struct buffer {
 	unsigned int references;
 	size_t size; /* a whole number of pages */
 	char *data;  /* the kernel's view */
+	bool large;
 };
 
 struct map_request {
@@ -36,6 +37,7 @@ struct map_request {
 
 /* Zeroed, with one reference. NULL if there is no room. */
 struct buffer *buffer_new(uint64_t size);
+struct buffer *buffer_new_untouched(uint64_t size);
 void buffer_put(struct buffer *buffer);
 
 static inline struct buffer *buffer_get(struct buffer *buffer)
@@ -49,7 +51,7 @@ int memory_map_anonymous(void **address, size_t length, bool writable, int flags
 int memory_map_buffer(void **address, const struct map_request *request, struct file *file);
 int memory_unmap(void *address, size_t length);
 int memory_advise(void *address, size_t length, int advice);
-void *memory_allocate_heap(size_t size, size_t alignment);
+void *memory_allocate_heap(size_t size, size_t alignment, bool untouched);
 void memory_free_heap(void *address, size_t size);
 
 /* Takes pages from the system's pool of huge pages, or returns them if @count is negative. */
@@ -59,8 +61,16 @@ int memory_map_segment(void **address, size_t length, bool huge);
 
 /* Whether get_user_pages() would find all of the range. @pinning refuses special mappings. */
 bool memory_accessible(uint64_t address, uint64_t length, bool writing, bool pinning);
-/* The same for an on-demand access, which must never reach the real address space. */
+/*
+ * For an accessible range of large memory, sets @view to where its pages stay even once they are
+ * unmapped. Leaves it alone for any other.
+ */
+int memory_lasting_view(uint64_t address, uint64_t length, char **view);
+/* The same as memory_accessible() for an on-demand access, which must never reach the real address
+ * space. */
 bool memory_is_fake(uint64_t address, uint64_t length, bool writing);
+/* Of the smallest page in the range; 0 if none is mapped, or if that cannot be told. */
+size_t memory_page_size(uint64_t address, uint64_t length);
 /* The text of /proc/self/smaps. */
 const char *memory_smaps(void);
 

@@ -32,6 +32,14 @@ static unsigned int count_unmodelled(const char **first)
 	return machine.unmodelled;
 }
 
+static const char *declined(void)
+{
+	bool met = machine.met_limit;
+
+	machine.met_limit = false;
+	return met ? "it is too large for the mock" : NULL;
+}
+
 static void begin(const struct settings *settings)
 {
 	machine = (struct machine){
@@ -59,6 +67,7 @@ const struct backend mock_backend = {
 	.write = file_write,
 	.ioctl = file_ioctl,
 	.implements = uverbs_implements,
+	.spoil = uverbs_spoil,
 	.mmap = file_mmap,
 #ifndef MOCK_HOSTED /* a process of its own has a real address space */
 	.end = memory_reset,
@@ -77,5 +86,6 @@ const struct backend mock_backend = {
 	.netlink_device = provider_netlink_device,
 	.progress = nic_progress,
 	.remove_device = uverbs_remove_device,
+	.declined = declined,
 	.unmodelled = count_unmodelled,
 };

@@ -1,5 +1,6 @@
 /* What the CUDA driver's export gives: a dma-buf that devices can attach, but no processor map. */
 #include "mock/dmabuf.h"
+#include "seam/errors.h"
 
 int nvidia_export(size_t size)
 {
@@ -9,11 +10,11 @@ int nvidia_export(size_t size)
 
 	if (!size)
 		return -EINVAL;
-	buffer = align_up(size, PAGE_BYTES) ? buffer_new(size) : NULL;
+	buffer = align_up(size, PAGE_BYTES) ? buffer_new_untouched(size) : NULL;
 	if (!buffer)
 		return -ENOMEM;
 	dmabuf = dmabuf_export(buffer);
-	dmabuf->cannot_map = true;
+	dmabuf->map_refusal = -ENOTSUPP;
 	fd = file_install(&dmabuf->file);
 	buffer_put(buffer);
 	return fd;

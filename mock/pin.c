@@ -37,10 +37,23 @@ static struct pin *new_pin(uint64_t start, uint64_t length, bool writable)
 	return pin;
 }
 
-/* ib_umem_get() */
-int pin_memory(struct pin **result, uint64_t address, uint64_t length, unsigned int access)
+/* Nothing but a limit depends on the count. */
+static uint64_t pages_to_lock(uint64_t address, uint64_t length, const void *sharer)
 {
-	uint64_t pages = page_count(address, length);
+	if (!machine.settings->given[SETTING_LOCKED_PAGES])
+		return 0;
+	for (const struct pin *pin = memory_pins; sharer && pin; pin = pin->next)
+		if (pin->sharer == sharer && pin->start / PAGE_BYTES == address / PAGE_BYTES)
+			return 0;
+	return page_count(address, length);
+}
+
+/* ib_umem_get() */
+static int pin_pages(struct pin **result, uint64_t address, uint64_t length, unsigned int access,
+		     const void *sharer)
+{
+	uint64_t pages = page_count(address, length), cost = pages_to_lock(address, length, sharer);
+	char *view = NULL;
 	struct pin *pin;
 
 	if (kernel_since(7, 2) && configured(SETTING_CC_BOUNCE))
@@ -52,14 +65,17 @@ int pin_memory(struct pin **result, uint64_t address, uint64_t length, unsigned 
 	if (!pages || pages > UINT32_MAX)
 		return -EINVAL;
 	/* With no limit given the process has CAP_IPC_LOCK. */
-	if (machine.settings->given[SETTING_LOCKED_PAGES] &&
-	    locked_pages + pages > configured(SETTING_LOCKED_PAGES))
+	if (locked_pages + cost > configured(SETTING_LOCKED_PAGES))
 		return -ENOMEM;
 	if (!memory_accessible(address, length, access_is_writable(access), true))
 		return -EFAULT;
+	if (memory_lasting_view(address, length, &view))
+		return -ENOMEM;
 
-	locked_pages += pages;
+	locked_pages += cost;
 	pin = new_pin(address, length, access_is_writable(access));
+	pin->view = view;
+	pin->sharer = sharer;
 	pin->next = memory_pins;
 	pin->link = &memory_pins;
 	if (pin->next)
@@ -67,6 +83,16 @@ int pin_memory(struct pin **result, uint64_t address, uint64_t length, unsigned 
 	memory_pins = pin;
 	*result = pin;
 	return 0;
+}
+
+int pin_memory(struct pin **result, uint64_t address, uint64_t length, unsigned int access)
+{
+	return pin_pages(result, address, length, access, NULL);
+}
+
+int pin_shared_page(struct pin **result, uint64_t address, uint64_t length, const void *sharer)
+{
+	return pin_pages(result, address, length, 0, sharer);
 }
 
 /* ib_umem_odp_get() and ib_umem_odp_alloc_implicit() */
@@ -82,6 +108,9 @@ int pin_on_demand(struct pin **result, uint64_t address, uint64_t length, unsign
 		return -EINVAL;
 	if (!implicit && length > MAX_ON_DEMAND_BYTES)
 		return -ENOMEM;
+	/* ib_umem_odp_map_dma_and_lock(). Here a page that is mapped is also present. */
+	if (access & IB_UVERBS_ACCESS_HUGETLB && memory_page_size(address, length) == PAGE_BYTES)
+		return -EINVAL;
 	*result = new_pin(address, length, access_is_writable(access));
 	(*result)->on_demand = true;
 	return 0;
@@ -109,8 +138,8 @@ int pin_dmabuf(struct pin **result, int fd, uint64_t offset, uint64_t length, un
 		return error;
 	if (offset + length > dmabuf->buffer->size || !page_count(offset, length))
 		return -EINVAL;
-	if (!movable && dmabuf->cannot_pin)
-		return -EOPNOTSUPP;
+	if (!movable && dmabuf->pin_refusal)
+		return dmabuf->pin_refusal;
 	if (dmabuf->revoked && *dmabuf->revoked)
 		return -ENODEV;
 	*result = pin_buffer(dmabuf->buffer, offset, length);
@@ -145,10 +174,10 @@ void pin_release(struct pin *pin)
 		file_put(&pin->dmabuf->file);
 	if (!pin->link)
 		return;
-	locked_pages -= page_count(pin->start, pin->length);
 	*pin->link = pin->next;
 	if (pin->next)
 		pin->next->link = pin->link;
+	locked_pages -= pages_to_lock(pin->start, pin->length, pin->sharer);
 }
 
 /* The end of a heap block's last page is poisoned, but a device sees whole pages. */
@@ -177,6 +206,8 @@ static char *locate(const struct pin *pin, uint64_t offset, size_t *length)
 
 	if (pin->buffer)
 		return pin->buffer->data + at;
+	if (pin->view)
+		return pin->view + offset;
 	*length = MIN(*length, PAGE_BYTES - at % PAGE_BYTES);
 	return kept ? kept + at % PAGE_BYTES : to_pointer(at);
 }
@@ -207,7 +238,7 @@ void pins_keep_pages(uint64_t address, uint64_t length)
 		uint64_t first = align_down(pin->start, PAGE_BYTES);
 		uint64_t end = MIN(address + length, pin->start + pin->length);
 
-		for (uint64_t at = MAX(address, first); at < end; at += PAGE_BYTES) {
+		for (uint64_t at = MAX(address, first); at < end && !pin->view; at += PAGE_BYTES) {
 			char **copy, **kept;
 
 			if (!copies)

@@ -17,7 +17,9 @@ struct pin {
 	bool on_demand;
 	struct buffer *buffer;
 	struct dmabuf *dmabuf;
-	char **kept; /* by page: where a page lies now, if it was unmapped */
+	const void *sharer; /* pins with the same one pay once for a page */
+	char *view;	    /* of large memory, whose pages never move */
+	char **kept;	    /* by page: where a page lies now, if it was unmapped */
 	struct pin *next, **link;
 };
 
@@ -25,6 +27,8 @@ struct pin {
 bool access_is_writable(unsigned int access);
 
 int pin_memory(struct pin **result, uint64_t address, uint64_t length, unsigned int access);
+/* For a part of one page, which all such pins of @sharer count as locked only once. */
+int pin_shared_page(struct pin **result, uint64_t address, uint64_t length, const void *sharer);
 int pin_on_demand(struct pin **result, uint64_t address, uint64_t length, unsigned int access);
 /* An importer that is not @movable needs an exporter that can pin. */
 int pin_dmabuf(struct pin **result, int fd, uint64_t offset, uint64_t length, unsigned int access,

@@ -39,8 +39,8 @@ int shm_get(size_t size, int flags)
 
 	if (!size)
 		return -EINVAL;
-	if (size > MAX_ALLOCATION_BYTES)
-		return -ENOMEM;
+	if (size > MAX_TOUCHED_BYTES)
+		return too_large(-ENOMEM);
 	segment.size = align_up(size, segment.huge ? HUGE_PAGE_BYTES : PAGE_BYTES);
 	if (memory_reserve_huge(huge_pages_of(&segment)))
 		return -ENOMEM;

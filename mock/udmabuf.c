@@ -3,6 +3,8 @@
 
 #include "mock/dmabuf.h"
 
+#define SIZE_LIMIT (64 << 20) /* the default of the module's size_limit_mb */
+
 struct memfd {
 	struct file file;
 	struct buffer *buffer;
@@ -19,7 +21,7 @@ int memfd_make(size_t size)
 {
 	struct memfd *memfd = POOL_NEW(struct memfd);
 
-	memfd->buffer = buffer_new(size);
+	memfd->buffer = buffer_new_untouched(size);
 	return memfd->buffer ? file_install(file_init(&memfd->file, &memfd_operations)) : -ENOMEM;
 }
 
@@ -34,7 +36,7 @@ static int create(struct file *file, unsigned long number, void *argument,
 	(void)request;
 	if (number != UDMABUF_CREATE)
 		return unmodelled(-ENOTTY, "udmabuf ioctl %#lx", number);
-	if (!wish->size || (wish->offset | wish->size) % PAGE_BYTES)
+	if (!wish->size || (wish->offset | wish->size) % PAGE_BYTES || wish->size > SIZE_LIMIT)
 		return -EINVAL;
 	file = file_lookup((int)wish->memfd);
 	if (file && file->operations == &memfd_operations) {

@@ -1,4 +1,7 @@
 #!/bin/bash
+# Copyright 2026 The verbsfuzz project. This file is under the MIT licence and, as OSS-Fuzz asks,
+# also under the Apache License, Version 2.0: http://www.apache.org/licenses/LICENSE-2.0
+#
 # Builds the targets into $OUT, under OSS-Fuzz's and ClusterFuzzLite's variables. It takes rdma-core
 # and libdrm from $SRC if they are there, and otherwise from Debian.
 set -euo pipefail

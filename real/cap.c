@@ -10,6 +10,7 @@
 #include <rdma/ib_user_ioctl_verbs.h>
 
 #include "real/memory.h"
+#include "real/real.h"
 
 /* No kernel accepts a range that ends past this, so its own refusal can be had safely. */
 #define ADDRESS_SPACE_BYTES BIT(56)
@@ -19,7 +20,6 @@
 #define ON_DEMAND_BYTES 16
 
 static uint64_t left, latest;
-static unsigned int refusals;
 
 void cap_set(uint64_t bytes)
 {
@@ -30,22 +30,14 @@ int cap_charge(uint64_t bytes)
 {
 	latest = bytes <= left ? bytes : 0;
 	left -= latest;
-	if (latest == bytes)
-		return 0;
-	refusals++;
-	return -ENOMEM;
+	return latest == bytes ? 0 :
+				 real_decline(-ENOMEM, "it needs more memory than the cap allows");
 }
 
 void cap_refund(void)
 {
 	left += latest;
 	latest = 0;
-}
-
-unsigned int cap_refusals(const char **first)
-{
-	*first = "more memory than the cap allows";
-	return refusals;
 }
 
 /* The program's own memory is paid for, and pinning stops at the gap that follows it. */

@@ -16,7 +16,5 @@ int cap_charge_request(const struct uverbs_request *request);
 int cap_charge_ioctl(unsigned long number, const void *argument);
 /* For an allocation that failed: undoes the latest charge. */
 void cap_refund(void);
-/* The backend's unmodelled() */
-unsigned int cap_refusals(const char **first);
 
 #endif

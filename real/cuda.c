@@ -1,62 +1,111 @@
-/* NVIDIA GPU memory, through the CUDA driver API. The library is loaded when it is first needed. */
-#include <dlfcn.h>
+#include "real/cuda.h"
 
-#include "real/cap.h"
-#include "real/memory.h"
+#include <dlfcn.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "abi/util.h"
 
 /* From the API's reference */
-#define CUDA_OUT_OF_MEMORY 2
 #define CUDA_ATTRIBUTE_DMA_BUF_SUPPORTED 124
 #define CUDA_HANDLE_DMA_BUF_FD 1
 
-/* The driver packs smaller allocations together, off page boundaries, where none can export. */
-#define GPU_PAGE_BYTES (2UL << 20)
+#define TRY_SECONDS 120
 
 static struct {
-	int (*init)(unsigned int flags);
-	int (*get_device)(int *device, int ordinal);
-	int (*get_attribute)(int *value, int attribute, int device);
-	int (*retain_context)(void **context, int device);
-	int (*set_context)(void *context);
-	int (*allocate)(uint64_t *address, size_t size);
-	int (*get_handle)(void *handle, uint64_t address, size_t size, int type, uint64_t flags);
+	int (*cuInit)(unsigned int flags);
+	int (*cuDeviceGet)(int *device, int ordinal);
+	int (*cuDeviceGetAttribute)(int *value, int attribute, int device);
+	int (*cuDevicePrimaryCtxRetain)(void **context, int device);
+	int (*cuCtxSetCurrent)(void *context);
+	int (*cuMemAlloc_v2)(uint64_t *address, size_t size);
+	int (*cuMemGetHandleForAddressRange)(void *handle, uint64_t address, size_t size, int type,
+					     uint64_t flags);
+	int (*cuGetErrorName)(int code, const char **name);
 } cuda;
 
-#define LOAD(member, name) (cuda.member = dlsym(library, name))
+static char problem[200];
 
-static bool start(int ordinal)
+static bool succeeded(const char *call, int code)
 {
-	void *library = dlopen("libcuda.so.1", RTLD_NOW), *context;
-	int device, exports = 0;
+	const char *name = NULL;
 
-	if (!library || !LOAD(init, "cuInit") || !LOAD(get_device, "cuDeviceGet") ||
-	    !LOAD(get_attribute, "cuDeviceGetAttribute") ||
-	    !LOAD(retain_context, "cuDevicePrimaryCtxRetain") ||
-	    !LOAD(set_context, "cuCtxSetCurrent") || !LOAD(allocate, "cuMemAlloc_v2") ||
-	    !LOAD(get_handle, "cuMemGetHandleForAddressRange"))
-		return false;
-	return !cuda.init(0) && !cuda.get_device(&device, ordinal) &&
-	       !cuda.get_attribute(&exports, CUDA_ATTRIBUTE_DMA_BUF_SUPPORTED, device) && exports &&
-	       !cuda.retain_context(&context, device) && !cuda.set_context(context);
+	if (code && !cuda.cuGetErrorName(code, &name) && name)
+		snprintf(problem, sizeof(problem), "%s() gave %s (%d)", call, name, code);
+	else if (code)
+		snprintf(problem, sizeof(problem), "%s() gave %d", call, code);
+	return !code;
 }
 
-/* The allocation lasts until the process ends. */
-int cuda_export(int ordinal, size_t size)
+#define CUDA(name, ...) succeeded(#name, cuda.name(__VA_ARGS__))
+#define LOAD(name) (cuda.name = dlsym(library, #name))
+
+static bool load(void)
+{
+	void *library = dlopen("libcuda.so.1", RTLD_NOW);
+
+	if (library && LOAD(cuGetErrorName) && LOAD(cuInit) && LOAD(cuDeviceGet) &&
+	    LOAD(cuDeviceGetAttribute) && LOAD(cuDevicePrimaryCtxRetain) && LOAD(cuCtxSetCurrent) &&
+	    LOAD(cuMemAlloc_v2) && LOAD(cuMemGetHandleForAddressRange))
+		return true;
+	snprintf(problem, sizeof(problem), "%s", dlerror());
+	return false;
+}
+
+const char *cuda_start(int ordinal)
 {
 	static bool started;
-	uint64_t address;
-	int fd = -1, result;
+	int device, exports = 0;
+	void *context;
 
-	started = started || (ordinal >= 0 && start(ordinal));
-	if (!started)
-		return -ENODEV;
-	if (!size)
-		return -EINVAL;
-	if (cap_charge(MAX(size, align_up(size, GPU_PAGE_BYTES))))
-		return -ENOMEM;
-	result = cuda.allocate(&address, align_up(size, GPU_PAGE_BYTES));
-	result = result ?:
-			  cuda.get_handle(&fd, address, align_up(size, PAGE_BYTES),
-					  CUDA_HANDLE_DMA_BUF_FD, 0);
-	return !result ? fd : result == CUDA_OUT_OF_MEMORY ? -ENOMEM : -EIO;
+	if (started)
+		return NULL;
+	if (!load() || !CUDA(cuInit, 0) || !CUDA(cuDeviceGet, &device, ordinal) ||
+	    !CUDA(cuDeviceGetAttribute, &exports, CUDA_ATTRIBUTE_DMA_BUF_SUPPORTED, device))
+		return problem;
+	if (!exports)
+		return "cuDeviceGetAttribute() says that it exports no dma-buf, as with the closed kernel module";
+	started =
+		CUDA(cuDevicePrimaryCtxRetain, &context, device) && CUDA(cuCtxSetCurrent, context);
+	return started ? NULL : problem;
+}
+
+const char *cuda_export(size_t size, int *fd)
+{
+	uint64_t address;
+
+	return CUDA(cuMemAlloc_v2, &address, align_up(size, GPU_PAGE_BYTES)) &&
+			       CUDA(cuMemGetHandleForAddressRange, fd, address,
+				    align_up(size, PAGE_BYTES), CUDA_HANDLE_DMA_BUF_FD, 0) ?
+		       NULL :
+		       problem;
+}
+
+const char *cuda_try(int ordinal)
+{
+	int ends[2], fd, status = -1;
+	ssize_t length;
+	pid_t child;
+
+	if (pipe(ends))
+		return "there is no descriptor left to try it with";
+	child = fork();
+	if (!child) {
+		prctl(PR_SET_PDEATHSIG, SIGKILL);
+		alarm(TRY_SECONDS);
+		_exit(dprintf(ends[1], "%s",
+			      cuda_start(ordinal)		   ?:
+				      cuda_export(PAGE_BYTES, &fd) ?:
+								     "") < 0);
+	}
+	close(ends[1]);
+	if (child > 0)
+		waitpid(child, &status, 0);
+	length = status ? 0 : read(ends[0], problem, sizeof(problem) - 1);
+	close(ends[0]);
+	problem[MAX(length, 0)] = '\0';
+	return status ? "the driver crashed, or did not answer" : length > 0 ? problem : NULL;
 }

@@ -1,5 +1,6 @@
 #include "real/host.h"
 
+#include <fnmatch.h>
 #include <glob.h>
 #include <limits.h>
 #include <stdarg.h>
@@ -9,6 +10,9 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include <rdma/ib_user_ioctl_verbs.h>
+
+#include "abi/recent.h"
 #include "abi/uverbs.h"
 
 #define MAX_PORTS 255
@@ -73,6 +77,9 @@ static void read_device(struct host_device *device, const char *path)
 	snprintf(device->node, sizeof(device->node), "/dev/infiniband/%s", basename(path));
 	snprintf(device->driver, sizeof(device->driver), "%s",
 		 link_name(print("%s/device/driver", path)));
+	if (!fnmatch("*:??:??.?", link_name(print("%s/device", path)), 0))
+		snprintf(device->bus_address, sizeof(device->bus_address), "%s",
+			 link_name(print("%s/device", path)));
 	/* A software device has no driver of its own in sysfs, or shows its network device's. */
 	description = first_line(print("%s/class/infiniband/%s/node_desc", sysfs(), device->name));
 	if (!strcmp(description, "rxe"))
@@ -262,6 +269,35 @@ static void describe_machine(struct choice *choice)
 	settings_set(machine, SETTING_DEVICE_MEMORY, UINT64_MAX);
 }
 
+static const char *node_attribute(const struct host_device *device, const char *name)
+{
+	return first_line(
+		print("%s/class/infiniband_verbs/%s/%s", sysfs(), basename(device->node), name));
+}
+
+/* The instrumented libibverbs has no libnl, so sysfs must tell what netlink would. */
+static void describe_to_netlink(struct netlink_device *netlink, const struct host_device *device)
+{
+	static const uint32_t ids[PROVIDER_COUNT + 1] = { [PROVIDER_MANA] = RECENT_DRIVER_MANA,
+							  [PROVIDER_IONIC] = RECENT_DRIVER_IONIC,
+							  [PROVIDER_SIW] = RDMA_DRIVER_SIW };
+	const char *guid;
+	char *rest;
+
+	netlink->driver_id = ids[host_provider(device)];
+	netlink->name = device->name;
+	netlink->node = basename(device->node);
+	netlink->abi_version = strtoul(node_attribute(device, "abi_version"), NULL, 10);
+	netlink->major = strtoul(node_attribute(device, "dev"), &rest, 10);
+	netlink->minor = strtoul(rest + !!*rest, NULL, 10);
+	netlink->node_type = strtoul(
+		first_line(print("%s/class/infiniband/%s/node_type", sysfs(), device->name)), NULL,
+		10);
+	guid = first_line(print("%s/class/infiniband/%s/node_guid", sysfs(), device->name));
+	for (; *guid; guid = rest + !!*rest)
+		netlink->guid = netlink->guid << 16 | strtoul(guid, &rest, 16);
+}
+
 const char *host_choose(struct choice *choice, const struct wish *wish)
 {
 	const char *problem;
@@ -272,5 +308,8 @@ const char *host_choose(struct choice *choice, const struct wish *wish)
 	problem = problem ?: choose_port(choice, wish);
 	problem = problem ?: choose_gpus(choice, wish->gpu);
 	describe_machine(choice);
+	if (choice->device && !problem)
+		describe_to_netlink(&choice->netlink, choice->device);
+	choice->risky = wish->risky;
 	return problem;
 }

@@ -4,6 +4,7 @@
 #define REAL_HOST_H
 
 #include "abi/drm.h"
+#include "seam/netlink.h"
 #include "seam/settings.h"
 
 #define MAX_HOST_DEVICES 64
@@ -12,6 +13,7 @@ struct host_device {
 	char name[64];
 	char driver[64];
 	char node[96];
+	char bus_address[32]; /* such as 0000:3b:00.0; empty for a software device */
 	bool accessible;
 	unsigned int port; /* the first that is active, or 0 */
 };
@@ -34,6 +36,7 @@ struct host {
 struct wish {
 	const char *device, *gpu;
 	int port, gid_index;
+	bool risky;
 };
 
 struct choice {
@@ -42,6 +45,9 @@ struct choice {
 	unsigned int port, gid_index;	  /* port 0: none is active, so there is no traffic */
 	int cuda;	    /* the ordinal of the NVIDIA GPU; -1 if it is not to be used */
 	bool cuda_for_heap; /* it stands in for the dma-heap */
+	bool risky;	    /* hazards (hazard.h) may reach the kernel */
+	struct netlink_device
+		netlink; /* if the device has a driver id, and can be found no other way */
 	struct settings machine;
 };
 

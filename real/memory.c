@@ -98,10 +98,11 @@ int real_shmremove(int id)
 	return RAW(shmctl(id, IPC_RMID, NULL));
 }
 
-void *real_allocate_pages(size_t size, size_t alignment)
+void *real_allocate_pages(size_t size, size_t alignment, bool untouched)
 {
 	void *place = reserve(MAX(size, 1), alignment);
 
+	(void)untouched;
 	return map_at(place, MAX(size, 1), PROT_READ | PROT_WRITE,
 		      MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) ?
 		       NULL :

@@ -28,11 +28,8 @@ int real_shmget(size_t size, int flags);
 int real_shmat(int id, void **address);
 int real_shmdt(void *address);
 int real_shmremove(int id);
-void *real_allocate_pages(size_t size, size_t alignment);
+void *real_allocate_pages(size_t size, size_t alignment, bool untouched);
 void real_free_pages(void *address, size_t size);
 int real_make_memfd(size_t size);
-
-/* cuda.c: a dma-buf of new memory on that NVIDIA GPU. -ENODEV if there is none that exports. */
-int cuda_export(int ordinal, size_t size);
 
 #endif

@@ -10,10 +10,14 @@
 #include <unistd.h>
 
 #include "real/cap.h"
+#include "real/cuda.h"
+#include "real/hazard.h"
 #include "real/memory.h"
 #include "seam/seam.h"
 
 static struct choice chosen;
+static const char *first_reason, *latest_reason;
+static unsigned int refusals;
 
 void real_use(const struct choice *choice, uint64_t cap)
 {
@@ -23,6 +27,38 @@ void real_use(const struct choice *choice, uint64_t cap)
 	seam.port = choice->port;
 	seam.gid_index = choice->gid_index;
 	seam.cuda_for_heap = choice->cuda_for_heap;
+	seam.cautious = !choice->risky;
+}
+
+int real_decline(int error, const char *reason)
+{
+	first_reason = first_reason ?: reason;
+	latest_reason = reason;
+	refusals++;
+	return error;
+}
+
+static const char *declined(void)
+{
+	const char *reason = latest_reason;
+
+	latest_reason = NULL;
+	return reason;
+}
+
+static unsigned int count_refusals(const char **first)
+{
+	*first = first_reason;
+	return refusals;
+}
+
+/* Gives 0, and charges for it, if the request or else the ioctl may go to the kernel. */
+static int admit(const struct uverbs_request *request, unsigned long number, const void *argument)
+{
+	if (seam.cautious &&
+	    (request ? request_is_hazard(request) : ioctl_is_hazard(number, argument)))
+		return cap_charge(0) ?: real_decline(-EINVAL, RISKY);
+	return request ? cap_charge_request(request) : cap_charge_ioctl(number, argument);
 }
 
 static void begin(const struct settings *settings)
@@ -93,7 +129,7 @@ static ssize_t real_read(int fd, void *data, size_t size)
 
 static ssize_t real_write(int fd, const void *data, size_t size, struct uverbs_request *request)
 {
-	ssize_t result = request ? cap_charge_request(request) : cap_charge(0);
+	ssize_t result = admit(request, 0, NULL);
 
 	result = result ?: RAW(write(fd, data, size));
 	if (result < 0)
@@ -103,7 +139,7 @@ static ssize_t real_write(int fd, const void *data, size_t size, struct uverbs_r
 
 static int real_ioctl(int fd, unsigned long number, void *argument, struct uverbs_request *request)
 {
-	int result = request ? cap_charge_request(request) : cap_charge_ioctl(number, argument);
+	int result = admit(request, number, argument);
 
 	result = result ?: RAW(ioctl(fd, number, argument));
 	if (result < 0)
@@ -130,7 +166,22 @@ static int find_gpu(enum gpu_driver driver, unsigned int nth, bool render)
 
 static int export_cuda(size_t size)
 {
-	return cuda_export(chosen.cuda, size);
+	const char *problem = chosen.cuda < 0 ? NULL : cuda_start(chosen.cuda);
+	int fd;
+
+	if (problem || chosen.cuda < 0)
+		return problem ? real_decline(-ENODEV, problem) : -ENODEV;
+	if (!size)
+		return -EINVAL;
+	if (cap_charge(MAX(size, align_up(size, GPU_PAGE_BYTES))))
+		return -ENOMEM;
+	problem = cuda_export(size, &fd);
+	return problem ? real_decline(-EIO, problem) : fd;
+}
+
+static const struct netlink_device *netlink_device(void)
+{
+	return chosen.netlink.driver_id ? &chosen.netlink : NULL;
 }
 
 /* That would take it from the host's other users. */
@@ -168,7 +219,9 @@ const struct backend real_backend = {
 	.free_pages = real_free_pages,
 	.find_gpu = find_gpu,
 	.export_cuda = export_cuda,
+	.netlink_device = netlink_device,
 	.progress = do_nothing,
 	.remove_device = remove_device,
-	.unmodelled = cap_refusals,
+	.declined = declined,
+	.unmodelled = count_refusals,
 };

@@ -13,6 +13,8 @@ extern const struct backend real_backend;
 
 /* @cap is the most that one program may allocate, in bytes. */
 void real_use(const struct choice *choice, uint64_t cap);
+/* Refuses something in the kernel's stead. Returns @error. @reason must last. */
+int real_decline(int error, const char *reason);
 
 /* log.c: the kernel's messages since the previous call. NULL if they may not be read. */
 const char *kernel_log_read(void);

@@ -24,6 +24,28 @@ edit_file() {
 	sed -f <(awk -v file="$2" '/^# file: / { wanted = $3 == file; next } wanted' "${@:3}") "$1/$2"
 }
 
+# edit_tree ORIGINAL COPY FIX.sed...: files of COPY that were edited before go back to the original,
+# and keep their time if they do not change.
+edit_tree() {
+	local files file
+
+	[[ -d $2 ]] || cp -a "$1" "$2"
+	files=$(sed -n 's/^# file: //p' "${@:3}")
+	touch "$2/.edited"
+	while read -r file; do
+		# The rest are for the other library.
+		[[ -f $1/$file ]] || continue
+		edit_file "$1" "$file" "${@:3}" >"$2/.next"
+		cmp -s "$2/.next" "$2/$file" || cp "$2/.next" "$2/$file"
+	done < <(sort -u "$2/.edited" - <<<"$files")
+	echo "$files" >"$2/.edited"
+}
+
+# fixes_fit TREE: whether it is of a release whose line numbers the suggested fixes use.
+fixes_fit() {
+	grep -qsE "PACKAGE_VERSION \"65.0\"|version : '2.4.124'" "$1"/{CMakeLists.txt,meson.build}
+}
+
 # install_packages PACKAGE...: installs those that are missing.
 install_packages() {
 	local missing=() as_root=() package
@@ -56,12 +78,16 @@ private_apt() {
 	local options=(-qq -o "Dir::Etc::SourceList=$state/sources.list" -o Dir::Etc::SourceParts=/dev/null
 		-o "Dir::State::Lists=$state/lists" -o "Dir::Cache=$state/cache" -o "APT::Sandbox::User=$(id -un)"
 		-o Acquire::Languages=none -o APT::Update::Error-Mode=any)
-	local mirror
+	local mirrors mirror
 
 	# shellcheck disable=SC2016 # apt expands it
-	mirror=${VERBSFUZZ_MIRROR:-$(apt-get indextargets --no-release-info --format '$(REPO_URI)' |
-		grep -v security | grep -m1 debian)} || true
+	mirrors=$(apt-get indextargets --no-release-info --format '$(REPO_URI)') || true
+	mirror=${VERBSFUZZ_MIRROR:-$(grep -v security <<<"$mirrors" | grep -m1 debian)} || true
 	[[ $mirror ]] || return 1
+	if [[ $2 == *-security ]]; then
+		[[ ${VERBSFUZZ_MIRROR-} ]] && mirrors=
+		mirror=$(grep -m1 debian-security <<<"$mirrors" || echo "${mirror%/}-security")
+	fi
 	mkdir -p "$state/lists/partial" "$state/cache"
 	echo "$1 [signed-by=$keyring] $mirror $2 main" >"$state/sources.list"
 	apt-get "${options[@]}" update >&2 && apt-get "${options[@]}" "${@:3}" >&2

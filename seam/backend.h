@@ -22,6 +22,9 @@
 /* Asks for memory whose contents do not matter. Linux ignores the flag. */
 #define MAP_UNFILLED 0x4000000
 
+/* The most that the mock gives a library in one piece for its own use, which it may well fill. */
+#define MAX_TOUCHED_BYTES (8UL << 20)
+
 struct backend {
 	const char *name;
 	unsigned int patience; /* milliseconds to wait for a completion */
@@ -55,6 +58,8 @@ struct backend {
 	/* Whether the kernel would get as far as running @request. Only then can it fail in other
 	 * ways. */
 	bool (*implements)(int fd, const struct uverbs_request *request);
+	/* May be left out. Does the harm that @request does when the firmware fails it. */
+	void (*spoil)(int fd, const struct uverbs_request *request);
 
 	int (*mmap)(void **address, size_t length, int protection, int flags, int fd, off_t offset);
 	int (*munmap)(void *address, size_t length);
@@ -64,8 +69,11 @@ struct backend {
 	int (*shmdt)(void *address);
 	int (*shmremove)(int id);
 
-	/* Heap memory that starts on a page and shares none. Fork protection and pinning see it. */
-	void *(*allocate_pages)(size_t size, size_t alignment);
+	/*
+	 * Heap memory that starts on a page and shares none. Fork protection and pinning see it.
+	 * Only memory that stays @untouched may be had in any size.
+	 */
+	void *(*allocate_pages)(size_t size, size_t alignment, bool untouched);
 	void (*free_pages)(void *address, size_t size);
 
 	/* The minor number of a node of the @nth GPU, from 0, that @driver runs; -ENODEV if there
@@ -81,6 +89,11 @@ struct backend {
 	void (*progress)(void);
 	/* Unplugs the device under its users. -EOPNOTSUPP if the driver or the backend cannot. */
 	int (*remove_device)(void);
+	/*
+	 * Why it has refused, since it was last asked, something that a kernel would have done, as
+	 * a reason for skipping the call. NULL if it has not.
+	 */
+	const char *(*declined)(void);
 	/* How many requests it refused of itself, for want of a model or by a cap; and the first.
 	 */
 	unsigned int (*unmodelled)(const char **first);

@@ -15,5 +15,7 @@ const char *error_name(int error)
 
 	if (error > MAX_ERRNO && error <= MAX_ERROR)
 		return completions[error - MAX_ERRNO - 1];
+	if (error == ENOTSUPP)
+		return "ENOTSUPP";
 	return (error > 0 ? strerrorname_np(error) : NULL) ?: "errno?";
 }

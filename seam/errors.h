@@ -7,6 +7,9 @@
 #define COMPLETION_ERROR(status) (MAX_ERRNO + (int)(status))
 #define MAX_ERROR COMPLETION_ERROR(21)
 
+/* The kernel's own, which some drivers let out. */
+#define ENOTSUPP 524
+
 /* "EINVAL"; "errno?" for a number that has no name. */
 const char *error_name(int error);
 

@@ -15,8 +15,10 @@ static int planned_error(const struct fault_point *point)
 			continue;
 		if (point->nth > fault->nth && !fault->persistent)
 			continue;
-		if (fault->error && !errors_include(point->errors, fault->error))
+		if (fault->error && !errors_include(point->errors, fault->error)) {
+			call->fault_impossible = true;
 			continue;
+		}
 		call->faults_fired |= BIT(i);
 		return fault->error ?: point->errors[0];
 	}

@@ -51,6 +51,7 @@ struct finding {
 	const struct origin *made;
 	const struct origin *released;
 	size_t offset; /* of the page to blame, in the memory that @made made */
+	bool wild;     /* an access to memory that is not there, far from address 0 */
 	bool of_call;  /* the call as a whole is to blame, whatever the stacks say */
 
 	/* Filled in on the way to the handler */
@@ -61,7 +62,7 @@ struct finding {
 	char detail[400];
 };
 
-/* The handler of a fatal finding must not return. */
+/* It must not return from finding_assert_fatal(), and may unwind from any finding that is fatal. */
 extern void (*finding_handler)(const struct finding *finding);
 
 /* The program can go on after this one. */

@@ -55,7 +55,8 @@ static void *obtain(size_t size, size_t alignment, bool paged)
 	void *pointer;
 
 	if (paged)
-		return seam.backend->allocate_pages(size, MAX(alignment, PAGE_BYTES));
+		return seam.backend->allocate_pages(size, MAX(alignment, PAGE_BYTES),
+						    !seam.call.in_library || seam.call.for_caller);
 	if (alignment <= 16)
 		return malloc(size);
 	return posix_memalign(&pointer, alignment, size) ? NULL : pointer;
@@ -75,12 +76,15 @@ void *seam_allocate(size_t size, size_t alignment, unsigned int flags)
 		seam_note_refusal(FAULT_ALLOC, -ENOMEM);
 		return NULL;
 	}
-	/* The caller's own memory is filled when it is used; the rest must not depend on the past.
+	/*
+	 * The caller's own memory is filled when it is used, and a large block is fresh from the
+	 * system. The rest must not depend on the past.
 	 */
-	if (seam.call.in_library)
+	if (seam.call.in_library && size <= MAX_TOUCHED_BYTES) {
 		memset(pointer, flags & ALLOCATE_ZEROED ? 0 : UNINITIALISED, size);
-	if (seam.call.in_library && !(flags & ALLOCATE_ZEROED))
-		mark_uninitialised(pointer, size);
+		if (!(flags & ALLOCATE_ZEROED))
+			mark_uninitialised(pointer, size);
+	}
 
 	allocation = POOL_NEW(struct allocation);
 	allocation->pointer = pointer;
@@ -206,6 +210,9 @@ UNCHECKED static void reach(const struct survivors *survivors, struct range rang
 	const uintptr_t *word = to_pointer(align_up(range.start, sizeof(*word)));
 	const uintptr_t *end = to_pointer(align_down(range.start + range.length, sizeof(*word)));
 
+	/* Nothing but a buffer of the caller's data is so large. */
+	if (range.length > MAX_TOUCHED_BYTES)
+		return;
 	for (; word < end; word++) {
 		if (*word < survivors->lowest || *word > survivors->highest)
 			continue;

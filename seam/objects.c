@@ -39,20 +39,21 @@ struct kernel_object *objects_check_destroy(const struct open_file *file, enum o
 	if (object && !object->alive && seam.call.stale_target)
 		return object;
 	if (!object)
-		finding_assert_fatal(FINDING(KERNEL_OBJECTS, HIGH, "destroy of a stale handle"),
-				     "handle %" PRIu64 " never named a %s", handle,
-				     object_type_name(type));
-	if (!object->alive)
-		finding_assert_fatal(FINDING(KERNEL_OBJECTS, HIGH, "destroy of a stale handle",
-					     .made = &object->made, .released = &object->released),
-				     "the %s with handle %" PRIu64 " is already gone",
-				     object_type_name(object->type), handle);
-	if (object->type != type || !may_destroy(object))
-		finding_assert_fatal(
-			FINDING(KERNEL_OBJECTS, HIGH, "destroy of an unrelated object",
-				.made = &object->made),
-			"handle %" PRIu64 " names a %s that is in use, not the %s that was meant",
-			handle, object_type_name(object->type), object_type_name(type));
+		finding_assert(
+			FINDING(KERNEL_OBJECTS, HIGH, "destroy of a stale handle", .fatal = true),
+			"handle %" PRIu64 " never named a %s", handle, object_type_name(type));
+	else if (!object->alive)
+		finding_assert(FINDING(KERNEL_OBJECTS, HIGH, "destroy of a stale handle",
+				       .made = &object->made, .released = &object->released,
+				       .fatal = true),
+			       "the %s with handle %" PRIu64 " is already gone",
+			       object_type_name(object->type), handle);
+	else if (object->type != type || !may_destroy(object))
+		finding_assert(FINDING(KERNEL_OBJECTS, HIGH, "destroy of an unrelated object",
+				       .made = &object->made, .fatal = true),
+			       "handle %" PRIu64
+			       " names a %s that is in use, not the %s that was meant",
+			       handle, object_type_name(object->type), object_type_name(type));
 	return object;
 }
 

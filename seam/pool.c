@@ -9,6 +9,8 @@
 #ifndef POOL_BYTES
 #define POOL_BYTES (1UL << 30)
 #endif
+/* The pages past these go back to the system after each program. */
+#define KEPT_BYTES (4UL << 20)
 
 extern char state_start[] __asm__("__start_verbsfuzz_state");
 extern char state_end[] __asm__("__stop_verbsfuzz_state");
@@ -47,6 +49,11 @@ void *pool_grow(void *array, size_t *capacity, size_t index, size_t element_size
 	return larger;
 }
 
+bool pool_is_low(void)
+{
+	return used > POOL_BYTES / 2;
+}
+
 void pool_save(struct snapshot *snapshot)
 {
 	snapshot_keep(snapshot, base, used);
@@ -55,7 +62,9 @@ void pool_save(struct snapshot *snapshot)
 
 void pool_reset(void)
 {
+	if (used > KEPT_BYTES)
+		madvise(base + KEPT_BYTES, used - KEPT_BYTES, MADV_DONTNEED);
 	if (used)
-		memset(base, 0, used);
+		memset(base, 0, MIN(used, KEPT_BYTES));
 	memset(state_start, 0, (uintptr_t)state_end - (uintptr_t)state_start);
 }

@@ -11,6 +11,9 @@ void *pool_allocate(size_t size);
 /* Returns @array, moved if need be, with room for element @index. */
 void *pool_grow(void *array, size_t *capacity, size_t index, size_t element_size);
 
+/* Whether half of it is gone, so that no further call should start. */
+bool pool_is_low(void);
+
 /* These two take in the program state as well, which is all that points into the pool. */
 void pool_save(struct snapshot *snapshot);
 void pool_reset(void);

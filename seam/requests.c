@@ -22,6 +22,7 @@ struct passage {
 /* EINVAL and EIO stand for firmware errors; EBUSY, for another thread that is using the object. */
 static const int making_errors[] = { ENOMEM, EIO, EINVAL, EAGAIN, 0 };
 static const int destroying_errors[] = { EIO, EBUSY, EINVAL, 0 };
+static const int busy_errors[] = { EBUSY, 0 };
 static const int doorbell_errors[] = { ENOMEM, 0 };
 
 static bool is_destroy(const struct uverbs_request *request)
@@ -124,6 +125,19 @@ static enum fault_kind fault_kind_of(const struct uverbs_request *request)
 	return request->transport == TRANSPORT_WRITE ? FAULT_WRITE : FAULT_IOCTL;
 }
 
+static const int *possible_errors(const struct uverbs_request *request,
+				  const struct kernel_object *doomed)
+{
+	if (!doomed)
+		return request->command->verb == VERB_RING_DOORBELL ? doorbell_errors :
+								      making_errors;
+	/* mlx5_ib_destroy_qp() ignores the firmware. Only a device that is gone gives EIO. */
+	if (request->driver == RDMA_DRIVER_MLX5 && doomed->type == OBJECT_QP &&
+	    !setting(SETTING_DISASSOC_DESTROY))
+		return busy_errors;
+	return destroying_errors;
+}
+
 static int planned_fault(const struct passage *passage, const struct kernel_object *doomed)
 {
 	const struct uverbs_request *request = &passage->request;
@@ -139,10 +153,7 @@ static int planned_fault(const struct passage *passage, const struct kernel_obje
 		return 0;
 	if (!seam.backend->implements(passage->descriptor->fd, request))
 		return 0;
-	return fault_point(fault_kind_of(request), doomed ? destroying_errors :
-						   request->command->verb == VERB_RING_DOORBELL ?
-							    doorbell_errors :
-							    making_errors);
+	return fault_point(fault_kind_of(request), possible_errors(request, doomed));
 }
 
 static void book(const struct passage *passage)
@@ -174,6 +185,8 @@ static int pass(struct passage *passage)
 		check_intent(request);
 
 	error = planned_fault(passage, doomed);
+	if (error == -EIO && seam.backend->spoil)
+		seam.backend->spoil(passage->descriptor->fd, request);
 	if (!error) {
 		error = send_request(passage);
 		/* The library probes with a malformed request, whose refusal says nothing. */

@@ -128,6 +128,8 @@ int seam_note_refusal(enum fault_kind kind, int error)
 	if (error == -EOPNOTSUPP || error == -EPROTONOSUPPORT || error == -ENOTTY ||
 	    error == -ENOSYS)
 		seam.call.unsupported = true;
+	if (error == -EPERM || error == -EACCES)
+		seam.call.forbidden = true;
 	return error;
 }
 

@@ -48,6 +48,7 @@ struct seam_call {
 	bool releases; /* so it may give up resources that earlier calls made */
 	const struct kernel_object *target; /* the one kernel object that it is meant to destroy */
 
+	bool for_caller;   /* what it allocates is the caller's to fill */
 	bool any_target;   /* it may destroy whatever it likes, as a call into pyverbs does */
 	bool stale_target; /* it names a dead handle on purpose, to see it refused */
 
@@ -57,12 +58,16 @@ struct seam_call {
 	const struct failure *failures; /* the latest */
 	bool exhausted;			/* the system ran out of something by itself */
 	bool unsupported;		/* the kernel lacked something */
+	bool forbidden;			/* it wanted a privilege */
+	bool fault_impossible;		/* one was aimed at a point that cannot give its errno */
 	bool split_huge_page;		/* madvise() was refused part of a huge page */
 	bool intent_met;		/* the last request of the intended verb succeeded */
 	bool buffer_refused;		/* the last buffer ioctl that allocates failed */
 
 	struct intent intent; /* last: its values need no clearing */
 };
+
+#define RISKY "it may make a driver warn, or worse; --risky allows that"
 
 struct seam {
 	const struct backend *backend; /* NULL while no program runs */
@@ -71,6 +76,7 @@ struct seam {
 	uint8_t port, gid_index;  /* that connections use; port 0 forbids them */
 	unsigned int hidden_gpus; /* a bit for each driver; GPU_OTHER's stands for NVIDIA's */
 	bool cuda_for_heap;	  /* an NVIDIA GPU stands in for the dma-heap */
+	bool cautious;		  /* others depend on this kernel, so nothing RISKY is tried */
 	bool device_removed;
 	bool devices_hidden; /* the libraries find no device in sysfs */
 	struct seam_call call;

@@ -61,6 +61,12 @@ const struct setting setting_table[SETTING_COUNT] = {
 				 "of the hardware, for the providers that tell them apart" },
 	[SETTING_DOORBELL_OFFSET] = { "device", "doorbell_offset", NULL, 0, 4088,
 				      "where in its page a doorbell lies, on efa; likewise the clock on mlx4" },
+	[SETTING_GRH_REQUIRED] = SWITCH(
+		"grh_required", 0, "an InfiniBand port needs a GRH, as a virtual function's does"),
+	[SETTING_PRIVILEGED] = { "limit", "privileged", off_on, 1, 0,
+				 "the process has CAP_NET_RAW and CAP_SYS_ADMIN" },
+	[SETTING_CPUS] = { "limit", "cpus", NULL, MACHINE_CPUS, MACHINE_CPUS,
+			   "processors, from the first, that the process may run on" },
 	[SETTING_MAX_OBJECTS] = LIMIT("objects", 1 << 20, "kernel objects that the device holds"),
 	[SETTING_LOCKED_PAGES] = LIMIT("locked_pages", 1 << 20, "pages that may be pinned"),
 	[SETTING_OPEN_FILES] = LIMIT("files", 1024, "descriptors that may be opened"),
@@ -137,6 +143,8 @@ bool setting_suits(enum setting_id id, enum provider_id provider)
 		[SETTING_CQE_VERSION] = ONLY(MLX5),
 		[SETTING_CACHE_LINE] = ONLY(MLX5),
 		[SETTING_FIRST_UAR] = ONLY(MLX5),
+		[SETTING_GRH_REQUIRED] = ONLY(MLX5),
+		[SETTING_CPUS] = ONLY(MLX5),
 		[SETTING_GENERATION] = ~(ONLY(MLX5) | ONLY(RXE)),
 		[SETTING_DOORBELL_OFFSET] = ONLY(EFA) | ONLY(MLX4),
 	};

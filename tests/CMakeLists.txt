@@ -18,14 +18,16 @@ foreach(source IN LISTS unit_sources)
 endforeach()
 
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.sh)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scripts})
 foreach(script IN LISTS scripts)
   string(REPLACE .sh "" name "${script}")
   add_test(NAME ${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1800
                        ENVIRONMENT "VERBSFUZZ_BUILD=${PROJECT_BINARY_DIR}")
-  file(STRINGS "${script}" runs_last REGEX "^need_time$")
-  if(runs_last)
-    set_tests_properties(${name} PROPERTIES COST -1)
+  # The slow ones start first, so that both cores stay busy to the end.
+  file(STRINGS "${script}" is_slow REGEX "^# Slow: ")
+  if(is_slow)
+    set_tests_properties(${name} PROPERTIES LABELS slow COST 100)
   endif()
 endforeach()
 

@@ -5,6 +5,7 @@ set -euo pipefail
 . "$(dirname "${BASH_SOURCE[0]}")/../scripts/common.sh"
 
 PATH=$build/bin:$PATH
+test_name=$(basename "$(dirname "$0")")/$(basename "$0" .sh)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -15,8 +16,10 @@ fail() {
 	exit 1
 }
 
-# A skip says why, and ctest counts it apart.
+# A skip says why, and ctest counts it apart. CI has a list of those that it allows.
 skip() {
+	[[ ! ${VERBSFUZZ_ALLOWED_SKIPS-} ]] || grep -qxF "$test_name: $*" "$VERBSFUZZ_ALLOWED_SKIPS" ||
+		fail "this may not be skipped: $*"
 	echo "skipped: $*"
 	exit 77
 }
@@ -27,6 +30,11 @@ exits() {
 
 	"${@:2}" >stdout 2>stderr || status=$?
 	((status == $1)) || fail "'${*:2}' exited with $status, not $1"
+}
+
+# may_find COMMAND...: as `exits`, where the status depends on which defects the libraries have.
+may_find() {
+	"$@" >stdout 2>stderr || (($? == 1)) || fail "'$*' did not run to its end"
 }
 
 # has FILE TEXT
@@ -53,16 +61,68 @@ libfuzzer_has_read_over() {
 	tail -n 1 out/progress.jsonl | jq -e ".engine == \"libfuzzer\" and .corpus > $1" >/dev/null
 }
 
-# Tests of what is known about rdma-core 65.0 say nothing about another tree.
-need_default_tree() {
-	[[ ! ${VERBSFUZZ_RDMA_CORE-}${VERBSFUZZ_LIBDRM-} && $(verbsfuzz ops --json | jq -r .rdma_core) == 65.0 ]] ||
-		skip "this build is not of unmodified rdma-core 65.0"
+# Whether these are the very releases in which the known findings were found.
+is_default_tree() {
+	[[ ! ${VERBSFUZZ_RDMA_CORE-}${VERBSFUZZ_LIBDRM-} ]] && fixes_fit "$(configured RDMA_CORE_SOURCE)" &&
+		fixes_fit "$(configured LIBDRM_SOURCE)"
 }
 
-# For a test that makes a build of its own. Such tests run last.
-need_time() {
-	((EPOCHSECONDS <= ${VERBSFUZZ_TEST_DEADLINE:-$EPOCHSECONDS})) ||
-		skip "CI's time is up on this host; scripts/test has no limit"
+need_fixes() {
+	is_default_tree || skip "the suggested fixes are for rdma-core 65.0 and libdrm 2.4.124"
+}
+
+# firing PROVIDERS TITLE [TEXT]: the folders of the known findings that this build still has, whose
+# program is for one of PROVIDERS and matches TEXT, and whose first finding matches TITLE. All are
+# regular expressions. No test depends on one defect, since any may be fixed upstream.
+firing() {
+	# shellcheck disable=SC2016 # jq expands them
+	jq -r --arg providers "$1" --arg title "$2" --arg text "${3-}" '.results[]
+		| select(.findings[0].known == (.path | split("/")[-2]) and (.findings[0].title | test($title)))
+		| select(.program | test("^provider (\($providers))\n") and test($text))
+		| .path | rtrimstr("/program.vf")' "$(replay_known)"
+}
+
+# fires FOLDER: whether that reproducer does. One that does not is fixed, which no default tree is.
+fires() {
+	may_find verbsfuzz run --json "$1"
+	# shellcheck disable=SC2016 # jq expands it
+	jq -e --arg name "$(basename "$1")" '.results[0].findings | any(.known == $name)' stdout >/dev/null ||
+		{ is_default_tree && fail "$1 does not fire"; }
+}
+
+# confirmed_on DRIVER: the folders of the reproducers that the guest with that driver confirms.
+confirmed_on() {
+	local file folder driver
+
+	while read -r file; do
+		folder=${file%/*} driver=rxe
+		! grep -qx 'provider siw' "$folder/program.vf" || driver=siw
+		[[ $driver != "$1" ]] || echo "$folder"
+	done < <(grep -l '^confirmed:.*vm' "$root"/reproducers/*/finding.txt)
+}
+
+# Prints the file that has the results of the reproducers in C, one for each build of the runner.
+replay_known() {
+	local results=$build/tests/reproducers.json folders
+
+	mapfile -t folders < <(find "$root/reproducers" -mindepth 1 -maxdepth 1 ! -name 'pyverbs-*' | sort)
+	{
+		flock 9
+		if [[ ! $results -nt $build/libexec/runner ]]; then
+			"$build/bin/verbsfuzz" run --json "${folders[@]}" >"$results.part" || true
+			mv "$results.part" "$results"
+		fi
+	} 9>"$results.lock"
+	echo "$results"
+}
+
+# a_finding TITLE [TEXT]: sets `finding`, `known` and `title` to those of the first of mlx5 that matches.
+a_finding() {
+	finding=$(firing mlx5 "$@" | sed -n 1p)
+	[[ $finding ]] || skip "no known finding matches '$1' any more"
+	known=${finding##*/}
+	# shellcheck disable=SC2016,SC2034 # jq expands one, and the caller uses the other
+	title=$(jq -r --arg known "$known" '[.results[].findings[0] | select(.known == $known)][0].title' "$(replay_known)")
 }
 
 # build_edited EDIT.sed...: builds copies of the libraries with those edits, and puts that build's
@@ -72,8 +132,8 @@ build_edited() {
 
 	mkdir -p "$edited"
 	[[ -v edited_lock ]] || { exec {edited_lock}>"$edited/.turn" && flock "$edited_lock"; }
-	"$root/scripts/apply-fixes" "$(default_rdma_core)" "$edited/rdma-core" "$@"
-	"$root/scripts/apply-fixes" "$(default_libdrm)" "$edited/libdrm" "$@"
+	edit_tree "$(configured RDMA_CORE_SOURCE)" "$edited/rdma-core" "$@"
+	edit_tree "$(configured LIBDRM_SOURCE)" "$edited/libdrm" "$@"
 	VERBSFUZZ_BUILD=$edited VERBSFUZZ_RDMA_CORE=$edited/rdma-core VERBSFUZZ_LIBDRM=$edited/libdrm \
 		exits 0 "$root/scripts/build" verbsfuzz runner target-all
 	PATH=$edited/bin:$PATH

@@ -111,7 +111,7 @@ static enum exit_status coverage(int count, char **paths)
 		print_json(result);
 	else
 		print_table(result);
-	return bad ? EXIT_USAGE : EXIT_CLEAN;
+	return inputs_status(bad, false, NULL);
 }
 
 const struct subcommand coverage_command = {

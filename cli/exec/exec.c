@@ -6,6 +6,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cli/children.h"
+#include "cli/folder.h"
 #include "fuzz/program/scanner.h"
 
 /* For the first run of a sweep, before its usual time is known. */
@@ -109,18 +111,35 @@ static void show_progress(const json_object *summary, size_t done, size_t total)
 		live && done < total ? "" : "\n");
 }
 
-static void sweep(char *const *command, json_object *summary, const struct outcome *first)
+/* Takes @why: the run may have missed a finding, and must not pass. */
+static void set_untested(json_object *summary, char *why)
+{
+	if (!json_text(summary, "untested"))
+		json_put(summary, "untested", json_from_path(why));
+	free(why);
+}
+
+/* Says what of one run went unchecked. False if its records cannot be trusted. */
+static bool note_gaps(json_object *summary, const struct outcome *outcome)
+{
+	bool ended_by_signal = WIFSIGNALED(outcome->status) && board.reports_crashes;
+
+	if (outcome->board.lost)
+		set_untested(
+			summary,
+			text_of("the program could not write in %s: %s; TMPDIR moves that folder",
+				scratch_folder(), strerror(outcome->board.lost)));
+	if (outcome->board.unchecked && !ended_by_signal)
+		json_put_flag(summary, "checked_for_leaks", false);
+	return !outcome->board.lost;
+}
+
+static json_object *list_points(const struct outcome *first)
 {
 	json_object *points = json_object_new_array(), *record;
 	struct parse_error error;
-	struct outcome outcome;
 	size_t beyond = 0;
 
-	if (first->timed_out)
-		die(EXIT_USAGE, "%s does not end even with no fault; --timeout gives it longer",
-		    command[0]);
-	if (first->status)
-		say("warning: %s fails even with no fault", command[0]);
 	for_each_element(record, first->records) {
 		if (strcmp(json_text(record, "record"), "point") != 0)
 			continue;
@@ -132,20 +151,52 @@ static void sweep(char *const *command, json_object *summary, const struct outco
 	if (beyond)
 		say("warning: %zu points are left out, because only the first %d of a kind can fail",
 		    beyond, MAX_FAULT_NTH);
+	return points;
+}
+
+static bool met_fault(const struct outcome *outcome, const struct fault *fault)
+{
+	return outcome->board.points[fault->kind] >= fault->nth;
+}
+
+static void sweep(char *const *command, json_object *summary, const struct outcome *first)
+{
+	json_object *points = list_points(first);
+	size_t done = 0, missed = 0;
+	struct outcome outcome;
+
+	if (first->timed_out)
+		die(EXIT_USAGE, "%s does not end even with no fault; --timeout gives it longer",
+		    command[0]);
+	if (first->status && json_count(points))
+		say("warning: %s fails even with no fault", command[0]);
 	board.lists_points = false;
 	board.fault_count = 1;
-	for (size_t i = 0; i < json_count(points); i++) {
-		const char *fault = json_object_get_string(json_at(points, i));
+	for (bool sound = true; sound && done < json_count(points); done++) {
+		const char *fault = json_object_get_string(json_at(points, done));
 
-		show_progress(summary, i, json_count(points));
-		fault_parse(board.faults, fault, &error);
+		show_progress(summary, done, json_count(points));
+		fault_parse(board.faults, fault, &(struct parse_error){});
 		launch(command, &board, seconds ? (double)seconds : 5 + 10 * first->seconds,
 		       &outcome);
+		if (interrupted)
+			break;
 		findings_collect(summary, &outcome, true, fault);
+		sound = note_gaps(summary, &outcome);
+		missed += !met_fault(&outcome, board.faults);
 		json_object_put(outcome.records);
 	}
-	show_progress(summary, json_count(points), json_count(points));
-	json_put_number(summary, "points", (long long)json_count(points));
+	show_progress(summary, done, done);
+	if (!json_count(points))
+		set_untested(summary, text_of("%s %s before its first fault point", command[0],
+					      first->status ? "fails" : "ends"));
+	else if (missed && missed == done)
+		set_untested(summary,
+			     text_of("%s never gets as far as a fault point again", command[0]));
+	else if (missed)
+		say("warning: %zu point%s never failed, because the program did not get so far again",
+		    missed, plural((long long)missed));
+	json_put_number(summary, "points", (long long)(done - missed));
 	json_object_put(points);
 }
 
@@ -165,7 +216,30 @@ static void print_summary(const json_object *summary)
 	fprintf(out, "%zu finding%s", count, plural((long long)count));
 	if (json_number(summary, "suppressed"))
 		fprintf(out, ", %lld suppressed", json_number(summary, "suppressed"));
-	fputc('\n', out);
+	fputs(interrupted ? "; interrupted\n" : "\n", out);
+}
+
+/* @status is the program's own. */
+static int conclude(json_object *summary, int status)
+{
+	const char *untested = json_text(summary, "untested");
+
+	json_put_flag(summary, "interrupted", interrupted);
+	if (json_wanted)
+		print_json(summary);
+	else
+		print_summary(summary);
+	if (!json_flag(summary, "checked_for_leaks"))
+		say("skipped the leak check of a process that did not end through exit(), as a Go program does not");
+	if (untested)
+		say("the run is no pass: %s", untested);
+	if (interrupted)
+		return 128 + interrupted;
+	if (json_count(json_get(summary, "findings")) && error_status)
+		return (int)error_status;
+	if (untested && (sweeping || error_status))
+		return EXIT_UNAVAILABLE;
+	return sweeping ? EXIT_CLEAN : status;
 }
 
 static void check_provider(void)
@@ -198,24 +272,30 @@ static enum exit_status execute(int count, char **command)
 	json_put_array(summary, "findings");
 	json_put_array(summary, "unmodelled");
 	json_put_number(summary, "suppressed", 0);
+	json_put_flag(summary, "checked_for_leaks", true);
+	json_put_text(summary, "untested", NULL);
 
 	launch_prepare(command, instrumented, board.reports_crashes);
 	export_settings();
+	if (sweeping) {
+		catch_interrupts();
+		adopt_orphans();
+	}
 	launch(command, &board, sweeping ? (double)(seconds ?: FIRST_SECONDS) : 0, &outcome);
-	findings_collect(summary, &outcome, board.reports_crashes && !outcome.timed_out, NULL);
+	findings_collect(summary, &outcome,
+			 board.reports_crashes && !outcome.timed_out && !interrupted, NULL);
 	status = WIFSIGNALED(outcome.status) ? 128 + WTERMSIG(outcome.status) :
 					       WEXITSTATUS(outcome.status);
 	json_put_number(summary, "status", status);
-	if (sweeping)
+	for (unsigned int i = 0; i < board.fault_count; i++)
+		if (!met_fault(&outcome, &board.faults[i]))
+			say("the fault %s:%u never fired: the program has no such point",
+			    fault_kind_name(board.faults[i].kind), board.faults[i].nth);
+	if (note_gaps(summary, &outcome) && sweeping && !interrupted)
 		sweep(command, summary, &outcome);
-
-	if (json_wanted)
-		print_json(summary);
-	else
-		print_summary(summary);
-	if (json_count(json_get(summary, "findings")) && error_status)
-		return error_status;
-	return sweeping ? EXIT_CLEAN : status;
+	else if (!outcome.board.looked && !status)
+		set_untested(summary, text_of("%s never looks for a device", command[0]));
+	return conclude(summary, status);
 }
 
 const struct subcommand exec_command = {

@@ -10,13 +10,17 @@ struct outcome {
 	bool timed_out;
 	double seconds;
 	json_object *records;
+	struct exec_board board; /* as the processes left it */
 };
 
 /* launch.c */
 
 /* Refuses a program that LD_PRELOAD cannot reach, and sets the environment for one that it can. */
 void launch_prepare(char *const *command, bool instrumented, bool catches_crashes);
-/* With a limit in @seconds, it runs with no input or output, and is killed when that is up. */
+/*
+ * With a limit in @seconds, it runs with no input or output. It is killed when that is up or on an
+ * interrupt, and nothing that it has started outlives it.
+ */
 void launch(char *const *command, const struct exec_board *board, double seconds,
 	    struct outcome *outcome);
 

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "cli/builds.h"
+#include "cli/children.h"
 #include "cli/exec/exec.h"
 #include "cli/folder.h"
 
@@ -91,6 +92,15 @@ static void prepend(const char *name, const char *value)
 	free(whole);
 }
 
+/* For an option on which a verdict depends: the last in the list wins. */
+static void append(const char *name, const char *value)
+{
+	char *whole = text_of("%s:%s", json_text(environment, name) ?: getenv(name) ?: "", value);
+
+	json_put_text(environment, name, whole + (*whole == ':'));
+	free(whole);
+}
+
 /* The loader splits its lists at blanks and colons, which our own folder's name may have. */
 static char *link_to(char *path, const char *name)
 {
@@ -151,8 +161,8 @@ void launch_prepare(char *const *command, bool instrumented, bool catches_crashe
 			  "libverbsfuzz-preload.so");
 	prepend("LD_PRELOAD", library);
 	free(library);
-	prepend("ASAN_OPTIONS", catches_crashes ? "verify_asan_link_order=0:abort_on_error=1" :
-						  "verify_asan_link_order=0");
+	append("ASAN_OPTIONS", catches_crashes ? "verify_asan_link_order=0:abort_on_error=1" :
+						 "verify_asan_link_order=0");
 	if (instrumented)
 		use_instrumented(command[0], has_asan);
 	json_put_text(environment, EXEC_FOLDER, folder);
@@ -173,6 +183,17 @@ static _Noreturn void become(char *const *command, bool quiet)
 	execvp(command[0], command);
 	say("cannot run %s: %m", command[0]);
 	_exit(127);
+}
+
+static void read_board(struct exec_board *board)
+{
+	char *path = text_of("%s/board", folder);
+	FILE *file = fopen(path, "re");
+
+	if (!file || fread(board, sizeof(*board), 1, file) != 1)
+		die(EXIT_UNAVAILABLE, "%s is gone, and what the program did is lost with it", path);
+	fclose(file);
+	free(path);
 }
 
 void launch(char *const *command, const struct exec_board *board, double seconds,
@@ -196,14 +217,17 @@ void launch(char *const *command, const struct exec_board *board, double seconds
 	running = seconds ? 0 : child;
 	while (waitpid(child, &outcome->status, seconds ? WNOHANG : 0) != child) {
 		outcome->timed_out |= seconds && seconds_now() - start > seconds;
-		if (outcome->timed_out)
+		if (outcome->timed_out || interrupted)
 			kill(-child, SIGKILL);
 		usleep(1000);
 	}
 	running = 0;
-	if (seconds)
+	if (seconds) {
 		kill(-child, SIGKILL);
+		kill_children();
+	}
 	outcome->seconds = seconds_now() - start;
 	outcome->records = read_json_lines(records);
+	read_board(&outcome->board);
 	free(records);
 }

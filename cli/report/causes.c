@@ -1,7 +1,6 @@
 /* Reads an output folder, replays its findings, and groups them. */
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "cli/folder.h"
 #include "cli/report/report.h"
@@ -145,21 +144,18 @@ static int by_length(const void *left, const void *right)
 	       (int)json_count(json_get(*(json_object *const *)right, "trace"));
 }
 
-json_object *report_gather(const char *folder)
+json_object *report_gather(const char *folder, const json_object *only)
 {
 	json_object *report = json_object_new_object(), *causes = json_put_array(report, "causes");
 	json_object *findings, *catalogue, *entry;
-	char *path = text_of("%s/findings", folder);
+	char *path;
 
-	if (access(path, R_OK))
-		die(EXIT_USAGE,
-		    "%s: %m; name a folder that `verbsfuzz fuzz --out` or `sweep --out` has made",
-		    path);
-	free(path);
 	folder_look(folder);
 	findings = folder_findings();
 	catalogue = runner_ask_for("known");
 	for_each_element(replayed, findings) {
+		if (only && !json_get(only, json_text(replayed, "folder")))
+			continue;
 		path = text_of("%s", finding_folder(replayed));
 		json_put(replayed, "program", text_in(text_of("%s/program.vf", path)));
 		inputs_visit(1, &path, replay);

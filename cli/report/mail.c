@@ -6,21 +6,6 @@
 
 #define MAIL_COLUMNS 72
 
-/* Indented, so that no line of a program reads as a header or as part of a patch. */
-static void quoted_print(FILE *out, const char *text)
-{
-	while (text && *text) {
-		size_t length = strcspn(text, "\r\n");
-		char *line = text_of("%s%.*s", length ? "    " : "", (int)length, text);
-
-		print_plain(out, line);
-		fputc('\n', out);
-		text += length + (!strncmp(text + length, "\r\n", 2) ? 2 : !!text[length]);
-		free(line);
-	}
-	fputc('\n', out);
-}
-
 /* Takes @text. */
 static void paragraph_print(FILE *out, char *text)
 {
@@ -49,13 +34,13 @@ static void cause_print(FILE *out, const json_object *cause, const char *version
 				" It did not happen again when this was written."));
 	fputs("These calls show it. \"fail\" makes the library's nth call of that kind\ninto libc fail. `verbsfuzz repro` turns them into C.\n\n",
 	      out);
-	quoted_print(out, json_text(first, "program"));
+	print_indented(out, json_text(first, "program"));
 	fputs("The report:\n\n", out);
-	quoted_print(out, json_text(first, "report"));
+	print_indented(out, json_text(first, "report"));
 	if (json_count(findings) > 1)
 		fputs("It also shows as:\n\n", out);
 	for (size_t i = 1; i < json_count(findings); i++)
-		quoted_print(out, json_text(json_at(findings, i), "title"));
+		print_indented(out, json_text(json_at(findings, i), "title"));
 	if (json_text(cause, "fix"))
 		fprintf(out, "A suggested fix:\n\n%s\n", json_text(cause, "fix"));
 }

@@ -2,10 +2,17 @@
 #include "cli/report/report.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "cli/folder.h"
+#include "cli/runner.h"
+
+#define DEFAULT_FOLDER "verbsfuzz-report"
 
 static const char *out;
+static json_object *stored; /* as keys: the folders of the findings that crash files gave */
+static unsigned int bad;
+static bool any_call_ran;
 
 static const struct {
 	const char *key, *name;
@@ -62,14 +69,52 @@ static void print_summary(const json_object *report)
 	}
 }
 
+static bool is_output_folder(const char *path)
+{
+	char *findings = text_of("%s/findings/", path);
+	bool found = !access(findings, R_OK);
+
+	free(findings);
+	return found;
+}
+
+/* The folder is made only once there is something to report on. */
+static void store_findings(const struct input *input)
+{
+	json_object *reply = runner_ask(request_for("run", input)), *finding;
+
+	if (report_bad_text(input, reply)) {
+		bad++;
+	} else if (!report_untested(input, reply)) {
+		if (!stored)
+			folder_open(out);
+		stored = stored ?: json_object_new_object();
+		any_call_ran |= calls_run(reply) > 0;
+		if (!json_count(json_get(reply, "findings")))
+			say("%s gives no finding", input->path);
+	}
+	for_each_element(finding, json_get(reply, "findings")) {
+		folder_save(finding, input, false);
+		json_put_flag(stored, json_text(finding, "folder"), true);
+	}
+	json_object_put(reply);
+}
+
 static enum exit_status report_on(int count, char **operands)
 {
+	const char *source = count == 1 && is_output_folder(operands[0]) ? operands[0] : NULL;
 	json_object *report;
 	char *folder;
 
-	if (count != 1)
-		die(EXIT_USAGE, "name one output folder, such as verbsfuzz-out");
-	report = report_gather(operands[0]);
+	if (!count)
+		die(EXIT_USAGE, "name an output folder, such as verbsfuzz-out, or crash files");
+	if (!source) {
+		source = out = out ?: DEFAULT_FOLDER;
+		bad += inputs_visit(count, operands, store_findings);
+		if (!any_call_ran)
+			return inputs_status(bad, false, "no call ran");
+	}
+	report = report_gather(source, stored);
 	folder = out ? text_of("%s", out) : folder_path("report");
 	write_files(report, folder);
 	free(folder);
@@ -77,19 +122,22 @@ static enum exit_status report_on(int count, char **operands)
 		print_json(report);
 	else
 		print_summary(report);
-	if (unreadable_findings)
-		return EXIT_USAGE;
-	return json_count(json_get(report, "causes")) ? EXIT_FINDING : EXIT_CLEAN;
+	return inputs_status(bad || unreadable_findings, json_count(json_get(report, "causes")),
+			     NULL);
 }
 
 const struct subcommand report_command = {
 	.name = "report",
-	.summary = "write an output folder's findings as HTML, mail, SARIF and JUnit",
-	.usage = "[OPTION...] DIR",
-	.help = "Replays the findings in DIR, groups them by cause, and writes report.html,\n"
-		"report.txt, report.sarif and junit.xml. Nothing is sent anywhere.\n\n"
-		"  --out FOLDER      for those files (default: DIR/report)\n",
-	.options = (const struct option[]){ { "out", required_argument, NULL, 'o' }, {} },
+	.summary = "write findings as HTML, mail, SARIF and JUnit",
+	.usage = "[OPTION...] DIR | PATH...",
+	.help = "Replays the findings in the output folder DIR, or those that crash files and other\n"
+		"programs give. Groups them by cause, and writes report.html, report.txt,\n"
+		"report.sarif and junit.xml. Nothing is sent anywhere.\n\n"
+		"  --out FOLDER      for those files (default: DIR/report, or " DEFAULT_FOLDER
+		")\n" SANITIZER_HELP,
+	.options = (const struct option[]){ { "out", required_argument, NULL, 'o' },
+					    SANITIZER_OPTION,
+					    {} },
 	.take_option = take_option,
 	.run = report_on,
 };

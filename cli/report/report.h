@@ -11,8 +11,11 @@
 
 #include "cli/cli.h"
 
-/* causes.c: "folder", "rdma_core", "causes" by severity, and "progress". */
-json_object *report_gather(const char *folder);
+/*
+ * causes.c: "folder", "rdma_core", "causes" by severity, and "progress". Unless @only is NULL, its
+ * keys are the folders of the findings that count.
+ */
+json_object *report_gather(const char *folder, const json_object *only);
 /* The file and line of a frame, "function file:line". The caller frees the file; NULL if it has
  * none. */
 char *frame_place(const char *frame, long *line);

@@ -173,11 +173,12 @@ static bool is_probed(const struct verdict *verdict)
 	return verdict->known == probed;
 }
 
-static bool fires(const struct known *known)
+static bool fires(struct known *known)
 {
 	struct program *program = execution.program;
 	static struct program reproducer;
-	bool steer = execution.steer, fired;
+	bool steer = execution.steer;
+	enum apart_result result;
 	struct parse_error error;
 
 	if (!program_parse(&reproducer, known->program, strlen(known->program), &error)) {
@@ -188,10 +189,14 @@ static bool fires(const struct known *known)
 	probed = known;
 	execution.program = &reproducer;
 	execution.steer = false;
-	fired = execute_apart(is_probed);
+	result = execute_apart(is_probed);
 	execution.program = program;
 	execution.steer = steer;
-	return fired;
+	if (result == APART_SHORT)
+		known->untested = "this build lacks its provider, or one of its calls";
+	if (result == APART_BROKEN)
+		known->untested = "its reproducer ended the process with no verdict";
+	return result == APART_FOUND;
 }
 
 static bool has_sanitizer(const char *name)
@@ -200,10 +205,10 @@ static bool has_sanitizer(const char *name)
 		return true;
 	if (!strcasecmp(name, "undefined"))
 		return __has_feature(undefined_behavior_sanitizer);
-	return strcasecmp(name, "memory") ? __has_feature(address_sanitizer) : WITH_MSAN;
+	return strcasecmp(name, "memory") ? WITH_ASAN : WITH_MSAN;
 }
 
-unsigned int known_activate_if(bool (*test)(const struct known *known))
+unsigned int known_activate_if(bool (*test)(struct known *known))
 {
 	unsigned int active = 0;
 
@@ -221,9 +226,12 @@ unsigned int known_activate_if(bool (*test)(const struct known *known))
 
 unsigned int known_activate(void)
 {
-	for_each_known(known)
-		known->untested =
-			!has_sanitizer(known->sanitizer) ||
-			(!python_call && !strncmp(known->name, "pyverbs-", strlen("pyverbs-")));
+	for_each_known(known) {
+		known->untested = NULL;
+		if (!has_sanitizer(known->sanitizer))
+			known->untested = "this build lacks the sanitizer that shows it";
+		if (!python_call && !strncmp(known->name, "pyverbs-", strlen("pyverbs-")))
+			known->untested = "only the pyverbs target has Python";
+	}
 	return known_activate_if(fires);
 }

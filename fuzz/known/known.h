@@ -56,9 +56,10 @@ struct known {
 	size_t title_count, rule_count;
 	const char *titles[MAX_TITLES];
 	struct rule rules[MAX_RULES];
-	bool active;   /* its reproducer fires on the libraries that were built */
-	bool untested; /* this build lacks its sanitizer, or Python, so its rules are used in any
-			  case */
+	bool active; /* its reproducer fires on the libraries that were built */
+	/* NULL, or why this build cannot try its reproducer. Its rules are then used in any case.
+	 */
+	const char *untested;
 };
 
 /* Ends with an empty row. */
@@ -80,7 +81,7 @@ void known_load(void);
 /* Runs each reproducer on the execution's backend, and activates those that fire. Returns how many.
  */
 unsigned int known_activate(void);
-unsigned int known_activate_if(bool (*test)(const struct known *known));
+unsigned int known_activate_if(bool (*test)(struct known *known));
 const struct known *known_to_avoid(const struct step *step);
 const struct known *known_explaining(const struct finding *finding, const struct step *steps,
 				     size_t count);

@@ -81,6 +81,8 @@ static void alloc_buffer(struct step *step)
 		    step, CALL(step, amdgpu_bo_alloc(pointer(step, "amdgpu"), &request, &buffer))))
 		return;
 	buffer_made(step, buffer, request.alloc_size);
+	store_of(step->result->resource)->unpinnable =
+		!(request.preferred_heap & (AMDGPU_GEM_DOMAIN_GTT | AMDGPU_GEM_DOMAIN_VRAM));
 	/* Such flags take away mapping or export. */
 	if (step->unsure)
 		step->result->facts |= FACT(DEGRADED);

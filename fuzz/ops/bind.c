@@ -115,7 +115,8 @@ static bool perform(struct step *step, struct connection *connection, struct req
 {
 	int error;
 
-	if (!request_is_possible(step, connection->server, request))
+	if (skip_if(step, seam.cautious && (step->unsure || step->reason), RISKY) ||
+	    !request_is_possible(step, connection->server, request))
 		return false;
 	error = request_perform(step, connection, connection->server, request);
 	if (connection->state == CONNECTION_LOST)

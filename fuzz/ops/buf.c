@@ -11,6 +11,7 @@ static void alloc_buf(struct step *step)
 
 	unsure_if(step, !size || size > INT32_MAX || seam.settings->given[SETTING_MR_ALLOC_TYPE]);
 	invalid_if(step, size > INT64_MAX, "no address space holds a buffer of that size");
+	seam.call.for_caller = true;
 	address = CALL(step, ibv_alloc_buf(pd->pointer, size, &handle));
 	if (!made(step, address))
 		return;

@@ -82,6 +82,12 @@ static bool can_connect(const struct object *qp)
 	       !cq_state_of(state_of(qp)->receive_cq)->stale;
 }
 
+static bool is_iwarp(const struct object *qp)
+{
+	return ((struct ibv_qp *)qp->pointer)->context->device->transport_type ==
+	       IBV_TRANSPORT_IWARP;
+}
+
 static void set_connected(const struct connection *connection, bool connected)
 {
 	struct qp_state *const ends[] = { state_of(connection->client),
@@ -101,6 +107,8 @@ static void connect_qps(struct step *step)
 	connection->client = object(step, "client");
 	connection->server = object(step, "server") ?: connection->client;
 	if (skip_if(step, !seam.port, "the device has no active port") ||
+	    skip_if(step, seam.backend->machine && is_iwarp(connection->client),
+		    "only the connection manager can connect an iWARP QP") ||
 	    skip_if(step, !can_connect(connection->client) || !can_connect(connection->server),
 		    "a QP is not RC, is already connected, or has a CQ that was abandoned"))
 		return;

@@ -93,10 +93,10 @@ static void open_chosen_device(struct step *step, struct mlx5dv_context_attr *at
 		step->facts |= FACT(DEGRADED);
 	doubt_environment(step);
 	intend(VERB_GET_CONTEXT);
-	if (!skip_if(step, !device,
-		     seam.backend->machine || provider_is_in(BUILT_PROVIDERS) ?
-			     "there is no device to open" :
-			     "this build lacks the provider"))
+	if (!skip_if_short(step, SHORT_OF_LIBRARY,
+			   !device && !seam.backend->machine && !provider_is_in(BUILT_PROVIDERS),
+			   "this build lacks the provider") &&
+	    !skip_if(step, !device, "there is no device to open"))
 		context_made(step, CALL(step, attributes ? mlx5dv_open_device(device, attributes) :
 							   ibv_open_device(device)));
 	CALL_UNFAULTED(free_list(own_list));

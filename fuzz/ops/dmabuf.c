@@ -12,8 +12,11 @@ static void cuda_alloc(struct step *step)
 {
 	int fd = seam_export_cuda(number(step, "size"));
 
-	if (skip_if(step, fd == -ENODEV, "there is no NVIDIA GPU that exports dma-bufs"))
+	if (fd == -ENODEV) {
+		skip_if(step, true,
+			seam.backend->declined() ?: "there is no NVIDIA GPU that exports dma-bufs");
 		return;
+	}
 	step->error = -fd;
 	if (!made_descriptor(step, fd))
 		return;

@@ -35,7 +35,7 @@ static void make_memory(struct step *step)
 	uint64_t facts = type < ARRAY_SIZE(facts_of) ? facts_of[type] : 0;
 	void *address = NULL;
 
-	if (skip_if(step, !size || size > INT32_MAX, "the size must be from 1 byte to 2 GiB"))
+	if (skip_if(step, !size || size > INT64_MAX, "no memory has that size"))
 		return;
 	if (facts & FACT(HEAP)) {
 		address = seam_allocate(size, PAGE_BYTES, 0);

@@ -55,6 +55,7 @@ void mr_set_key(struct registration *registration, const struct ibv_mr *mr)
 	const struct span *span = &registration->span;
 	bool zero_based = registration->access & IBV_ACCESS_ZERO_BASED;
 
+	registration->was_on_demand |= !!(registration->access & IBV_ACCESS_ON_DEMAND);
 	key_end(registration->key);
 	registration->key = key_add(&(struct key){
 		.value = mr->rkey,
@@ -229,16 +230,20 @@ OP(ibv_alloc_null_mr, .number = 33, .summary = "make an MR that discards writes"
 
 static void dereg_mr(struct step *step)
 {
-	const struct registration *registration = object(step, "mr")->resource->state;
+	struct registration *registration = object(step, "mr")->resource->state;
 	struct ibv_mr *mr = pointer(step, "mr"), before;
 
 	memcpy(&before, mr, sizeof(before));
-	if (returned(step, CALL(step, ibv_dereg_mr(mr))))
+	if (returned(step, CALL(step, ibv_dereg_mr(mr)))) {
 		key_end(registration ? registration->key : NULL);
-	else
-		verify(mr->handle == before.handle && mr->lkey == before.lkey &&
-			       mr->addr == before.addr && mr->length == before.length,
-		       "MR after a failure");
+		return;
+	}
+	verify(mr->handle == before.handle && mr->lkey == before.lkey && mr->addr == before.addr &&
+		       mr->length == before.length,
+	       "MR after a failure");
+	/* The driver may have stopped serving its page faults before the firmware failed. */
+	if (registration && step->error == EIO && registration->was_on_demand)
+		registration->spoilt = registration->key->obscure = true;
 }
 
 OP(ibv_dereg_mr, .number = 36, .summary = "deregister an MR of any kind", .areas = AREA_VERBS,

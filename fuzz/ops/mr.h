@@ -11,7 +11,8 @@ struct registration {
 	struct span span;
 	uint64_t iova;
 	unsigned int access;
-	bool has_dmah;
+	bool has_dmah, was_on_demand;
+	bool spoilt; /* a failure may have left it reaching nothing */
 	struct key *key;
 };
 

@@ -25,7 +25,8 @@ static uint64_t number_if_any(const struct step *step, const char *name)
 /* Fork tracking is libibverbs' own affair, which the other targets cover. */
 static struct object *call(struct step *step)
 {
-	if (skip_if(step, !python_call, "pyverbs runs only on the mock, with ASan") ||
+	if (skip_if_short(step, SHORT_OF_LIBRARY, !python_call,
+			  "this build lacks pyverbs, which runs only on the mock, with ASan") ||
 	    skip_if(step,
 		    step->facts & FACT(FORK_TRACKING) || seam.settings->given[SETTING_FORK_SAFE] ||
 			    seam.settings->given[SETTING_IBV_FORK_SAFE],

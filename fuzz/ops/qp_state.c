@@ -22,7 +22,7 @@ int own_address(struct ibv_context *context, struct ibv_ah_attr *address)
 	if (error)
 		return error;
 	*address = (struct ibv_ah_attr){ .dlid = port.lid, .port_num = seam.port };
-	if (port.link_layer != IBV_LINK_LAYER_ETHERNET)
+	if (port.link_layer != IBV_LINK_LAYER_ETHERNET && !(port.flags & IBV_QPF_GRH_REQUIRED))
 		return 0;
 	address->is_global = 1;
 	address->grh.sgid_index = seam.gid_index;

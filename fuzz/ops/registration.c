@@ -1,5 +1,6 @@
 /* What must come of a registration, whichever call makes it. */
 #include "fuzz/ops/memory.h"
+#include "fuzz/store.h"
 
 #define WRITING_ACCESS                                                                 \
 	(IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE | IBV_ACCESS_REMOTE_ATOMIC | \
@@ -108,4 +109,5 @@ void expect_dmabuf(struct step *step, const struct span *span)
 		   span->of ? "the range lies outside the dma-buf" : "the descriptor is -1");
 	/* Device memory is revoked when it is freed, and cannot be pinned. */
 	unsure_if(step, !span->length || step->facts & FACT(DEVICE_MEMORY));
+	unsure_if(step, span->of && store_of(span->of->resource)->unpinnable);
 }

@@ -207,7 +207,8 @@ int transfer_run(struct step *step, struct connection *connection, struct transf
 	may_fail |=
 		connection->state != CONNECTION_READY || (!inline_data && may_be_refused(local));
 	build_request(&request, transfer, inline_data);
-	if (!request_is_possible(step, connection->client, &request))
+	if (skip_if(step, seam.cautious && may_fail && transfer->invalidated, RISKY) ||
+	    !request_is_possible(step, connection->client, &request))
 		return 0;
 
 	error = request_perform(step, connection, connection->client, &request);

@@ -1,5 +1,7 @@
 #include "fuzz/program/generate.h"
 
+#include <string.h>
+
 uint8_t points_seen[OP_NUMBERS][FAULT_KIND_COUNT];
 
 static struct tracker tracker;
@@ -76,6 +78,15 @@ static uint64_t pick_number(struct generator *generator, uint64_t old)
 	}
 }
 
+/* Gigabytes cost the ledgers as much time as a hundred programs. A size that none has costs none.
+ */
+static uint64_t pick_size(struct generator *generator, uint64_t old)
+{
+	uint64_t size = pick_number(generator, old);
+
+	return size > BIT(24) && size < BIT(40) && !one_in(generator, 32) ? BIT(40) : size;
+}
+
 static uint64_t pick_value(struct generator *generator, const struct argument *argument,
 			   uint64_t old)
 {
@@ -91,6 +102,8 @@ static uint64_t pick_value(struct generator *generator, const struct argument *a
 		while (one_in(generator, 2));
 		return old;
 	}
+	if (!strcmp(argument->name, "size"))
+		return pick_size(generator, old);
 	if (!count || one_in(generator, 20))
 		return pick_number(generator, old);
 	return argument->constants[random_below(generator, count)].value;

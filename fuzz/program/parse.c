@@ -302,6 +302,65 @@ static bool parse_line(struct parser *parser, struct tracker *tracker)
 	return scanner_line_done(scanner) || scanner_unexpected(scanner, "the end of the line");
 }
 
+/*
+ * A *listing* is a program as a report or a trace shows it: each call has its number, and other
+ * lines lie around and between them. If the text holds one, this moves to its first setting.
+ */
+static bool find_listing(struct scanner *scanner)
+{
+	struct scanner ahead = *scanner, start = *scanner;
+	bool in_header = false, after_prose = false;
+	struct word word;
+
+	for (; ahead.at < ahead.end; scanner_next_line(&ahead)) {
+		struct scanner line = ahead;
+		bool numbered = scanner_margin(&ahead), is_call = scanner_at_call(&ahead);
+
+		if (scanner_line_done(&ahead))
+			continue;
+		start = in_header ? start : line;
+		/* A mail shows the calls without numbers first. */
+		if (is_call && (numbered || !after_prose)) {
+			*scanner = numbered ? start : *scanner;
+			return numbered;
+		}
+		/* A title may start with "kernel", but has a colon after the next word. */
+		in_header = !is_call && scanner_word(&ahead, &word, "") &&
+			    is_setting_keyword(&word) && scanner_word(&ahead, &word, "") &&
+			    !scanner_accept(&ahead, ":");
+		after_prose |= !in_header;
+	}
+	return false;
+}
+
+static bool parse_lines(struct parser *parser, struct tracker *tracker)
+{
+	struct scanner *scanner = &parser->scanner;
+	bool is_listing = find_listing(scanner), in_prose = false;
+	unsigned long latest = 0;
+
+	for (; scanner->at < scanner->end; scanner_next_line(scanner)) {
+		unsigned long number = scanner_margin(scanner);
+
+		if (scanner_line_done(scanner))
+			continue;
+		/* The report of each further finding lists the calls again. */
+		if (is_listing && number && number <= latest)
+			break;
+		if (is_listing && number > latest + 1)
+			return scanner_fail(
+				scanner, scanner->line_start,
+				"this listing lacks call %lu; a finding's program.vf has every call",
+				latest + 1);
+		latest = number ?: latest;
+		in_prose =
+			is_listing && latest && !number && (in_prose || !scanner_at_call(scanner));
+		if (!in_prose && !parse_line(parser, tracker))
+			return false;
+	}
+	return true;
+}
+
 bool program_parse(struct program *program, const char *text, size_t size,
 		   struct parse_error *error)
 {
@@ -315,9 +374,6 @@ bool program_parse(struct program *program, const char *text, size_t size,
 		return false;
 	}
 	tracker_start(&tracker, program);
-	for (scanner_start(&parser.scanner, text, size, error);
-	     parser.scanner.at < parser.scanner.end; scanner_next_line(&parser.scanner))
-		if (!scanner_line_done(&parser.scanner) && !parse_line(&parser, &tracker))
-			return false;
-	return true;
+	scanner_start(&parser.scanner, text, size, error);
+	return parse_lines(&parser, &tracker);
 }

@@ -4,6 +4,8 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
+#define SHORTEST_OP 3
+
 static bool looking_at(const struct scanner *scanner, const char *text)
 {
 	size_t length = strlen(text);
@@ -142,6 +144,67 @@ bool scanner_word(struct scanner *scanner, struct word *word, const char *wanted
 	}
 	word->text[length] = '\0';
 	return length || scanner_unexpected(scanner, wanted);
+}
+
+/* Takes a word without copying it. Returns its length. */
+static size_t skip_word(struct scanner *scanner)
+{
+	const char *start;
+
+	skip_blanks(scanner);
+	for (start = scanner->at; in_word(scanner, false);)
+		scanner->at++;
+	return scanner->at - start;
+}
+
+bool scanner_at_call(const struct scanner *scanner)
+{
+	struct scanner ahead = *scanner;
+	size_t length = skip_word(&ahead);
+
+	if (scanner_accept(&ahead, "="))
+		length = skip_word(&ahead);
+	return length >= SHORTEST_OP && scanner_accept(&ahead, "(");
+}
+
+unsigned long scanner_margin(struct scanner *scanner)
+{
+	unsigned long number = 0;
+	struct scanner ahead;
+
+	while (scanner_accept(scanner, ">"))
+		;
+	ahead = *scanner;
+	for (; ahead.at < ahead.end && isdigit((unsigned char)*ahead.at); ahead.at++)
+		number = MIN(10 * number + (*ahead.at - '0'), UINT32_MAX);
+	if (!number || in_word(&ahead, false) || !scanner_at_call(&ahead))
+		return 0;
+	*scanner = ahead;
+	return number;
+}
+
+/* Each record of the binary form starts with such a byte, and UTF-8 has none. */
+static bool is_lone_high_byte(const struct scanner *scanner, const char *at)
+{
+	return *at & 0x80 && (at == scanner->line_start || !(at[-1] & 0x80)) &&
+	       (at + 1 == scanner->end || !(at[1] & 0x80));
+}
+
+bool is_program_text(const char *data, size_t size)
+{
+	struct scanner scanner;
+	bool has_call = false;
+
+	for (scanner_start(&scanner, data, size, NULL); scanner.at < scanner.end;
+	     scanner_next_line(&scanner)) {
+		scanner_margin(&scanner);
+		has_call |= scanner_at_call(&scanner);
+		for (; !scanner_line_done(&scanner); scanner.at++)
+			if (iscntrl((unsigned char)*scanner.at) ||
+			    is_lone_high_byte(&scanner, scanner.at))
+				return false;
+	}
+	return has_call;
 }
 
 bool scanner_unknown(struct scanner *scanner, const struct word *word, const char *what,

@@ -25,6 +25,15 @@ void scanner_start(struct scanner *scanner, const char *text, size_t size,
 /* Whether only blanks and a comment are left on the line. */
 bool scanner_line_done(struct scanner *scanner);
 void scanner_next_line(struct scanner *scanner);
+/*
+ * Takes what a mail or a report puts before a line: '>' marks, and a call's number. Returns that
+ * number, or 0.
+ */
+unsigned long scanner_margin(struct scanner *scanner);
+/* Whether what follows starts as a call does. It takes nothing. */
+bool scanner_at_call(const struct scanner *scanner);
+/* Whether these bytes are text with a call in it, and so no program in the binary form. */
+bool is_program_text(const char *data, size_t size);
 /* Takes @symbol if it comes next. */
 bool scanner_accept(struct scanner *scanner, const char *symbol);
 

@@ -646,8 +646,8 @@ static int move_qp(struct ibv_qp *qp, enum ibv_qp_state state, uint32_t peer)
 	int error = mask & IBV_QP_AV ? ibv_query_port(qp->context, 1, &port) : 0;
 
 	attr.ah_attr.dlid = port.lid;
-	attr.ah_attr.is_global = !port.lid;
-	if (!error && !port.lid)
+	attr.ah_attr.is_global = !port.lid || port.flags & IBV_QPF_GRH_REQUIRED;
+	if (!error && attr.ah_attr.is_global)
 		error = ibv_query_gid(qp->context, 1, attr.ah_attr.grh.sgid_index, &attr.ah_attr.grh.dgid);
 	return error ?: ibv_modify_qp(qp, &attr, IBV_QP_STATE | mask);
 }

@@ -81,12 +81,22 @@ static void describe_setting(json_object *entry, enum setting_id id)
 		json_put_number(entry, "maximum", (long long)setting->maximum);
 }
 
+static void describe_build(json_object *reply)
+{
+	json_object *providers = json_put_array(reply, "providers");
+
+	json_put_text(reply, "rdma_core", RDMA_CORE_VERSION);
+	for (enum provider_id id = 0; id < PROVIDER_COUNT; id++)
+		if (provider_in(id, BUILT_PROVIDERS))
+			json_append_text(providers, setting_table[SETTING_PROVIDER].words[id]);
+}
+
 void serve_ops(json_object *request, json_object *reply)
 {
 	json_object *ops, *settings;
 
 	(void)request;
-	json_put_text(reply, "rdma_core", RDMA_CORE_VERSION);
+	describe_build(reply);
 	ops = json_put_array(reply, "ops");
 	for_each_op(op)
 		describe_op(json_append_object(ops), op);
@@ -97,10 +107,11 @@ void serve_ops(json_object *request, json_object *reply)
 
 void serve_known(json_object *request, json_object *reply)
 {
+	long long fixed = 0, not_built = 0;
 	json_object *entries;
 
 	(void)request;
-	json_put_text(reply, "rdma_core", RDMA_CORE_VERSION);
+	describe_build(reply);
 	json_put_number(reply, "active", runner_steer(true));
 	entries = json_put_array(reply, "known");
 	for_each_known(known) {
@@ -112,6 +123,13 @@ void serve_known(json_object *request, json_object *reply)
 		json_put_flag(entry, "active", known->active);
 		json_put_text(entry, "sanitizer", known->sanitizer);
 		json_put_flag(entry, "untested", known->untested);
+		json_put_text(entry, "state",
+			      known->active   ? "active" :
+			      known->untested ? "not built" :
+						"fixed");
+		json_put_text(entry, "lack", known->untested);
+		fixed += !known_steers(known);
+		not_built += !!known->untested;
 		json_put_text(entry, "versions", known->versions);
 		json_put_text(entry, "confirmed", known->confirmed);
 		json_put_text(entry, "cause", known->cause);
@@ -123,4 +141,6 @@ void serve_known(json_object *request, json_object *reply)
 		for (size_t i = 0; i < known->rule_count; i++)
 			json_append_text(list, known->rules[i].text);
 	}
+	json_put_number(reply, "fixed", fixed);
+	json_put_number(reply, "not_built", not_built);
 }

@@ -88,6 +88,12 @@ json_object *describe_program(void)
 	return capture_end();
 }
 
+void describe_shortfalls(json_object *reply)
+{
+	json_put_text(reply, "limited", execution.shortfalls[SHORT_OF_CALL]);
+	json_put_text(reply, "untested", execution.shortfalls[SHORT_OF_LIBRARY]);
+}
+
 void describe_outcome(json_object *reply)
 {
 	json_object *findings = json_put_array(reply, "findings"),
@@ -109,6 +115,7 @@ void describe_outcome(json_object *reply)
 	if (execution.backend->machine)
 		json_put_flag(reply, "settings_ignored",
 			      settings_shape_machine(&execution.program->settings));
+	describe_shortfalls(reply);
 	json_put_flag(reply, "checked_for_leaks", execution.checked_for_leaks);
 	json_put_text(reply, "steered", execution.steered ? execution.steered->name : NULL);
 	json_put_number(reply, "unmodelled", execution.unmodelled);

@@ -207,6 +207,7 @@ static void finish_repro(void)
 		    !(chosen && wanted_title && !strcmp(chosen->finding.title, wanted_title)))
 			chosen = &execution.verdicts[i];
 	json_put_text(pending, "title", chosen ? chosen->finding.title : NULL);
+	describe_shortfalls(pending);
 	json_put_text(pending, "language",
 		      program_python_calls(execution.program) ? "python" : "c");
 	(program_python_calls(execution.program) ? script_print : repro_print)(capture_begin(),

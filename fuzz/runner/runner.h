@@ -43,6 +43,7 @@ void mirror_machine(const json_object *machine);
 request_handler serve_ops, serve_known;
 /* outcome.c */
 void describe_outcome(json_object *reply);
+void describe_shortfalls(json_object *reply);
 json_object *describe_program(void);
 
 #endif

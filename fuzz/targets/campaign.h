@@ -33,14 +33,4 @@ struct board {
 	uint64_t spooled[MAX_SPOOLED];
 };
 
-/* FNV-1a */
-static inline uint64_t hash_bytes(const void *data, size_t size)
-{
-	uint64_t hash = 0xcbf29ce484222325ULL;
-
-	for (size_t i = 0; i < size; i++)
-		hash = (hash ^ ((const uint8_t *)data)[i]) * 0x100000001b3ULL;
-	return hash;
-}
-
 #endif

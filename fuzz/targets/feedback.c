@@ -21,7 +21,8 @@ enum aspect {
 	ASPECT_AGAIN
 };
 
-static uint8_t situations[SITUATIONS] __attribute__((section("__libfuzzer_extra_counters")));
+/* Only the engine reads these two, so without "used" the compiler would drop them. */
+static uint8_t situations[SITUATIONS] __attribute__((section("__libfuzzer_extra_counters"), used));
 /* AFL++ gives each word of this section a place in its map. */
 static uint32_t places[SITUATIONS] __attribute__((section("__sancov_guards"), used));
 
@@ -30,13 +31,18 @@ extern uint32_t afl_map_size __asm__("__afl_final_loc") __attribute__((weak));
 extern uint8_t counters[] __asm__("__start___sancov_cntrs") __attribute__((weak));
 extern uint8_t counters_end[] __asm__("__stop___sancov_cntrs") __attribute__((weak));
 
+bool engine_is_afl(void)
+{
+	return &afl_map;
+}
+
 UNCHECKED static void count(const struct step *step, enum aspect aspect, uint64_t detail)
 {
 	uint64_t number =
 		((detail << 3 | aspect) << 11 | step->call->op->number) * 0x9e3779b97f4a7c15ULL >>
 		40;
 
-	if (&afl_map)
+	if (engine_is_afl())
 		afl_map[((volatile uint32_t *)places)[number % SITUATIONS]] = 1;
 	else
 		situations[number % SITUATIONS] = 1;
@@ -107,7 +113,7 @@ void feedback_give(void)
 		if (execution.steps[index].status != STATUS_SKIPPED)
 			count_step(&execution.steps[index], history);
 	}
-	if (&afl_map)
+	if (engine_is_afl())
 		cap_hits(afl_map, afl_map_size);
 	else
 		cap_hits(counters, (uintptr_t)counters_end - (uintptr_t)counters);
@@ -115,7 +121,7 @@ void feedback_give(void)
 
 void feedback_save(struct snapshot *snapshot)
 {
-	if (&afl_map)
+	if (engine_is_afl())
 		snapshot_keep(snapshot, afl_map, afl_map_size);
 	else
 		snapshot_keep(snapshot, counters, (uintptr_t)counters_end - (uintptr_t)counters);

@@ -3,12 +3,20 @@
 
 #include <unistd.h>
 
+#include "abi/text.h"
 #include "fuzz/runner/runner.h"
 #include "library_features.h"
+#include "real/cuda.h"
+
+/* The CUDA driver maps memory where ASan would forbid it. */
+const char *own_asan_options(void)
+{
+	return USUAL_ASAN_OPTIONS ":protect_shadow_gap=0";
+}
 
 static void describe_gpus(json_object *reply, const struct choice *choice)
 {
-	bool cuda = choice->cuda_for_heap || (choice->cuda >= 0 && !access("/dev/nvidiactl", R_OK));
+	bool cuda = choice->cuda >= 0;
 	json_object *gpus = json_put_array(reply, "gpus");
 	const struct host *host = &choice->host;
 	long long drivers = (long long)cuda << GPU_OTHER;
@@ -26,13 +34,28 @@ static void describe_gpus(json_object *reply, const struct choice *choice)
 	json_put_number(json_get(reply, "mirror"), "gpu_drivers", drivers);
 }
 
+/* A GPU that was asked for must work. One that merely is there is left out if it does not. */
+static const char *try_cuda(struct choice *choice, json_object *reply)
+{
+	bool is_there = choice->cuda_for_heap || !access("/dev/nvidiactl", F_OK);
+	const char *problem = choice->cuda >= 0 && is_there ? cuda_try(choice->cuda) : NULL;
+
+	if (problem)
+		problem = text_of("NVIDIA GPU %d cannot be used: %s", choice->cuda, problem);
+	if (problem || !is_there)
+		choice->cuda = -1;
+	json_put_text(reply, "cuda_problem", problem);
+	return choice->cuda_for_heap ? problem : NULL;
+}
+
 static void serve_open(json_object *request, json_object *reply)
 {
 	static struct choice choice;
 	const struct wish wish = { json_text(request, "device"), json_text(request, "gpu"),
 				   (int)json_number(request, "port"),
-				   (int)json_number(request, "gid_index") };
-	const char *problem = host_choose(&choice, &wish);
+				   (int)json_number(request, "gid_index"),
+				   json_flag(request, "risky") };
+	const char *problem = host_choose(&choice, &wish) ?: try_cuda(&choice, reply);
 	json_object *mirror;
 
 	if (problem) {
@@ -44,6 +67,7 @@ static void serve_open(json_object *request, json_object *reply)
 	json_put_text(reply, "rdma_core", RDMA_CORE_VERSION);
 	json_put_text(reply, "device", choice.device ? choice.device->name : NULL);
 	json_put_text(reply, "driver", choice.device ? choice.device->driver : NULL);
+	json_put_text(reply, "bus_address", choice.device ? choice.device->bus_address : "");
 	json_put_number(reply, "port", choice.port);
 	json_put_number(reply, "gid_index", choice.gid_index);
 	json_put_flag(reply, "reads_kernel_log", kernel_log_read());

@@ -2,13 +2,15 @@
 #include "fuzz/targets/target.h"
 
 #include <limits.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
+#include "fuzz/executor.h"
 #include "fuzz/known/known.h"
-#include "fuzz/report.h"
 #include "fuzz/targets/campaign.h"
 #include "fuzz/warm.h"
 #include "mock/mock.h"
@@ -58,7 +60,7 @@ static void spool_finding(const struct verdict *verdict)
 	must_restart |= execution.spoilt;
 }
 
-static bool is_reported(const struct known *known)
+static bool is_reported(struct known *known)
 {
 	return is_spooled(hash_bytes(known->name, strlen(known->name)));
 }
@@ -94,19 +96,6 @@ static bool is_barred(void)
 	return false;
 }
 
-/* ClusterFuzz groups crashes by this line and the two frames above ours. */
-static void assert_and_abort(const struct verdict *verdict)
-{
-	if (verdict->finding.severity == SEVERITY_NOTE)
-		return;
-	report_print(stderr, verdict);
-	/* ASan goes on to print its own report. */
-	if (execution.dying)
-		return;
-	fprintf(stderr, "ASSERTION FAILED: %s\n", verdict->finding.title);
-	abort();
-}
-
 static void choose_provider(const char *name)
 {
 	target_provider = provider_named(name);
@@ -116,6 +105,11 @@ static void choose_provider(const char *name)
 	}
 }
 
+static void die_with_parent(void)
+{
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
 static void join_campaign(const char *descriptor)
 {
 	void *shared = mmap(NULL, sizeof(*board), PROT_READ | PROT_WRITE, MAP_SHARED,
@@ -123,6 +117,9 @@ static void join_campaign(const char *descriptor)
 
 	if (shared != MAP_FAILED)
 		board = shared;
+	/* AFL++'s fork server has a session of its own, and its child waits stopped. */
+	die_with_parent();
+	pthread_atfork(NULL, NULL, die_with_parent);
 }
 
 static void count_run(void)
@@ -150,7 +147,7 @@ int LLVMFuzzerInitialize(int *count, char ***arguments)
 		join_campaign(descriptor);
 	execution.backend = &mock_backend;
 	execution.program = &program;
-	execution.on_finding = spool ? spool_finding : assert_and_abort;
+	execution.on_finding = spool ? spool_finding : alone_take_finding;
 	execution.on_death = spool ? bar_and_exit : NULL;
 	reports_known = getenv(CAMPAIGN_NO_KNOWN);
 	execution.steer = true;
@@ -160,7 +157,7 @@ int LLVMFuzzerInitialize(int *count, char ***arguments)
 		fprintf(stderr, "verbsfuzz: steering past %u known findings; %s=1 turns that off\n",
 			known_activate(), CAMPAIGN_NO_KNOWN);
 	/* AFL++ never calls our mutator. */
-	seam.on_fault_point = LLVMFuzzerMutate ? leads_note_point : NULL;
+	seam.on_fault_point = engine_is_afl() ? NULL : leads_note_point;
 	execution.warm = !getenv(CAMPAIGN_COLD);
 	return 0;
 }
@@ -188,6 +185,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (reports_known)
 		steer_past_reported();
 	execute();
+	alone_end_run();
 	feedback_give();
 	count_run();
 	leads_collect();

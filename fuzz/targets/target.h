@@ -11,7 +11,15 @@ extern const unsigned int target_areas;
 /* The only provider whose programs it runs, or -1. */
 extern int target_provider;
 
-/* feedback.c: after each run. */
+struct verdict;
+
+/* alone.c: the execution's on_finding(), and after each run. */
+void alone_take_finding(const struct verdict *verdict);
+void alone_end_run(void);
+
+/* feedback.c */
+bool engine_is_afl(void);
+/* After each run. */
 void feedback_give(void);
 /* So that a warm start shows the engine what a cold one does. */
 void feedback_save(struct snapshot *snapshot);

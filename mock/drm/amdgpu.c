@@ -34,6 +34,8 @@ static int create(struct drm_file *file, void *argument)
 	gem_lookup(file, handle)->cannot_map = wish.domain_flags & AMDGPU_GEM_CREATE_NO_CPU_ACCESS;
 	gem_lookup(file, handle)->cannot_export =
 		wish.domain_flags & AMDGPU_GEM_CREATE_VM_ALWAYS_VALID;
+	/* amdgpu_dma_buf_pin() and amdgpu_dma_buf_map() */
+	gem_lookup(file, handle)->cannot_pin = !(wish.domains & ~AMDGPU_GEM_DOMAIN_CPU);
 	memset(create, 0, sizeof(*create));
 	create->out.handle = handle;
 	return 0;
@@ -110,6 +112,6 @@ const struct drm_driver drm_amdgpu = {
 	.description = "AMD GPU",
 	.vendor = 0x1002,
 	.device = 0x73bf,
-	.pitch_alignment = 256,
+	.width_alignments = { [1] = 256, 128, 64, 64 }, /* amdgpu_gem_align_pitch() */
 	.ioctls = ioctls,
 };

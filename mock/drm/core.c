@@ -54,14 +54,13 @@ static int get_capability(struct drm_file *file, void *argument)
 	return 0;
 }
 
-/* The first to open a card is its master, and the only one that is authenticated. */
 static int get_client(struct drm_file *file, void *argument)
 {
 	struct drm_client *client = argument;
 
 	if (client->idx)
 		return -EINVAL;
-	client->auth = file->is_master;
+	client->auth = file->authenticated;
 	return 0;
 }
 
@@ -116,6 +115,8 @@ struct file *drm_open_minor(unsigned int minor)
 	file->gpu = minor % FIRST_RENDER_MINOR;
 	file->is_card = minor < FIRST_RENDER_MINOR;
 	file->is_master = file->is_card && !has_master[file->gpu];
+	/* The first to open a card is its master. drm_file_alloc() trusts CAP_SYS_ADMIN too. */
+	file->authenticated = file->is_master || configured(SETTING_PRIVILEGED);
 	has_master[file->gpu] |= file->is_master;
 	return file_init(&file->file, &operations);
 }

@@ -32,7 +32,8 @@ struct drm_driver {
 	int major, minor;
 	const char *description;
 	uint16_t vendor, device; /* 0 for one that is not on PCI */
-	unsigned int pitch_alignment;
+	/* Of a dumb buffer's rows: in bytes, or if that is 0 in pixels, by the bytes in one. */
+	unsigned int pitch_alignment, width_alignments[5];
 	const struct drm_ioctl *ioctls; /* its own */
 };
 
@@ -44,7 +45,7 @@ struct gem {
 	struct dmabuf *dmabuf; /* held for as long as it has a handle */
 	uint32_t name;
 	uint64_t map_offset;
-	bool imported, cannot_map, cannot_export;
+	bool imported, cannot_map, cannot_export, cannot_pin;
 	struct gem *next;
 };
 
@@ -56,7 +57,7 @@ struct gem_handle {
 struct drm_file {
 	struct file file;
 	unsigned int gpu;
-	bool is_card, is_master;
+	bool is_card, is_master, authenticated;
 	struct gem_handle *handles;
 	size_t capacity;
 	unsigned int shares;

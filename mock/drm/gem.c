@@ -38,7 +38,7 @@ struct gem *gem_lookup(const struct drm_file *file, uint32_t handle)
 
 int gem_create(struct drm_file *file, uint64_t size, uint32_t *handle)
 {
-	struct buffer *buffer = size ? buffer_new(size) : NULL;
+	struct buffer *buffer = size ? buffer_new_untouched(size) : NULL;
 
 	if (size && !buffer)
 		return -ENOMEM;
@@ -92,7 +92,7 @@ static int give_name(struct drm_file *file, void *argument)
 	struct gem *gem = gem_lookup(file, flink->handle);
 	uint32_t name = 1;
 
-	if (!file->is_master)
+	if (!file->authenticated)
 		return -EACCES;
 	if (!gem)
 		return -ENOENT;
@@ -108,7 +108,7 @@ static int open_name(struct drm_file *file, void *argument)
 	struct drm_gem_open *open = argument;
 	struct gem *gem = named(file->gpu, open->name);
 
-	if (!file->is_master)
+	if (!file->authenticated)
 		return -EACCES;
 	if (!gem)
 		return -ENOENT;
@@ -156,7 +156,8 @@ static int export_handle(struct drm_file *file, void *argument)
 		gem->dmabuf = dmabuf_export(gem->buffer);
 		gem->dmabuf->exporter = gem;
 		gem->dmabuf->read_only = !(prime->flags & DRM_RDWR);
-		gem->dmabuf->cannot_map = gem->cannot_map;
+		gem->dmabuf->map_refusal = gem->cannot_map ? -EINVAL : 0;
+		gem->dmabuf->pin_refusal = gem->cannot_pin ? -EINVAL : 0;
 	}
 	note_shared(file, prime->handle);
 	fd = file_install(file_get(&gem->dmabuf->file));
@@ -179,7 +180,7 @@ static int import_descriptor(struct drm_file *file, void *argument)
 	prime->handle = first_shared(file, dmabuf);
 	if (prime->handle)
 		return 0;
-	if (dmabuf->cannot_pin)
+	if (dmabuf->revoked)
 		return unmodelled(-EOPNOTSUPP, "a GPU importing a NIC's device memory");
 	gem = dmabuf->exporter;
 	if (!gem || gem->gpu != file->gpu) {
@@ -193,6 +194,15 @@ static int import_descriptor(struct drm_file *file, void *argument)
 	return 0;
 }
 
+static uint64_t pitch_of(const struct drm_driver *driver, uint64_t width, uint64_t pixel_bytes)
+{
+	if (driver->pitch_alignment)
+		return align_up(width * pixel_bytes, driver->pitch_alignment);
+	if (pixel_bytes < ARRAY_SIZE(driver->width_alignments))
+		width = align_up(width, driver->width_alignments[pixel_bytes]);
+	return width * pixel_bytes;
+}
+
 /* drm_mode_create_dumb() */
 static int create_dumb(struct drm_file *file, void *argument)
 {
@@ -202,7 +212,7 @@ static int create_dumb(struct drm_file *file, void *argument)
 	if (!row || !dumb->height || dumb->bpp > UINT32_MAX - 8 || row > UINT32_MAX ||
 	    row * dumb->height > UINT32_MAX - PAGE_BYTES + 1)
 		return -EINVAL;
-	dumb->pitch = align_up(row, gpus[file->gpu]->pitch_alignment);
+	dumb->pitch = pitch_of(gpus[file->gpu], dumb->width, (dumb->bpp + 7) / 8);
 	dumb->size = align_up((uint64_t)dumb->pitch * dumb->height, PAGE_BYTES);
 	return dumb->size ? gem_create(file, dumb->size, &dumb->handle) : -EINVAL;
 }
@@ -249,6 +259,10 @@ int gem_map(struct file *base, struct map_request *request)
 			return 0;
 		}
 	}
+	for (const struct gem *gem = objects; gem; gem = gem->next)
+		if (gem->gpu == file->gpu && gem->handles && gem->map_offset &&
+		    gem->map_offset == request->offset)
+			return -EACCES;
 	return -EINVAL;
 }
 

@@ -54,6 +54,9 @@ struct provider {
 	/* Takes away the verbs that this device, in this kernel, lacks. */
 	bool (*has_verb)(enum verb verb);
 
+	/* What is left of an object whose change or destruction the firmware has failed. */
+	void (*after_failure)(struct uobject *object, enum verb verb);
+
 	verb_handler *query_context;
 	/* Each sets the MR's first pin. Without the first, the core's plain_reg_user_mr() does. */
 	int (*reg_user_mr)(struct mr *mr, const struct registration *registration);
@@ -93,6 +96,12 @@ static inline bool generation_is(enum generation generation)
 static inline bool has_ethernet(void)
 {
 	return provider_hardware().link == LINK_ROCE || provider_hardware().link == LINK_IWARP;
+}
+
+static inline bool port_needs_grh(void)
+{
+	return provider_hardware().link == LINK_ROCE ||
+	       (provider_hardware().link == LINK_INFINIBAND && configured(SETTING_GRH_REQUIRED));
 }
 
 /* Answers with the driver's own struct. Returns 0. */

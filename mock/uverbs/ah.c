@@ -15,7 +15,7 @@ int create_ah(struct uverbs_file *file, struct uverbs_request *request)
 		return unmodelled(-EOPNOTSUPP, "an address handle on this provider");
 	/* rdma_check_ah_attr() */
 	if (request_get(request, FIELD_PORT) != 1 ||
-	    (provider_hardware().link == LINK_ROCE && !request_get(request, FIELD_FLAGS)))
+	    (port_needs_grh() && !request_get(request, FIELD_FLAGS)))
 		return -EINVAL;
 	ah = UOBJECT_NEW(file, OBJECT_AH, struct uobject);
 	uobject_use(ah, USES_PD, pd);

@@ -152,7 +152,7 @@ int query_port(struct uverbs_file *file, struct uverbs_request *request)
 		return -EINVAL;
 	if (has_ethernet())
 		reply.link_layer = LINK_LAYER_ETHERNET;
-	if (provider_hardware().link == LINK_ROCE)
+	if (port_needs_grh())
 		reply.flags = IB_UVERBS_QPF_GRH_REQUIRED;
 	if (machine.provider->query_port)
 		machine.provider->query_port(&reply);

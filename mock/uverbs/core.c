@@ -83,6 +83,18 @@ bool uverbs_implements(int fd, const struct uverbs_request *request)
 	return !refusal(request) && !request->incomplete;
 }
 
+void uverbs_spoil(int fd, const struct uverbs_request *request)
+{
+	enum verb verb = request->command->verb;
+	struct uobject *object;
+
+	if (machine.provider->after_failure && (verb == VERB_DESTROY || verb == VERB_REREG_MR) &&
+	    !uobject_find(uverbs_file_of(file_lookup(fd)), request, FIELD_HANDLE,
+			  verb == VERB_DESTROY ? request->command->type : OBJECT_MR, &object) &&
+	    !object->dead)
+		machine.provider->after_failure(object, verb);
+}
+
 static int dispatch(struct uverbs_file *file, struct uverbs_request *request)
 {
 	int error = refusal(request);
@@ -139,7 +151,7 @@ static int handle_mmap(struct file *base, struct map_request *request)
 	request->buffer = entry->buffer;
 	request->special = entry->special;
 	if (entry->once)
-		entry->offset = UINT64_MAX;
+		entry->offset = NO_OFFSET;
 	return 0;
 }
 

@@ -19,8 +19,9 @@ int export_dmabuf(struct uverbs_file *file, struct uverbs_request *request)
 	if (!entry)
 		return -EINVAL;
 	dmabuf = dmabuf_export(entry->buffer);
-	dmabuf->cannot_map = true;
-	dmabuf->cannot_pin = true;
+	dmabuf->read_only = true;
+	dmabuf->map_refusal = -EINVAL;
+	dmabuf->pin_refusal = -EOPNOTSUPP;
 	dmabuf->revoked = &entry->removed;
 	fd = file_install(&dmabuf->file);
 	if (fd < 0)

@@ -10,11 +10,14 @@ struct map_entry *map_entry_add(struct uverbs_file *file, uint64_t offset, struc
 	entry = POOL_NEW(struct map_entry);
 	entry->offset = offset;
 	entry->buffer = buffer;
-	entry->next = file->entries;
 	entry->link = &file->entries;
+	while (*entry->link &&
+	       ((*entry->link)->offset < offset || (*entry->link)->offset == NO_OFFSET))
+		entry->link = &(*entry->link)->next;
+	entry->next = *entry->link;
 	if (entry->next)
 		entry->next->link = &entry->next;
-	file->entries = entry;
+	*entry->link = entry;
 	return entry;
 }
 
@@ -40,17 +43,11 @@ void map_entry_remove(struct map_entry *entry)
 
 static uint64_t lowest_free(const struct uverbs_file *file, uint64_t size)
 {
-	const struct map_entry *entry = file->entries;
 	uint64_t offset = 0;
 
-	while (entry) {
-		if (entry->offset < offset + size && offset < entry->offset + entry->buffer->size) {
-			offset = entry->offset + entry->buffer->size;
-			entry = file->entries;
-		} else {
-			entry = entry->next;
-		}
-	}
+	for (const struct map_entry *entry = file->entries; entry; entry = entry->next)
+		if (entry->offset != NO_OFFSET && entry->offset < offset + size)
+			offset = MAX(offset, entry->offset + entry->buffer->size);
 	return offset;
 }
 

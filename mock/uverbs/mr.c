@@ -133,7 +133,7 @@ int reg_mr(struct uverbs_file *file, struct uverbs_request *request)
 	if (error)
 		return error;
 	set_reach(mr, &registration);
-	key_assign(&mr->holder);
+	key_assign(&mr->holder, mr->pool);
 	put_keys(request, mr);
 	return 0;
 }

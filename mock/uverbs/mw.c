@@ -34,7 +34,7 @@ int alloc_mw(struct uverbs_file *file, struct uverbs_request *request)
 	error = uobject_commit(&mw->holder.object, request, 0);
 	if (error)
 		return error;
-	key_assign(&mw->holder);
+	key_assign(&mw->holder, 0);
 	request_put(request, FIELD_OUT_RKEY, mw->holder.key);
 	return 0;
 }

@@ -46,8 +46,10 @@ int uobject_commit(struct uobject *object, struct uverbs_request *request, int e
 {
 	struct uverbs_file *file = object->file;
 
-	if (!error && (file->starved || object_count >= configured(SETTING_MAX_OBJECTS)))
+	if (!error && file->starved)
 		error = -ENOMEM;
+	if (!error && object_count >= configured(SETTING_MAX_OBJECTS))
+		error = past_limit(SETTING_MAX_OBJECTS, -ENOMEM);
 	file->starved = false;
 	if (error) {
 		release(object);

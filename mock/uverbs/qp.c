@@ -33,8 +33,9 @@ static int check_type(unsigned int type)
 	case IB_UVERBS_QPT_RC:
 	case IB_UVERBS_QPT_UC:
 	case IB_UVERBS_QPT_UD:
-	case IB_UVERBS_QPT_RAW_PACKET:
 		return 0;
+	case IB_UVERBS_QPT_RAW_PACKET:
+		return configured(SETTING_PRIVILEGED) ? 0 : -EPERM;
 	case IB_UVERBS_QPT_DRIVER:
 	case IB_UVERBS_QPT_XRC_INI:
 	case IB_UVERBS_QPT_XRC_TGT:

@@ -84,6 +84,15 @@ static void keep_attributes(struct qp *qp, const struct uverbs_request *request)
 #undef KEEP
 }
 
+/* rdma_check_ah_attr() */
+static bool lacks_grh(const struct uverbs_request *request)
+{
+	struct ib_uverbs_modify_qp wish;
+
+	request_read(request, FIELD_BODY, &wish, sizeof(wish));
+	return port_needs_grh() && !wish.dest.is_global;
+}
+
 int modify_qp(struct uverbs_file *file, struct uverbs_request *request)
 {
 	uint64_t mask = request_get(request, FIELD_FLAGS), state;
@@ -93,6 +102,8 @@ int modify_qp(struct uverbs_file *file, struct uverbs_request *request)
 	if (error)
 		return error;
 	if (mask & MASK_PORT && request_get(request, FIELD_PORT) != 1)
+		return -EINVAL;
+	if (mask & MASK_PATH && lacks_grh(request))
 		return -EINVAL;
 	state = mask & MASK_STATE ? request_get(request, FIELD_STATE) : qp->state;
 	error = check_transition(qp, state, mask);

@@ -22,6 +22,8 @@
 #define UVERBS_MINOR 192
 #define NODE_GUID 0x020000fffe000001
 
+#define NO_OFFSET UINT64_MAX /* of an entry that cannot be mapped by its offset */
+
 /* Lets a buffer be mapped at an offset of the file: struct rdma_user_mmap_entry. */
 struct map_entry {
 	uint64_t offset;
@@ -37,7 +39,7 @@ struct uverbs_file {
 	bool has_context;
 	struct uobject **handles;
 	size_t capacity, lowest_free;
-	struct map_entry *entries;
+	struct map_entry *entries; /* in order of offset, but for those with none */
 	bool starved; /* there was no memory for an entry, so the request that is under way fails */
 	void *driver;
 	struct uverbs_file *next;
@@ -76,7 +78,11 @@ struct key_holder {
 	uint32_t key;
 	uint64_t iova, length;
 	unsigned int access;
+	unsigned int pool; /* from 1, for a key that the driver keeps to give out again */
+	bool revoked;	   /* it reaches nothing any more */
 };
+
+#define KEY_POOLS 256
 
 enum {
 	USES_PD,
@@ -88,6 +94,7 @@ enum {
 struct mr {
 	struct key_holder holder; /* uses its PD, its device memory and its DMA handle */
 	bool data_direct;
+	unsigned int pool;    /* that its first key is to come from */
 	unsigned int windows; /* bound to it, on a device that counts them */
 };
 
@@ -152,6 +159,7 @@ typedef int verb_handler(struct uverbs_file *file, struct uverbs_request *reques
 /* core.c */
 struct file *uverbs_open(void);
 bool uverbs_implements(int fd, const struct uverbs_request *request);
+void uverbs_spoil(int fd, const struct uverbs_request *request);
 int uverbs_remove_device(void);
 
 /* objects.c */
@@ -192,7 +200,8 @@ int uobject_pin_queues(struct uobject *object, const struct uverbs_request *requ
 unsigned int node_type(void);
 
 /* keys.c: a key is an index and a byte that changes. */
-void key_assign(struct key_holder *holder);
+/* A new key, from @pool if that is not 0 and has one, in place of any that it has. */
+void key_assign(struct key_holder *holder, unsigned int pool);
 void key_release(struct key_holder *holder);
 /* Whatever has the key's index, even if its byte differs. */
 struct key_holder *key_find(uint32_t key);

@@ -171,6 +171,15 @@ WRAP(void *, nl_socket_alloc, void)
 	return allocate && !seam.devices_hidden ? allocate() : NULL;
 }
 
+int wrapped_open(const char *, int, ...) __asm__("__wrap_open");
+
+/* What _FORTIFY_SOURCE makes of an open() whose flags are not constant. */
+WRAP(int, __open_2, const char *path, int flags)
+{
+	return wrapped_open(path, flags);
+}
+ALIAS(__open64_2, __open_2);
+
 int wrapped_vasprintf(char **, const char *, va_list) __asm__("__wrap_vasprintf");
 
 WRAP(int, __vasprintf_chk, char **result, int level, const char *format, va_list arguments)

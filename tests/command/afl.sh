@@ -1,10 +1,9 @@
 #!/bin/bash
 # AFL++ finds, stores and resumes as libFuzzer does, and its files replay as they are.
+# Slow: it makes a build.
 # shellcheck source=tests/support.sh
 . "$(dirname "$0")/../support.sh"
 
-need_default_tree
-need_time
 build_fewer_providers
 exits 0 "$root/scripts/build" --variant afl target-all
 exits 1 verbsfuzz fuzz --engine afl --no-known --time 20 --jobs 2 --seed 1 --out out --json
@@ -17,3 +16,4 @@ kill -INT $!
 exits 0 wait $!
 set +m
 ! pgrep -f "$scratch/out" || fail "a job is left"
+! pgrep -f "^$build/afl/targets/" || fail "a target is left"

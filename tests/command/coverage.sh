@@ -1,10 +1,9 @@
 #!/bin/bash
 # `coverage` tells what ran from what did not, and a sweep adds the error paths.
+# Slow: it makes a build.
 # shellcheck source=tests/support.sh
 . "$(dirname "$0")/../support.sh"
 
-need_default_tree
-need_time
 printf '%s\n' 'ctx = ibv_open_device()' 'ibv_alloc_pd(ctx)' >pd.vf
 function='def function(name): .libraries[].functions[] | select(.name == name);'
 exits 0 verbsfuzz coverage --json pd.vf

@@ -3,7 +3,6 @@
 # shellcheck source=tests/support.sh
 . "$(dirname "$0")/../support.sh"
 
-need_default_tree
 
 has_findings() {
 	(($(find out/findings -name finding.json 2>/dev/null | wc -l) >= $1))

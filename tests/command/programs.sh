@@ -3,7 +3,6 @@
 # shellcheck source=tests/support.sh
 . "$(dirname "$0")/../support.sh"
 
-need_default_tree
 exits 0 verbsfuzz run --json "$root/corpus" "$root/tests/programs" "$root/bench/program.vf"
 json '.programs > 40 and .skipped_calls == 0'
 json 'all(.results[]; .checked_for_leaks and .unmodelled == 0 and .idle_faults == [])'

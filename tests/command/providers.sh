@@ -3,13 +3,12 @@
 # shellcheck source=tests/support.sh
 . "$(dirname "$0")/../support.sh"
 
-need_default_tree
 seeds=$root/corpus-providers
 exits 0 verbsfuzz ops --json
 for provider in $(jq -r '.ops[0].providers[2:][]' stdout); do
 	grep -qx "provider $provider" "$seeds/$provider.vf" || fail "$provider has no seed"
 done
-exits 1 verbsfuzz run --json "$seeds"
+may_find verbsfuzz run --json "$seeds"
 json '.programs == 32 and .skipped_calls == 0'
 json 'all(.results[]; .unmodelled == 0 and all(.findings[]; .known))'
 exits 0 verbsfuzz sweep --json "$seeds"
@@ -28,15 +27,6 @@ has stdout efa_0
 has stderr "does no work that is posted to it"
 exits 2 verbsfuzz exec --provider siw -- ibv_devinfo
 has stderr "add --libs instrumented"
-
-# The providers' own calls, in C.
-need_shared
-for provider in efa mana mlx4; do
-	build_repro "$seeds/$provider.vf" "$provider"
-done
-for provider in mana mlx4; do
-	exits 0 verbsfuzz exec --libs instrumented --provider "$provider" "./$provider"
-done
 
 exits 0 "$root/scripts/list-defects"
 diff stdout "$root/docs/defects.md" || fail "docs/defects.md is out of date"

@@ -1,9 +1,9 @@
 #!/bin/bash
 # Reproducers in C, over the preloaded mock. Those that the guest can run are in real/repro.sh.
+# Slow: it makes a build.
 # shellcheck source=tests/support.sh
 . "$(dirname "$0")/../support.sh"
 
-need_default_tree
 need_shared
 
 # run_repro NAME: as its first comment says.
@@ -14,7 +14,8 @@ run_repro() {
 	bash -c "$command" >"$1.out" 2>&1 </dev/null
 }
 
-for folder in $(grep -L '^confirmed:.*vm' "$root"/reproducers/*/finding.txt | xargs dirname | grep -v /pyverbs-); do
+for folder in $(printf '%s\n' "$root"/reproducers/* | grep -vxFf <(confirmed_on rxe) | grep -v /pyverbs-); do
+	fires "$folder" || continue
 	name=${folder##*/} status=0
 	build_repro "$folder" "$name"
 	run_repro "$name" || status=$?
@@ -37,7 +38,7 @@ done
 {
 	echo '# */ #error "a comment got in"'
 	cat "$root/corpus/mr/retry.vf"
-	echo 'int = ibv_create_cq_ex(ctx, extra_mask=4) -> fails'
+	echo 'int = ibv_create_cq(ctx) -> fails'
 } | sed 's/mlx5/rxe/; s/ fail [^ ]* -> EIO//' | grep -v 'dereg.*ok' >'*-x.vf'
 build_repro '*-x.vf' text
 verbsfuzz show --binary '*-x.vf' >crash-1
@@ -46,3 +47,14 @@ has text.c ibv_reg_mr
 ! grep -q ibv_reg_mr crash.c || fail "the binary input was not shrunk"
 exits 2 verbsfuzz repro "$root/corpus/mr"
 has stderr "takes one program"
+
+# The providers' own calls
+for provider in efa mana mlx4; do
+	build_repro "$root/corpus-providers/$provider.vf" "$provider"
+done
+for provider in mana mlx4; do
+	exits 0 verbsfuzz exec --libs instrumented --provider "$provider" "./$provider"
+done
+
+build_application application "$root/tests/exec/application.c"
+exits 0 verbsfuzz exec --libs instrumented ./application write

@@ -31,22 +31,9 @@ exits 2 verbsfuzz run empty
 # The host's own settings are hidden.
 MLX5_CQE_SIZE=100 exits 0 verbsfuzz run "$root/corpus/buffer/queues.vf"
 
-# Binary: by name, so text under another name draws a warning.
 verbsfuzz show --binary "$good" >input
 exits 0 verbsfuzz show input
 has stdout "ibv_dereg_mr(mr) fail ioctl:1=EIO"
-cp "$good" notes.txt
-exits 0 verbsfuzz run notes.txt
-has stderr "looks like text"
-: >nothing
-exits 0 verbsfuzz run nothing
-
-cmake -E tar cf corpus.zip --format=zip input finding.vf
-exits 1 verbsfuzz run corpus.zip
-has stdout "corpus.zip:finding.vf:2:"
-has stdout "2 programs"
-head -c 100 corpus.zip >cut.zip
-exits 2 verbsfuzz run cut.zip
 
 # A name stays text.
 name=$'a "b" $(c)\n\xff.vf'

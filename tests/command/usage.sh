@@ -18,6 +18,7 @@ has stderr "did you mean 'mr'?"
 exits 2 verbsfuzz run
 [[ ! -e verbsfuzz-out ]] || fail "bad usage made an output folder"
 
+exits 2 verbsfuzz run --risky "$root/corpus"
 exits 0 verbsfuzz ops ibv_reg_mr
 has stdout "REMOTE_READ"
 exits 2 verbsfuzz ops ibv_regmr

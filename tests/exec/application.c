@@ -1,4 +1,5 @@
 /* An ordinary RDMA program. Its argument says what it does right, or wrong. */
+#include <errno.h>
 #include <fcntl.h>
 #include <infiniband/verbs.h>
 #include <linux/dma-heap.h>
@@ -77,6 +78,8 @@ static void use_gpu(void)
 	if (is("leak-handle"))
 		return;
 	drmCloseBufferHandle(gpu, buffer.handle);
+	if (is("close-handle-twice"))
+		need(drmCloseBufferHandle(gpu, buffer.handle) && errno == EINVAL, "a bad handle");
 	close(gpu);
 }
 
@@ -175,5 +178,7 @@ int main(int count, char **arguments)
 	if (!is("leak-pd"))
 		ibv_close_device(context);
 	ibv_free_device_list(devices);
+	if (is("bare-exit"))
+		_exit(0);
 	return is("exit-7") ? 7 : 0;
 }

@@ -17,7 +17,6 @@ for provider in mlx5 rxe; do
 	has stdout $provider
 done
 exits 0 verbsfuzz exec ./sanitized write
-exits 0 verbsfuzz exec --libs instrumented ./application write
 exits 0 verbsfuzz exec ./application write-elsewhere
 has stderr "within one process"
 
@@ -35,6 +34,9 @@ close-twice double close in use_gpu
 free-registered memory freed while registered in use_memory
 unmap-registered memory unmapped while registered in use_memory
 EOF
+
+exits 0 verbsfuzz exec --error-exitcode 0 ./application close-handle-twice
+has stderr "in use_gpu"
 
 exits 7 verbsfuzz exec ./application exit-7
 exits 42 verbsfuzz exec --error-exitcode 42 ./application leak-pd

@@ -1,12 +1,14 @@
 /*
  * A stand-in for libcuda.so.1. It refuses calls that come out of order or off page boundaries, as
- * the driver does, and exports a memfd. Allocating on GPU 1 never returns; GPU 2 cannot export.
+ * the driver does, and exports a memfd. On GPU 1 an export of more than a page never returns, and
+ * on GPU 4 it fails. GPU 2 cannot export, and GPU 3 has no memory.
  */
 #include <stdint.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #define REFUSED 1
+#define OUT_OF_MEMORY 2
 
 static int stage, gpu;
 static size_t allocated;
@@ -14,6 +16,12 @@ static size_t allocated;
 static int at_stage(int expected)
 {
 	return stage++ == expected ? 0 : REFUSED;
+}
+
+int cuGetErrorName(int code, const char **name)
+{
+	*name = code == OUT_OF_MEMORY ? "CUDA_ERROR_OUT_OF_MEMORY" : "CUDA_ERROR_INVALID_VALUE";
+	return 0;
 }
 
 int cuInit(unsigned int flags)
@@ -46,8 +54,8 @@ int cuCtxSetCurrent(void *context)
 
 int cuMemAlloc_v2(uint64_t *address, size_t size)
 {
-	if (gpu == 1)
-		pause();
+	if (gpu == 3)
+		return OUT_OF_MEMORY;
 	*address = 1ULL << 40;
 	allocated = size;
 	return stage == 4 && size ? 0 : REFUSED;
@@ -57,6 +65,10 @@ int cuMemGetHandleForAddressRange(int *fd, uint64_t address, size_t size, int ty
 {
 	if (address != 1ULL << 40 || size % 4096 || size > allocated || type != 1 || flags)
 		return REFUSED;
+	if (gpu == 1 && size > 4096)
+		pause();
+	if (gpu == 4 && size > 4096)
+		return OUT_OF_MEMORY;
 	*fd = memfd_create("gpu", 0);
 	return ftruncate(*fd, (off_t)size) ? REFUSED : 0;
 }

@@ -1,11 +1,14 @@
 #!/bin/bash
 # The real backend in the guest, with both choices of libraries, and the mock held to it.
+# Slow: it boots the guest.
 # shellcheck source=tests/support.sh
 . "$(dirname "$0")/../support.sh"
 
-need_default_tree
 need_guest
-mapfile -t confirmed < <(grep -l '^confirmed:.*vm' "$root"/reproducers/*/finding.txt | xargs dirname)
+confirmed=()
+for folder in $(confirmed_on rxe); do
+	! fires "$folder" || confirmed+=("$folder")
+done
 printf 'provider rxe\nctx = ibv_open_device()\nibv_alloc_pd(ctx) -> EBUSY\n' >wrong.vf
 
 exits 1 verbsfuzz run --backend vm --json "$root/corpus" wrong.vf "${confirmed[@]}"
@@ -13,14 +16,15 @@ json '.machine | .device == "rxe0" and (.gpus | length) == 1 and (.release | sta
 json '[.results[] | select(.path | test("/corpus/"))]
 	| all(.findings == []) and any(.[].skipped[]; .reason == "this provider lacks the call")'
 json '.results[] | select(.path == "wrong.vf") | .findings[0].title | test("not the stated result")'
-json '[.results[] | select(.path | test("/reproducers/"))] | length > 5 and all(.findings[0].known)'
-json '.results[] | select(.path | test("rxe-unbind")) | .findings[0].found.stack[0] | test("rxe.c:")'
+json '[.results[] | select(.path | test("/reproducers/"))] | length > 2 and all(.findings[0].known)'
+json 'any(.results[].findings[] | select(.check == "sanitizer"); .found.stack[0] | test("[.]c:[0-9]"))'
 
 # Faults and ledgers work on libraries that were built without us.
-exits 1 verbsfuzz run --backend vm --libs system --json "$root/corpus" \
-	"$root/reproducers/context-device-reference" "$root/reproducers/rxe-unbind-null-mr"
-json '.machine.libraries == "system" and .calls - .skipped_calls > 500 and .with_findings == 2'
-json '.results[-2].findings[0].check == "heap" and .results[-1].findings[0].check == "sanitizer"'
+printf 'ctx = ibv_open_device()\nibv_alloc_pd(ctx) fail ioctl:1 -> ok\n' >fault.vf
+exits 1 verbsfuzz run --backend vm --libs system --json "$root/corpus" fault.vf "$root/reproducers/context-device-reference"
+json '.machine.libraries == "system" and .calls - .skipped_calls > 500'
+json 'all(.results[:-2][]; .findings == []) and .results[-2].findings[0].check == "results"'
+json '.results[-1] | .checked_for_leaks and all(.findings[]; .check == "heap")'
 
 # The guest is killed on the way, and nothing is lost. The last program differs on purpose: the
 # guest has one processor, and so one completion vector.

@@ -23,8 +23,14 @@ exits 0 "${real[@]}" --gpu cuda --max-memory 8 programs
 json '.results[0].skipped == [] and [.results[1].skipped[].line] == [1, 3]
 	and (.results[1].skipped[1].reason | test("cap"))'
 [[ ! -e verbsfuzz-replay ]] || fail "a clean replay left its journal"
-exits 0 "${real[@]}" --gpu cuda:2 programs/a.vf
-json '.skipped_calls == 3'
+
+# CUDA that fails is named, with its call and its code, and is never the library's fault.
+exits 3 "${real[@]}" --gpu cuda:2 programs/a.vf
+has stderr "exports no dma-buf"
+exits 3 "${real[@]}" --gpu cuda:3 programs/a.vf
+has stderr "cuMemAlloc_v2() gave CUDA_ERROR_OUT_OF_MEMORY (2)"
+exits 0 "${real[@]}" --gpu cuda:4 programs
+json '.results[0].skipped[0].reason | test("cuMemGetHandleForAddressRange.*OUT_OF_MEMORY")'
 exits 1 "${real[@]}" --timeout 1 --gpu cuda:1 programs
 json '[.results[].findings[].title] == ["hang: no return in cuda_alloc"] and .programs == 2'
 

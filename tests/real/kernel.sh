@@ -1,6 +1,7 @@
 #!/bin/bash
 # A kernel's reports become findings. QEMU is a script here, so no real bug is needed: it gives
 # each program the next of some made-up logs.
+# Slow: it prepares the guest.
 # shellcheck source=tests/support.sh
 . "$(dirname "$0")/../support.sh"
 

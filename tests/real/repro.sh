@@ -1,13 +1,14 @@
 #!/bin/bash
 # The reproducers in C of the findings that the guest has the devices for, on its kernel.
+# Slow: it boots the guest.
 # shellcheck source=tests/support.sh
 . "$(dirname "$0")/../support.sh"
 
-need_default_tree
 need_guest
 need_shared
 names=()
-for folder in $(grep -l '^confirmed:.*vm' "$root"/reproducers/*/finding.txt | xargs dirname); do
+for folder in $(confirmed_on rxe); do
+	fires "$folder" || continue
 	names+=("${folder##*/}")
 	build_repro "$folder" "${names[-1]}"
 done

@@ -1,6 +1,7 @@
 /* What the fake kernel does that no program's results show. */
 #include <infiniband/verbs.h>
 
+#include "fuzz/ops/mr.h"
 #include "tests/unit/support.h"
 
 static uint32_t handles[3];
@@ -48,11 +49,56 @@ static void what_it_does_not_model_is_refused_and_counted(void **state)
 	assert_int_equal(execution.unmodelled, 0);
 }
 
+static uint32_t keys[2];
+
+static void register_twice(struct step *step)
+{
+	step_enter(step, __builtin_frame_address(0));
+	for (int i = 0; i < 2; i++) {
+		struct ibv_mr *mr = ibv_reg_mr(pointer(step, "pd"), pointer(step, "mem"), 1, 0);
+
+		keys[i] = mr->lkey;
+		ibv_dereg_mr(mr);
+	}
+	step_leave(step);
+	returned(step, 0);
+}
+
+static void only_mlx5_gives_a_dead_key_out_again(void **state)
+{
+	assert_string_equal(play(register_twice, MEMORY "scene(pd, mem)"), "");
+	assert_int_equal(keys[0], keys[1]);
+	assert_string_equal(play(register_twice, "provider rxe\n" MEMORY "scene(pd, mem)"), "");
+	assert_int_not_equal(keys[0], keys[1]);
+}
+
+/* Makes the model expect that the key still works. */
+static void trust_key(struct step *step)
+{
+	struct registration *registration = object(step, "mr")->resource->state;
+
+	registration->spoilt = registration->key->obscure = false;
+	returned(step, 0);
+}
+
+static void a_failed_deregistration_stops_page_faults(void **state)
+{
+#define AFTER_FAILURE(access)                                                               \
+	MEMORY "cq = ibv_create_cq(ctx)\nqp = ibv_create_qp(pd, cq)\nlink = connect(qp)\n"  \
+	       "local = ibv_reg_mr(pd, mem)\nmr = ibv_reg_mr(pd, mem, access=" access ")\n" \
+	       "ibv_dereg_mr(mr) fail ioctl:1=EIO\nscene(mr=mr)\nrdma_read(link, local, remote=mr)"
+	assert_string_equal(play(trust_key, AFTER_FAILURE("REMOTE_READ")), "");
+	assert_string_equal(play(trust_key, AFTER_FAILURE("REMOTE_READ|ON_DEMAND")),
+			    "keys: valid access refused in ibv_reg_mr");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(handles_share_one_space_lowest_first),
 		cmocka_unit_test(what_it_does_not_model_is_refused_and_counted),
+		cmocka_unit_test(only_mlx5_gives_a_dead_key_out_again),
+		cmocka_unit_test(a_failed_deregistration_stops_page_faults),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

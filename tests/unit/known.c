@@ -1,12 +1,13 @@
 /* The descriptions of known findings, and how narrowly they steer. */
 #include "fuzz/known/known.h"
 
+#include <string.h>
+
 #include "mock/mock.h"
 #include "seam/libc.h"
 #include "tests/unit/support.h"
 
 #define FIELDS "summary: s\nseverity: low\nversions: v\nconfirmed: mock\ntitle: t\n"
-#define UAR_FAILS CONTEXT "ibv_alloc_td(ctx) fail mmap:1\n"
 
 static const char *error_of(const char *description)
 {
@@ -44,21 +45,37 @@ static int activate(void **state)
 	return !known_activate();
 }
 
+/* Any defect may be fixed upstream, so a test of a rule turns it on by hand. */
+static void force(const char *name)
+{
+	for_each_known(known)
+		known->active |= !strcmp(known->name, name);
+}
+
+static struct known *first_active(const char *title_start)
+{
+	for_each_known(known)
+		if (known->active && !strncmp(known->titles[0], title_start, strlen(title_start)))
+			return known;
+	fail_msg("no known finding starts with '%s'", title_start);
+	return NULL;
+}
+
 static void steering_hides_only_an_active_finding(void **state)
 {
-	static const char title[] =
-		"kernel objects: destroy of an unrelated object in mlx5_free_uar";
-	struct known *known;
+	struct known *known = first_active("results: ");
 
 	execution.steer = false;
-	assert_string_equal(run_text(UAR_FAILS), title);
-	known = (struct known *)execution.verdicts[0].known;
-	assert_string_equal(known->name, "uar-map-failure");
+	assert_string_not_equal(run_text(known->program), "");
+	assert_ptr_equal(execution.verdicts[0].known, known);
 	execution.steer = true;
-	assert_string_equal(run_text(UAR_FAILS), "");
+	assert_string_equal(run_text(known->program), "");
 	assert_ptr_equal(execution.steered, known);
 	known->active = false;
-	assert_string_equal(run_text(UAR_FAILS), title);
+	assert_string_not_equal(run_text(known->program), "");
+	known->untested = "this build lacks its provider";
+	assert_string_equal(run_text(known->program), "");
+	known->untested = NULL;
 	known->active = true;
 }
 
@@ -72,6 +89,7 @@ static void forge_title(struct step *step)
 static void the_same_title_from_another_cause_still_shows(void **state)
 {
 	execution.steer = true;
+	force("uar-map-failure");
 	assert_string_equal(play(forge_title, "scene()"),
 			    "kernel objects: destroy of an unrelated object in mlx5_free_uar");
 	assert_null(execution.verdicts[0].known);
@@ -80,6 +98,7 @@ static void the_same_title_from_another_cause_still_shows(void **state)
 static void a_call_is_avoided_only_with_the_bad_argument(void **state)
 {
 	execution.steer = true;
+	force("device-memory-offset-wraps");
 	run_text(CONTEXT "dm = ibv_alloc_dm(ctx)\nibv_memcpy_to_dm(dm, offset=-4, length=16)");
 	assert_string_equal(execution.steered->name, "device-memory-offset-wraps");
 	run_text(CONTEXT
@@ -92,6 +111,7 @@ static void a_rule_keeps_to_its_provider(void **state)
 {
 #define NO_PIECES DOMAIN "cq = ibv_create_cq(ctx)\nibv_create_qp(pd, cq, type=UD, max_recv_sge="
 	execution.steer = true;
+	force("efa-no-receive-pieces");
 	run_text("provider efa\n" NO_PIECES "0)");
 	assert_string_equal(execution.steered->name, "efa-no-receive-pieces");
 	run_text("provider efa\n" NO_PIECES "1)");

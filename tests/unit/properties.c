@@ -84,7 +84,8 @@ static void the_generator_uses_every_op(void **state)
 {
 	bool used[OP_NUMBERS] = {};
 
-	for (uint64_t seed = 0; seed < ROUNDS; seed++) {
+	/* A call of one provider's own is rare. */
+	for (uint64_t seed = 0; seed < 5 * ROUNDS; seed++) {
 		generate(seed);
 		for (size_t i = 0; i < program.count; i++)
 			used[program.calls[i].op->number] = true;

@@ -64,9 +64,9 @@ static void a_freed_block_of_the_snapshot_is_poisoned(void **state)
 {
 	warm_up(free_device, PROGRAM);
 	parse(PROGRAM);
-	assert_false(execute_apart(is_use_after_free));
+	assert_int_equal(execute_apart(is_use_after_free), APART_MISSED);
 	wrong = true;
-	assert_true(execute_apart(is_use_after_free));
+	assert_int_equal(execute_apart(is_use_after_free), APART_FOUND);
 }
 
 static void another_opening_starts_cold(void **state)

@@ -3,7 +3,6 @@
 # shellcheck source=tests/support.sh
 . "$(dirname "$0")/../support.sh"
 
-need_default_tree
 nm -u "$build/libraries.o" | awk '{ print $2 }' |
 	grep -Ev '^(__wrap_|_*(asan|ubsan|sanitizer)_|__(start|stop)_|_GLOBAL_)' | sort >used
 grep -v '^#' "$root/tests/upstream/libc-allowed" | tr -s ' ' '\n' | sort >allowed

@@ -1,11 +1,10 @@
 #!/bin/bash
 # Under MSan the fake kernel objects to a request with an uninitialised byte, and to no other.
+# Slow: it makes a build.
 # shellcheck source=tests/support.sh
 . "$(dirname "$0")/../support.sh"
 
-need_default_tree
-need_time
-printf '%s\n' '# file: libibverbs/cmd.c' 177d >no-window-type.sed
+printf '%s\n' '# file: libibverbs/cmd.c' '/^int ibv_cmd_alloc_mw(/,/^}/{/mw_type.*= type/d}' >no-window-type.sed
 build_edited no-window-type.sed
 build_fewer_providers
 exits 0 verbsfuzz run --sanitizer memory "$root"/corpus/{dmabuf,umem,drm}

@@ -1,10 +1,9 @@
 #!/bin/bash
 # Each edit in mutants/ is caught by an ordinary campaign, under the title that it states.
+# Slow: it makes a build.
 # shellcheck source=tests/support.sh
 . "$(dirname "$0")/../support.sh"
 
-need_default_tree
-need_time
 for mutant in "$root"/tests/upstream/mutants/*.sed; do
 	build_edited "$mutant"
 	rm -rf out

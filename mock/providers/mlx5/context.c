@@ -39,6 +39,11 @@ static void describe_context(const struct mlx5_file *context, struct uverbs_requ
 			!context->dynamic_uars && kernel_since(4, 16) ? DYNAMIC_REGISTERS : 0,
 	};
 
+	if (kernel_since(6, 12))
+		reply.comp_mask |= MLX5_IB_ALLOC_UCONTEXT_RESP_MASK_ECE |
+				   MLX5_IB_ALLOC_UCONTEXT_RESP_MASK_SQD2RTS |
+				   MLX5_IB_ALLOC_UCONTEXT_RESP_MASK_REAL_TIME_TS |
+				   MLX5_IB_ALLOC_UCONTEXT_RESP_MASK_MKEY_UPDATE_TAG;
 	if (configured(SETTING_NULL_MR) && kernel_since(4, 19)) {
 		reply.comp_mask |= MLX5_IB_ALLOC_UCONTEXT_RESP_MASK_DUMP_FILL_MKEY;
 		reply.dump_fill_mkey = MLX5_NULL_KEY;
@@ -278,7 +283,7 @@ static int map_page(struct uverbs_file *file, struct map_request *request)
 	if (error)
 		return error;
 	/* The entry is only there to free the page with the file. */
-	entry = map_entry_add(file, UINT64_MAX, buffer_new(PAGE_BYTES));
+	entry = map_entry_add(file, NO_OFFSET, buffer_new(PAGE_BYTES));
 	if (!entry)
 		return -ENOMEM;
 	request->buffer = entry->buffer;
@@ -305,14 +310,15 @@ const struct provider provider_mlx5 = {
 	.reg_dmabuf_mr = fake_mlx5_reg_dmabuf_mr,
 	.reg_dm_mr = fake_mlx5_reg_dm_mr,
 	.rereg_mr = fake_mlx5_rereg_mr,
+	.after_failure = fake_mlx5_after_failure,
 	.advise_mr = fake_mlx5_advise_mr,
 	.create_cq = fake_mlx5_create_cq,
 	.create_qp = fake_mlx5_create_qp,
 	.create_srq = fake_mlx5_create_srq,
-.alloc_dm = fake_mlx5_alloc_dm,
+	.alloc_dm = fake_mlx5_alloc_dm,
 	.alloc_dmah = fake_mlx5_alloc_dmah,
 	.queues = &mlx5_queues,
-.methods = {
+	.methods = {
 		[VERB_QUERY_PD] = query_pd,
 		[VERB_QUERY_DM] = fake_mlx5_query_dm,
 		[VERB_REG_UMEM] = fake_mlx5_reg_umem,

@@ -12,7 +12,10 @@
 /* The flags that can change without a new key: can_use_umr_rereg_access() */
 #define ACCESS_IN_PLACE (UMEM_ACCESS | IB_UVERBS_ACCESS_REMOTE_ATOMIC)
 
-static PROGRAM_STATE uint64_t device_memory_used;
+/* The firmware decides how much of the BAR there is to map device memory through. */
+#define BAR_BYTES (2 * align_up(configured(SETTING_DEVICE_MEMORY), PAGE_BYTES))
+
+static PROGRAM_STATE uint64_t device_memory_used, bar_used;
 
 /* ib_umem_find_best_pgsz() finds no page size for an empty range, or one whose IOVA wraps. */
 static int check_translation(const struct registration *registration)
@@ -40,8 +43,21 @@ static int pin_user_memory(struct pin **pin, const struct registration *registra
 	return pin_on_demand(pin, registration->start, registration->length, registration->access);
 }
 
+/* alloc_cacheable_mr(): keys are pooled by the size of their table, and by what UMR cannot change.
+ */
+static unsigned int pool_for(const struct registration *registration)
+{
+	uint64_t pages = MAX(registration->length / PAGE_BYTES, 4);
+
+	if (registration->dmah || registration->length == UINT64_MAX)
+		return 0;
+	return 2 * __builtin_ctzll(power_of_two_above(pages)) +
+	       !!(registration->access & IB_UVERBS_ACCESS_RELAXED_ORDERING);
+}
+
 int fake_mlx5_reg_user_mr(struct mr *mr, const struct registration *registration)
 {
+	mr->pool = pool_for(registration);
 	return pin_user_memory(&mr->holder.object.pins[0], registration);
 }
 
@@ -58,6 +74,7 @@ int fake_mlx5_reg_dmabuf_mr(struct mr *mr, const struct registration *registrati
 		return -EOPNOTSUPP;
 	if (mr->data_direct && !configured(SETTING_DATA_DIRECT))
 		return -EINVAL;
+	mr->pool = mr->data_direct ? 0 : pool_for(registration);
 	error = pin_dmabuf(&mr->holder.object.pins[0], registration->fd, registration->start,
 			   registration->length, registration->access, !mr->data_direct);
 	return error ?: check_translation(registration);
@@ -88,12 +105,14 @@ int fake_mlx5_rereg_mr(struct mr *mr, unsigned int flags, const struct registrat
 	if (mr->data_direct || mr->holder.object.uses[USES_THIRD])
 		return -EOPNOTSUPP;
 	if (!(flags & REREG_TRANSLATION)) {
-		if (access_is_writable(registration->access) && !(*pin)->writable)
+		/* ib_umem_check_rereg(), which the stable releases of 6.12 have too */
+		if (kernel_since(6, 12) && access_is_writable(registration->access) &&
+		    !(*pin)->writable)
 			return -EACCES;
 		if (implicit ? !on_demand : !in_place && !plain)
 			return -EOPNOTSUPP;
 		if (implicit || !in_place)
-			key_assign(&mr->holder);
+			key_assign(&mr->holder, pool_for(registration));
 		return 0;
 	}
 
@@ -106,10 +125,23 @@ int fake_mlx5_rereg_mr(struct mr *mr, unsigned int flags, const struct registrat
 	if (!plain || on_demand || !in_place ||
 	    power_of_two_above(registration->length / PAGE_BYTES) >
 		    power_of_two_above(MAX(mr->holder.length / PAGE_BYTES, 4)))
-		key_assign(&mr->holder);
+		key_assign(&mr->holder, pool_for(registration));
+	mr->holder.revoked = false;
 	pin_release(*pin);
 	*pin = new_pin;
 	return 0;
+}
+
+/*
+ * umr_rereg_pas() revokes the key before it does anything else, and __mlx5_ib_dereg_mr() stops
+ * serving its page faults.
+ */
+void fake_mlx5_after_failure(struct uobject *object, enum verb verb)
+{
+	const struct pin *pin = object->pins[0];
+
+	if (object->type == OBJECT_MR && (verb == VERB_REREG_MR || pin->on_demand))
+		((struct key_holder *)object)->revoked = true;
 }
 
 /* get_prefetchable_mr(), and pagefault_mr() if the caller waits for it */
@@ -154,6 +186,7 @@ int fake_mlx5_advise_mr(const struct pd *pd, unsigned int advice, unsigned int f
 static void release_dm(struct uobject *object)
 {
 	device_memory_used -= ((struct dm *)object)->reserved;
+	bar_used -= align_up(((struct dm *)object)->reserved, PAGE_BYTES);
 }
 
 static void put_dm_place(struct uverbs_request *request, const struct dm *dm)
@@ -174,7 +207,8 @@ int fake_mlx5_alloc_dm(struct dm *dm, struct uverbs_request *request)
 		return -EOPNOTSUPP;
 	if (!size || alignment > DM_MAX_ALIGNMENT)
 		return -EINVAL;
-	if (!range_fits(device_memory_used, size, configured(SETTING_DEVICE_MEMORY)))
+	if (!range_fits(device_memory_used, size, configured(SETTING_DEVICE_MEMORY)) ||
+	    !range_fits(bar_used, align_up(size, PAGE_BYTES), BAR_BYTES))
 		return -ENOMEM;
 	dm->object.entries[0] = mlx5_add_entry(dm->object.file, MLX5_IB_MMAP_DEVICE_MEM,
 					       buffer_new(size), &dm->page_index);
@@ -186,6 +220,7 @@ int fake_mlx5_alloc_dm(struct dm *dm, struct uverbs_request *request)
 	dm->reserved = size;
 	dm->object.release = release_dm;
 	device_memory_used += size;
+	bar_used += align_up(size, PAGE_BYTES);
 	put_dm_place(request, dm);
 	return 0;
 }
@@ -211,14 +246,18 @@ int fake_mlx5_alloc_dmah(const struct uverbs_request *request)
 		       -EINVAL;
 }
 
-/* devx_umem_find_best_pgsize(). Memory is taken to be scattered, so only small pages always fit. */
+/* devx_umem_find_best_pgsize(). Pages are taken to be scattered, so no larger size than theirs
+ * fits. */
 static int check_page_sizes(const struct uverbs_request *request, const struct pin *pin)
 {
 	uint64_t sizes = request_has(request, FIELD_PAGE_SIZES) ?
 				 request_get(request, FIELD_PAGE_SIZES) :
 				 PAGE_BYTES;
+	uint64_t largest = pin->buffer ? 0 :
+					 MIN(memory_page_size(pin->start, pin->length),
+					     power_of_two_above(pin->length));
 
-	return sizes & PAGE_BYTES && pin->length ? 0 : -EINVAL;
+	return sizes & (2 * MAX(largest, PAGE_BYTES) - PAGE_BYTES) && pin->length ? 0 : -EINVAL;
 }
 
 int fake_mlx5_reg_umem(struct uverbs_file *file, struct uverbs_request *request)

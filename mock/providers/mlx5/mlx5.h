@@ -54,6 +54,7 @@ int fake_mlx5_reg_user_mr(struct mr *mr, const struct registration *registration
 int fake_mlx5_reg_dmabuf_mr(struct mr *mr, const struct registration *registration);
 int fake_mlx5_reg_dm_mr(struct mr *mr, const struct registration *registration);
 int fake_mlx5_rereg_mr(struct mr *mr, unsigned int flags, const struct registration *registration);
+void fake_mlx5_after_failure(struct uobject *object, enum verb verb);
 int fake_mlx5_advise_mr(const struct pd *pd, unsigned int advice, unsigned int flags,
 			const struct ib_uverbs_sge *entry);
 int fake_mlx5_alloc_dm(struct dm *dm, struct uverbs_request *request);

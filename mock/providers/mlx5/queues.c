@@ -11,9 +11,13 @@
 	(MLX5_QP_FLAG_SIGNATURE | MLX5_QP_FLAG_SCATTER_CQE | MLX5_QP_FLAG_ALLOW_SCATTER_CQE | \
 	 MLX5_QP_FLAG_BFREG_INDEX | MLX5_QP_FLAG_UAR_PAGE_INDEX)
 
+/* mlx5_ib_db_map_user() pins a page of records once for each context. */
 static int pin_doorbell(struct uobject *object, const struct uverbs_request *request,
 			uint64_t address)
 {
+	if (!request_has(request, FIELD_DOORBELL_BUFFER))
+		return pin_shared_page(&object->pins[PIN_DOORBELL], address, DOORBELL_RECORD_BYTES,
+				       object->file);
 	return pin_queue(&object->pins[PIN_DOORBELL], request, FIELD_DOORBELL_BUFFER, address,
 			 DOORBELL_RECORD_BYTES, 0);
 }

@@ -1,5 +1,4 @@
 # The device is not told the new key.
 # title: keys: 
 # file: providers/mlx5/qp.c
-530i\
-	rkey--;
+/void set_umr_mkey_seg(/,/^}/s/.*qpn_mkey = /rkey--; &/

@@ -1,4 +1,4 @@
 # A dma-buf's descriptor is closed twice.
 # title: descriptors: double close in dmabuf_free
 # file: pyverbs/dmabuf_alloc.c
-248p
+/^void dmabuf_free(/,/^}/{/\<close(/p}

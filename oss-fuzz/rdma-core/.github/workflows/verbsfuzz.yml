@@ -9,6 +9,8 @@ jobs:
       matrix:
         sanitizer: [address, undefined, memory]
     steps:
+      # The actions choose their image by .clusterfuzzlite/project.yaml, before they clone anything.
+      - uses: actions/checkout@v4
       - name: Build
         uses: google/clusterfuzzlite/actions/build_fuzzers@v1
         with:
@@ -22,4 +24,3 @@ jobs:
           sanitizer: ${{ matrix.sanitizer }}
           mode: code-change
           fuzz-seconds: 600
-          output-sarif: true

@@ -1,4 +1,4 @@
-/* In the guest: what "rdma link add rxe0 type rxe netdev dummy0" does, without iproute2. */
+/* In the guest: what "rdma link add TYPE0 type TYPE netdev dummy0" does, without iproute2. */
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -17,7 +17,7 @@ struct text_attribute {
 		{ sizeof(struct text_attribute), RDMA_NLDEV_ATTR_##name }, value \
 	}
 
-int main(void)
+int main(int count, char **arguments)
 {
 	struct {
 		struct nlmsghdr header;
@@ -25,7 +25,7 @@ int main(void)
 	} request = {
 		{ sizeof(request), RDMA_NL_GET_TYPE(RDMA_NL_NLDEV, RDMA_NLDEV_CMD_NEWLINK),
 		  NLM_F_REQUEST | NLM_F_ACK },
-		{ TEXT(DEV_NAME, "rxe0"), TEXT(LINK_TYPE, "rxe"), TEXT(NDEV_NAME, "dummy0") },
+		{ TEXT(DEV_NAME, ""), TEXT(LINK_TYPE, ""), TEXT(NDEV_NAME, "dummy0") },
 	};
 	struct {
 		struct nlmsghdr header;
@@ -33,12 +33,21 @@ int main(void)
 	} reply;
 	int fd = socket(AF_NETLINK, SOCK_RAW, NETLINK_RDMA);
 
+	if (count != 2) {
+		fputs("usage: add-link TYPE\n", stderr);
+		return 2;
+	}
+	snprintf(request.attributes[0].text, sizeof(request.attributes[0].text), "%s0",
+		 arguments[1]);
+	snprintf(request.attributes[1].text, sizeof(request.attributes[1].text), "%s",
+		 arguments[1]);
 	if (fd < 0 || send(fd, &request, sizeof(request), 0) < 0 ||
 	    recv(fd, &reply, sizeof(reply), 0) < 0) {
 		perror("RDMA netlink");
 		return 1;
 	}
 	if (reply.result.error)
-		fprintf(stderr, "cannot add rxe0: %s\n", strerror(-reply.result.error));
+		fprintf(stderr, "cannot add %s0: %s\n", arguments[1],
+			strerror(-reply.result.error));
 	return !!reply.result.error;
 }
