@@ -5,7 +5,7 @@
 
 set(patterns
   "abi/request" "fuzz/(executor|keys|model|results|step|warm)" "fuzz/(known|program)/[a-z_]+"
-  "mock/(file|memory|mock)" "mock/uverbs/[a-z_]+"
+  "mock/(arena|file|memory|mock)" "mock/uverbs/[a-z_]+"
   "seam/(descriptors|fault|files|heap|locks|mappings|objects|pages|pool|regions|requests|seam)"
   "seam/(settings|snapshot|stack)")
 list(JOIN patterns "|" patterns)

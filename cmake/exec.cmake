@@ -3,7 +3,7 @@
 file(GLOB preload_sources CONFIGURE_DEPENDS abi/*.c seam/*.c exec/*.c)
 sources_of(mock_sources mock)
 list(APPEND preload_sources ${mock_sources})
-list(FILTER preload_sources EXCLUDE REGEX "/(mock/(large|memory|shm)|seam/wrap.*)\\.c$")
+list(FILTER preload_sources EXCLUDE REGEX "/(mock/(arena|large|memory|shm)|seam/wrap.*)\\.c$")
 add_library(preload SHARED ${preload_sources})
 target_compile_definitions(preload PRIVATE SEAM_PRELOAD MOCK_HOSTED STACK_DEPTH=24
                            "POOL_BYTES=(1UL << 35)")

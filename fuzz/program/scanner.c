@@ -200,7 +200,7 @@ bool is_program_text(const char *data, size_t size)
 		scanner_margin(&scanner);
 		has_call |= scanner_at_call(&scanner);
 		for (; !scanner_line_done(&scanner); scanner.at++)
-			if (iscntrl((unsigned char)*scanner.at) ||
+			if ((iscntrl((unsigned char)*scanner.at) && *scanner.at != '\033') ||
 			    is_lone_high_byte(&scanner, scanner.at))
 				return false;
 	}

@@ -20,6 +20,9 @@ for input in notes.txt crash-1 wide.txt; do
 	gives 1 $input
 done
 gives 1 - <finding.vf
+printf '\033[32m# A comment in colour\033[0m\n' | cat - finding.vf >coloured
+exits 2 verbsfuzz run coloured
+has stderr coloured:1:1
 
 # What `run` prints of it, whole or without its first call
 verbsfuzz run finding.vf >listing || true
