@@ -28,10 +28,9 @@ struct exec_board {
 	/* Kept by the processes. Fault points are numbered across all of them. */
 	atomic_uint points[FAULT_KIND_COUNT];
 	atomic_uint processes;
-	atomic_bool looked; /* for a fake device */
-	atomic_uint
-		unchecked; /* processes that have used one, and have not been checked for leaks */
-	atomic_int lost;   /* the errno of a write to the folder that failed */
+	atomic_bool looked;    /* for a fake device */
+	atomic_uint unchecked; /* processes that have used one, and not been checked for leaks */
+	atomic_int lost;       /* the errno of a write to the folder that failed */
 };
 
 #endif

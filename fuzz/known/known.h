@@ -57,8 +57,7 @@ struct known {
 	const char *titles[MAX_TITLES];
 	struct rule rules[MAX_RULES];
 	bool active; /* its reproducer fires on the libraries that were built */
-	/* NULL, or why this build cannot try its reproducer. Its rules are then used in any case.
-	 */
+	/* NULL, or why this build cannot try its reproducer. Its rules are then on. */
 	const char *untested;
 };
 

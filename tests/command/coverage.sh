@@ -14,7 +14,9 @@ json "$function"'function("mlx5_alloc_pd") | .covered_lines == .lines and .never
 
 exits 0 verbsfuzz coverage --json --sweep --html pages
 # siw's seeds end at its known assertion, before they have destroyed anything.
-json '.unlisted == [] and all(.libraries[]; .covered_lines > .lines * if .name == "siw" then 0.6 else 0.75 end)'
+json 'all(.libraries[]; .covered_lines > .lines * if .name == "siw" then 0.6 else 0.75 end)'
+# Another release has other functions.
+! is_default_tree || json '.unlisted == []'
 has pages/index.html mlx5_alloc_pd
 # shellcheck disable=SC2016 # jq expands it
 json --argjson ops "$(verbsfuzz ops --json | jq -c '.ops[0]')" '$ops.providers - [.libraries[].name] == []'

@@ -26,6 +26,7 @@ exits 1 apart report out
 ! is_default_tree || has out/report/report.txt '+++ b/'
 
 # What an installation cannot run is named, and the rest go on.
+rm -f installed/usr/*/verbsfuzz/libexec/runner-pyverbs
 exits 3 apart run python.vf good.vf
 has stderr "python.vf was not tested: this build lacks pyverbs"
 has stdout "2 programs"

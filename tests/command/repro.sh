@@ -35,11 +35,13 @@ for seed in "$root"/corpus/*/*.vf; do
 done
 
 # A crash file is shrunk, and what a user wrote stays out of the code.
+a_finding '^sanitizer: ' '^provider mlx5\ngpu = '
 {
 	echo '# */ #error "a comment got in"'
-	cat "$root/corpus/mr/retry.vf"
-	echo 'int = ibv_create_cq(ctx) -> fails'
-} | sed 's/mlx5/rxe/; s/ fail [^ ]* -> EIO//' | grep -v 'dereg.*ok' >'*-x.vf'
+	sed 's/ fail [^ ]* -> EIO//' "$root/corpus/mr/retry.vf" | grep -v 'dereg.*ok'
+	echo 'int = ibv_create_cq(ctx)'
+	grep -v '^provider' "$finding/program.vf"
+} >'*-x.vf'
 build_repro '*-x.vf' text
 verbsfuzz show --binary '*-x.vf' >crash-1
 build_repro crash-1 crash

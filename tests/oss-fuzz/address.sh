@@ -16,7 +16,7 @@ first=$(state_of "${leaks[0]}")
 [[ $first == FuzzerHash=* && $first != "$(state_of "${leaks[1]}")" ]] || fail "two leaks would be merged"
 ! grep FuzzerSecurityIssue stderr || fail "a leak would be filed as a security bug"
 [[ $first == "$(state_of "${leaks[0]}")" ]] || fail "one leak would be filed twice"
-assert_is_filed "$(firing 'mlx5|rxe' '^kernel objects: (destroy|second)|^pinned memory|double|^fork protection: pinned' | head -n 1)"
+assert_is_filed "$(firing 'mlx5|rxe' '^kernel objects: (destroy|second)|^pinned memory|double' | head -n 1)"
 has stderr FuzzerSecurityIssueHigh
 assert_is_filed "$(firing 'mlx5|rxe' 'null dereference' | head -n 1)"
 has stderr "ASSERTION FAILED: sanitizer: null dereference in"
