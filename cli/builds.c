@@ -105,6 +105,9 @@ char *run_script(const char *const *arguments)
 	for (size_t i = 1; arguments[i]; i++)
 		command[i] = (char *)arguments[i];
 	setenv("VERBSFUZZ_BUILD", folder, true);
+	/* What is built now must be of this build's trees, whatever these have come to name. */
+	unsetenv("VERBSFUZZ_RDMA_CORE");
+	unsetenv("VERBSFUZZ_LIBDRM");
 	output = run_tool(command);
 	if (!fgets(line, sizeof(line), output))
 		line[0] = '\0';

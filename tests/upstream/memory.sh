@@ -9,6 +9,6 @@ build_edited no-window-type.sed
 build_fewer_providers
 exits 0 verbsfuzz run --sanitizer memory "$root"/corpus/{dmabuf,umem,drm}
 printf '%s\n' 'ctx = ibv_open_device()' 'pd = ibv_alloc_pd(ctx)' 'ibv_alloc_mw(pd)' >window.vf
-exits 1 verbsfuzz run --sanitizer memory window.vf
+VERBSFUZZ_RDMA_CORE=$(configured RDMA_CORE_SOURCE) exits 1 verbsfuzz run --sanitizer memory window.vf
 has stdout uninitialised
 has stdout ibv_cmd_alloc_mw
