@@ -46,9 +46,10 @@ add_custom_command(OUTPUT generated/known.c
   DEPENDS ${known_files} "${PROJECT_BINARY_DIR}/generated/known.list" cmake/embed-known.cmake
   VERBATIM)
 
-file(GLOB harness_sources CONFIGURE_DEPENDS abi/*.c seam/*.c fuzz/*.c fuzz/program/*.c
-     fuzz/known/*.c)
-list(APPEND harness_sources generated/known.c)
+file(GLOB seam_sources CONFIGURE_DEPENDS seam/*.c seam/libc/*.c seam/ledgers/*.c seam/state/*.c)
+sources_of(abi_sources abi)
+sources_of(harness_sources fuzz/executor fuzz/program fuzz/known)
+list(APPEND harness_sources ${abi_sources} ${seam_sources} generated/known.c)
 file(GLOB real_sources CONFIGURE_DEPENDS real/*.c)
 sources_of(op_sources fuzz/ops)
 sources_of(runner_sources fuzz/runner fuzz/repro)

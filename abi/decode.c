@@ -7,8 +7,8 @@
 #include <rdma/ib_user_verbs.h>
 #include <rdma/rdma_user_ioctl_cmds.h>
 
-#include "abi/sanitizer.h"
 #include "abi/tables.h"
+#include "base/sanitizer.h"
 
 static const struct uverbs_driver *const drivers[] = { &uverbs_mlx5, &uverbs_bnxt_re };
 

@@ -5,7 +5,7 @@
 #ifndef ABI_EVENT_H
 #define ABI_EVENT_H
 
-#include "abi/util.h"
+#include "base/util.h"
 
 enum object_type {
 	OBJECT_NONE,

@@ -5,8 +5,8 @@
 
 #include <rdma/ib_user_ioctl_verbs.h>
 
-#include "abi/sanitizer.h"
 #include "abi/tables.h"
+#include "base/sanitizer.h"
 
 static const char *const field_names[FIELD_COUNT] = {
 	[FIELD_HANDLE] = "handle",
@@ -41,7 +41,7 @@ static const char *const field_names[FIELD_COUNT] = {
 	[FIELD_INDEX] = "index",
 	[FIELD_SRQ] = "srq",
 	[FIELD_CHANNEL] = "channel",
-	[FIELD_PIECES] = "pieces",
+	[FIELD_MAX_SGE] = "max_sge",
 	[FIELD_LIMIT] = "limit",
 	[FIELD_BODY] = "body",
 	[FIELD_CAPACITY] = "capacity",

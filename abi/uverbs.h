@@ -84,7 +84,7 @@ enum field {
 	FIELD_INDEX,
 	FIELD_SRQ,
 	FIELD_CHANNEL,
-	FIELD_PIECES,
+	FIELD_MAX_SGE,
 	FIELD_LIMIT,
 	/* Inputs that stay in the caller's memory */
 	FIELD_BODY,

@@ -17,8 +17,8 @@
 
 #include "fuzz/ops/compat.h"
 #include "mock/mock.h"
-#include "seam/pool.h"
-#include "seam/wrap.h"
+#include "seam/libc/wrap.h"
+#include "seam/state/pool.h"
 
 /* The fake kernel frees nothing by itself, so it starts afresh after this many runs. */
 #define RUNS_ON_A_MACHINE 64

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "abi/text.h"
+#include "base/text.h"
 #include "fuzz/runner/json.h"
 
 enum exit_status {

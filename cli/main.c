@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "abi/nearest.h"
-#include "cli/runner.h"
-#include "seam/settings.h"
+#include "abi/settings.h"
+#include "base/nearest.h"
+#include "cli/replay/runner.h"
 
 #define MAX_OPTIONS 24
 

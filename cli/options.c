@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "abi/nearest.h"
+#include "base/nearest.h"
 #include "cli/cli.h"
 
 const char *const target_names[] = { "all",  "mr",     "mw",  "buffer",	 "import",

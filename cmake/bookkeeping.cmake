@@ -4,10 +4,11 @@
 #   BOOKKEEPING  matches its sources and their objects
 
 set(patterns
-  "abi/request" "fuzz/(executor|keys|model|results|step|warm)" "fuzz/(known|program)/[a-z_]+"
-  "mock/(arena|file|memory|mock)" "mock/uverbs/[a-z_]+"
-  "seam/(descriptors|fault|files|heap|locks|mappings|objects|pages|pool|regions|requests|seam)"
-  "seam/(settings|snapshot|stack)")
+  "abi/(request|settings)" "fuzz/(known|program)/[a-z_]+"
+  "fuzz/executor/(execution|executor|keys|model|results|step|teardown|verdicts|warm)"
+  "mock/(device|kernel|mock|files/file|memory/arena|memory/memory)" "mock/uverbs/[a-z_]+"
+  "seam/(fault|frame|seam|stack)" "seam/libc/(files|mappings|requests)" "seam/state/[a-z_]+"
+  "seam/ledgers/(descriptors|heap|locks|objects|pages|regions)")
 list(JOIN patterns "|" patterns)
 set(BOOKKEEPING "/(${patterns})\\.c")
 set(UNINSTRUMENTED "-fsanitize-ignorelist=${PROJECT_SOURCE_DIR}/cmake/bookkeeping.txt")

@@ -6,15 +6,13 @@ pkg_check_modules(LIBARCHIVE REQUIRED IMPORTED_TARGET libarchive)
 
 sources_of(command_sources cli)
 add_executable(verbsfuzz ${command_sources} fuzz/runner/json.c real/cuda.c real/host.c abi/drm.c
-               seam/settings.c seam/errors.c seam/fault_kinds.c fuzz/program/scanner.c
+               abi/settings.c seam/errors.c seam/fault_kinds.c fuzz/program/scanner.c
                fuzz/program/header.c fuzz/program/faults.c)
 target_link_libraries(verbsfuzz PRIVATE PkgConfig::JSON_C PkgConfig::LIBARCHIVE)
 target_compile_definitions(verbsfuzz PRIVATE VERSION="${PROJECT_VERSION}")
 set_target_properties(verbsfuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/corpus" "${PROJECT_BINARY_DIR}/seeds" SYMBOLIC)
-file(CREATE_LINK "${PROJECT_SOURCE_DIR}/corpus-providers" "${PROJECT_BINARY_DIR}/seeds-providers"
-     SYMBOLIC)
-file(CREATE_LINK "${PROJECT_SOURCE_DIR}/scope.txt" "${PROJECT_BINARY_DIR}/scope.txt" SYMBOLIC)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/cli/coverage/scope.txt" "${PROJECT_BINARY_DIR}/scope.txt" SYMBOLIC)
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/scripts" "${PROJECT_BINARY_DIR}/scripts" SYMBOLIC)
 
 add_executable(add-link real/guest/add_link.c)

@@ -1,9 +1,8 @@
 # What `verbsfuzz exec` loads into a program. It has no sanitizer, since the program may have any.
 
-file(GLOB preload_sources CONFIGURE_DEPENDS abi/*.c seam/*.c exec/*.c)
-sources_of(mock_sources mock)
-list(APPEND preload_sources ${mock_sources})
-list(FILTER preload_sources EXCLUDE REGEX "/(mock/(arena|large|memory|shm)|seam/wrap.*)\\.c$")
+sources_of(preload_sources exec mock)
+list(APPEND preload_sources ${abi_sources} ${seam_sources})
+list(FILTER preload_sources EXCLUDE REGEX "/(mock/memory/(arena|large|memory|shm)|seam/libc/wrap.*)\\.c$")
 add_library(preload SHARED ${preload_sources})
 target_compile_definitions(preload PRIVATE SEAM_PRELOAD MOCK_HOSTED STACK_DEPTH=24
                            "POOL_BYTES=(1UL << 35)")

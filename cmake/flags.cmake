@@ -53,7 +53,7 @@ endif()
 # Frames must be real, because titles are made of them.
 set(LIBRARY_FLAGS ${COVERAGE_FLAGS} ${SANITIZER_FLAGS} -g -O1 -fno-inline-functions
     -fno-omit-frame-pointer -fno-optimize-sibling-calls -U_FORTIFY_SOURCE -w
-    -include "${PROJECT_SOURCE_DIR}/seam/sections.h")
+    -include "${PROJECT_SOURCE_DIR}/seam/state/sections.h")
 # Without MSan, a local that is used uninitialised must give the same wrong answer every time.
 if(NOT LIBRARY_FLAGS MATCHES "-fsanitize=memory")
   list(APPEND LIBRARY_FLAGS -ftrivial-auto-var-init=pattern)

@@ -20,7 +20,6 @@ install(TARGETS ${targets} DESTINATION ${home}/targets)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/targets" "${PROJECT_BINARY_DIR}/fixes" DESTINATION ${home}
         FILES_MATCHING REGEX "\\.(dict|options|zip|diff)$")
 install(DIRECTORY corpus/ DESTINATION ${home}/seeds)
-install(DIRECTORY corpus-providers/ DESTINATION ${home}/seeds-providers)
 install(DIRECTORY reproducers DESTINATION ${home})
 install(PROGRAMS scripts/guest scripts/common.sh DESTINATION ${home}/scripts)
 install(PROGRAMS real/guest/init DESTINATION ${home}/real/guest)

@@ -15,7 +15,7 @@ list(APPEND common ${LIBRARY_INCLUDES} -fPIC -fno-strict-aliasing -w -D_GNU_SOUR
      "-include${PROJECT_SOURCE_DIR}/fuzz/python/sections.h")
 # Python keeps pointers to their variables, so those must not be put back between programs.
 set(checked ${LIBRARY_FLAGS})
-list(REMOVE_ITEM checked -include "${PROJECT_SOURCE_DIR}/seam/sections.h")
+list(REMOVE_ITEM checked -include "${PROJECT_SOURCE_DIR}/seam/state/sections.h")
 strip_prefix(checked "${RDMA_CORE_SOURCE}")
 
 set(table "")
@@ -91,7 +91,7 @@ endfunction()
 
 add_embedding(runner-pyverbs runner-pyverbs libexec fuzz/targets/runner.c)
 target_link_libraries(runner-pyverbs PRIVATE services)
-pack_target(pyverbs "corpus-pyverbs/*.vf")
+pack_target(pyverbs "corpus/pyverbs/*.vf")
 add_embedding(target-pyverbs pyverbs_fuzzer targets fuzz/targets/pyverbs.c $<TARGET_OBJECTS:engine>
               "${PROJECT_BINARY_DIR}/targets/pyverbs_fuzzer.dict")
 target_link_libraries(target-pyverbs PRIVATE ${ENGINE_LINK})

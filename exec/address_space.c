@@ -4,7 +4,7 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 
-#include "mock/file.h"
+#include "mock/files/file.h"
 
 #define MAX_BUFFER_BYTES BIT(36)
 

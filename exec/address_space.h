@@ -1,11 +1,11 @@
 /*
- * The fake kernel's memory (mock/memory.h), for a process whose address space is real.
+ * The fake kernel's memory (mock/memory/memory.h), for a process whose address space is real.
  * A buffer is shared anonymous memory, and each mapping of it is another view of those pages.
  */
 #ifndef EXEC_ADDRESS_SPACE_H
 #define EXEC_ADDRESS_SPACE_H
 
-#include "mock/memory.h"
+#include "mock/memory/memory.h"
 
 /* Whether any buffer is mapped. It may be asked outside the gate. */
 bool address_space_in_use(void);

@@ -12,8 +12,8 @@
 #include <stdatomic.h>
 
 #include "abi/drm.h"
+#include "abi/settings.h"
 #include "seam/fault.h"
-#include "seam/settings.h"
 
 #define EXEC_FOLDER "VERBSFUZZ_EXEC"
 

@@ -16,9 +16,9 @@
 
 #include "exec/address_space.h"
 #include "exec/gate.h"
-#include "mock/dmabuf.h"
-#include "seam/ledgers.h"
-#include "seam/libc.h"
+#include "mock/files/dmabuf.h"
+#include "seam/ledgers/ledgers.h"
+#include "seam/libc/libc.h"
 
 #define MAX_DESCRIPTORS (1 << 20)
 

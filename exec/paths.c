@@ -13,8 +13,8 @@
 #include <unistd.h>
 
 #include "exec/gate.h"
-#include "mock/filesystem.h"
-#include "seam/libc.h"
+#include "mock/files/filesystem.h"
+#include "seam/libc/libc.h"
 
 /* What the host has under these is hidden. */
 static const char *const prefixes[] = {

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "exec/gate.h"
-#include "seam/library.h"
+#include "seam/state/library.h"
 
 /* The linker's names for where this library starts, and where its code ends. */
 extern const char own_start[] __asm__("__ehdr_start") __attribute__((visibility("hidden")));

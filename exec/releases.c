@@ -7,8 +7,8 @@
 
 #include "exec/address_space.h"
 #include "exec/gate.h"
-#include "mock/pin.h"
-#include "seam/ledgers.h"
+#include "mock/memory/pin.h"
+#include "seam/ledgers/ledgers.h"
 
 #pragma weak __sanitizer_install_malloc_and_free_hooks
 #pragma weak __sanitizer_get_allocated_size

@@ -5,7 +5,7 @@
 #include <errno.h>
 
 #include "seam/backend.h"
-#include "seam/pool.h"
+#include "seam/state/pool.h"
 
 struct provider;
 

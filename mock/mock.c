@@ -3,14 +3,14 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "mock/dmabuf.h"
 #include "mock/drm/drm.h"
-#include "mock/filesystem.h"
+#include "mock/files/dmabuf.h"
+#include "mock/files/filesystem.h"
 #include "mock/machine.h"
-#include "mock/memory.h"
-#include "mock/pin.h"
+#include "mock/memory/memory.h"
+#include "mock/memory/pin.h"
+#include "mock/memory/shm.h"
 #include "mock/providers/provider.h"
-#include "mock/shm.h"
 
 PROGRAM_STATE struct machine machine;
 
@@ -67,7 +67,7 @@ const struct backend mock_backend = {
 	.write = file_write,
 	.ioctl = file_ioctl,
 	.implements = uverbs_implements,
-	.spoil = uverbs_spoil,
+	.fail_in_firmware = uverbs_fail_in_firmware,
 	.mmap = file_mmap,
 #ifndef MOCK_HOSTED /* a process of its own has a real address space */
 	.end = memory_reset,

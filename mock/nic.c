@@ -12,60 +12,56 @@ struct reach {
 struct scatter {
 	size_t count;
 	uint64_t length;
-	struct reach reaches[MAX_SEGMENTS];
+	struct reach reaches[MAX_WQE_SGES];
 };
 
 static bool holder_grants(const struct key_holder *holder, const struct qp *qp,
-			  const struct segment *segment, unsigned int rights)
+			  const struct sge *sge, unsigned int rights)
 {
-	if (!holder || holder->key != segment->key ||
+	if (!holder || holder->key != sge->key ||
 	    holder->object.uses[USES_PD] != qp->object.uses[USES_PD])
 		return false;
-	return (holder->access & rights) == rights && segment->address >= holder->iova &&
-	       range_fits(segment->address - holder->iova, segment->length, holder->length);
+	return (holder->access & rights) == rights && sge->address >= holder->iova &&
+	       range_fits(sge->address - holder->iova, sge->length, holder->length);
 }
 
-static bool translate(const struct qp *qp, struct segment segment, unsigned int rights,
-		      struct reach *reach)
+static bool translate(const struct qp *qp, struct sge sge, unsigned int rights, struct reach *reach)
 {
 	bool writing = rights & ~IB_UVERBS_ACCESS_REMOTE_READ,
 	     remote = rights & ~IB_UVERBS_ACCESS_LOCAL_WRITE;
-	const struct key_holder *holder = key_find(segment.key);
+	const struct key_holder *holder = key_find(sge.key);
 
-	if (!holder_grants(holder, qp, &segment, rights))
+	if (!holder_grants(holder, qp, &sge, rights))
 		return false;
 	if (holder->object.type == OBJECT_MW) {
 		const struct mw *mw = (const struct mw *)holder;
 
 		if (!remote || (mw->type == 2 && mw->qp_number != qp->number))
 			return false;
-		segment.address += mw->mr_address - holder->iova;
-		segment.key = mw->mr_key;
-		holder = key_find(segment.key);
-		if (!holder_grants(holder, qp, &segment,
-				   writing ? IB_UVERBS_ACCESS_LOCAL_WRITE : 0) ||
+		sge.address += mw->mr_address - holder->iova;
+		sge.key = mw->mr_key;
+		holder = key_find(sge.key);
+		if (!holder_grants(holder, qp, &sge, writing ? IB_UVERBS_ACCESS_LOCAL_WRITE : 0) ||
 		    holder->object.type != OBJECT_MR)
 			return false;
 	}
-	*reach = (struct reach){ holder->object.pins[0], segment.address - holder->iova,
-				 segment.length };
+	*reach = (struct reach){ holder->object.pins[0], sge.address - holder->iova, sge.length };
 	return pin_reaches(reach->pin, reach->offset, reach->length, writing);
 }
 
-/* Translates the first @limit bytes of @segments. A key is not looked at for no bytes. */
-static bool gather(const struct qp *qp, const struct segment *segments, size_t count,
-		   uint64_t limit, unsigned int rights, struct scatter *scatter)
+/* Translates the first @limit bytes of @sges. A key is not looked at for no bytes. */
+static bool gather(const struct qp *qp, const struct sge *sges, size_t count, uint64_t limit,
+		   unsigned int rights, struct scatter *scatter)
 {
 	scatter->count = 0;
 	scatter->length = 0;
 	for (size_t i = 0; i < count; i++) {
-		struct segment segment = segments[i];
+		struct sge sge = sges[i];
 
-		segment.length = MIN(segment.length, limit - scatter->length);
-		if (segment.length &&
-		    !translate(qp, segment, rights, &scatter->reaches[scatter->count++]))
+		sge.length = MIN(sge.length, limit - scatter->length);
+		if (sge.length && !translate(qp, sge, rights, &scatter->reaches[scatter->count++]))
 			return false;
-		scatter->length += segment.length;
+		scatter->length += sge.length;
 	}
 	return true;
 }
@@ -74,7 +70,7 @@ static bool gather_local(const struct qp *qp, const struct work *work, unsigned 
 			 struct scatter *scatter)
 {
 	if (!work->is_inline)
-		return gather(qp, work->segments, work->count, UINT64_MAX, rights, scatter);
+		return gather(qp, work->sges, work->count, UINT64_MAX, rights, scatter);
 	scatter->count = work->count > 0;
 	scatter->length = work->count;
 	scatter->reaches[0] = (struct reach){ .length = work->count, .data = work->data };
@@ -104,14 +100,14 @@ static void move_bytes(struct scatter *destination, struct scatter *source)
 	}
 }
 
-static void complete(struct qp *qp, struct work *work, enum work_status status)
+static void complete(struct qp *qp, struct work *work, enum wc_status status)
 {
 	bool is_receive = work->type == WORK_RECEIVE;
 	struct cq *cq = (struct cq *)qp->object.uses[is_receive ? USES_THIRD : USES_SECOND];
 
 	work->status = status;
 	if (status)
-		qp->state = QP_ERROR;
+		qp->state = QP_ERR;
 	if (!status && !is_receive && !work->signalled)
 		return;
 	machine.provider->queues->complete(qp, cq, work);
@@ -120,7 +116,7 @@ static void complete(struct qp *qp, struct work *work, enum work_status status)
 
 static bool next_work(struct qp *qp, struct work *work, bool receive)
 {
-	memset(work, 0, offsetof(struct work, segments));
+	memset(work, 0, offsetof(struct work, sges));
 	if (!receive)
 		return machine.provider->queues->next_send(qp, work);
 	work->type = WORK_RECEIVE;
@@ -131,8 +127,8 @@ static void flush_receives(struct qp *qp)
 {
 	struct work work;
 
-	while (qp->state == QP_ERROR && !srq_of(qp) && next_work(qp, &work, true))
-		complete(qp, &work, WORK_FLUSHED);
+	while (qp->state == QP_ERR && !srq_of(qp) && next_work(qp, &work, true))
+		complete(qp, &work, WC_WR_FLUSH_ERR);
 }
 
 struct mw *nic_find_window(uint32_t key)
@@ -165,46 +161,46 @@ static void skip_bytes(struct scatter *scatter, uint64_t length)
 		(scatter->reaches + scatter->count - reach) * sizeof(*reach));
 }
 
-static void tell_receiver(struct work *receive, const struct work *send, uint32_t bytes)
+static void fill_receive(struct work *receive, const struct work *send, uint32_t bytes)
 {
 	receive->bytes = bytes;
 	receive->has_immediate = send->has_immediate;
 	receive->immediate = send->immediate;
-	receive->far_qp = send->far_qp;
+	receive->remote_qpn = send->remote_qpn;
 }
 
 /* The responder's half of a send. Returns what the requester is told. */
-static enum work_status deliver(struct qp *peer, const struct work *send, struct scatter *source)
+static enum wc_status deliver(struct qp *peer, const struct work *send, struct scatter *source)
 {
 	const struct queue_operations *queues = machine.provider->queues;
-	uint64_t header = peer->type == IB_UVERBS_QPT_UD ? ROUTING_HEADER_BYTES : 0;
+	uint64_t header = peer->type == IB_UVERBS_QPT_UD ? GRH_BYTES : 0;
 	struct scatter destination;
 	struct work receive;
 
 	if (!next_work(peer, &receive, true))
-		return WORK_NO_RECEIVER;
-	if (!gather(peer, receive.segments, receive.count, header + source->length,
+		return WC_RNR_RETRY_EXC_ERR;
+	if (!gather(peer, receive.sges, receive.count, header + source->length,
 		    IB_UVERBS_ACCESS_LOCAL_WRITE, &destination)) {
 		complete(peer, &receive, queues->receive_fault);
-		return WORK_REMOTE_OPERATION;
+		return WC_REM_OP_ERR;
 	}
 	if (destination.length < header + source->length) {
 		complete(peer, &receive, queues->receive_too_short);
-		return queues->receive_too_short == WORK_LOCAL_LENGTH ? WORK_REMOTE_INVALID :
-									WORK_REMOTE_OPERATION;
+		return queues->receive_too_short == WC_LOC_LEN_ERR ? WC_REM_INV_REQ_ERR :
+								     WC_REM_OP_ERR;
 	}
 	if (header)
 		skip_bytes(&destination, header);
 	move_bytes(&destination, source);
-	tell_receiver(&receive, send, header + source->length);
+	fill_receive(&receive, send, header + source->length);
 	receive.window_key = send->window_key;
 	receive.invalidated = send->type == WORK_SEND_AND_INVALIDATE;
 	if (receive.invalidated && !nic_invalidate(peer, send->window_key)) {
-		complete(peer, &receive, WORK_REMOTE_INVALID);
-		return WORK_REMOTE_INVALID;
+		complete(peer, &receive, WC_REM_INV_REQ_ERR);
+		return WC_REM_INV_REQ_ERR;
 	}
-	complete(peer, &receive, WORK_DONE);
-	return WORK_DONE;
+	complete(peer, &receive, WC_SUCCESS);
+	return WC_SUCCESS;
 }
 
 static bool is_atomic(const struct work *work)
@@ -234,22 +230,22 @@ static void change_atomically(const struct work *work, struct scatter *local,
 	move_bytes(local, &answer);
 }
 
-static enum work_status finish_write(struct qp *peer, const struct work *work)
+static enum wc_status finish_write(struct qp *peer, const struct work *work)
 {
 	struct work receive;
 
 	if (!work->has_immediate)
-		return WORK_DONE;
+		return WC_SUCCESS;
 	if (!next_work(peer, &receive, true))
-		return WORK_NO_RECEIVER;
-	tell_receiver(&receive, work, work->bytes);
-	receive.only_told = true;
-	complete(peer, &receive, WORK_DONE);
-	return WORK_DONE;
+		return WC_RNR_RETRY_EXC_ERR;
+	fill_receive(&receive, work, work->bytes);
+	receive.is_write_imm = true;
+	complete(peer, &receive, WC_SUCCESS);
+	return WC_SUCCESS;
 }
 
-static enum work_status respond(struct qp *peer, struct work *work, struct scatter *local,
-				bool local_is_good)
+static enum wc_status respond(struct qp *peer, struct work *work, struct scatter *local,
+			      bool local_is_good)
 {
 	unsigned int right = is_atomic(work)	     ? IB_UVERBS_ACCESS_REMOTE_ATOMIC :
 			     work->type == WORK_READ ? IB_UVERBS_ACCESS_REMOTE_READ :
@@ -263,86 +259,85 @@ static enum work_status respond(struct qp *peer, struct work *work, struct scatt
 		return deliver(peer, work, local);
 	work->remote.length = work->bytes;
 	if (is_invalid || !gather(peer, &work->remote, 1, UINT64_MAX, right, &remote)) {
-		peer->state = QP_ERROR;
-		return is_invalid ? WORK_REMOTE_INVALID : WORK_REMOTE_ACCESS;
+		peer->state = QP_ERR;
+		return is_invalid ? WC_REM_INV_REQ_ERR : WC_REM_ACCESS_ERR;
 	}
 	/* A read's own key matters only once the answer has come. */
 	if (!local_is_good)
-		return WORK_LOCAL_PROTECTION;
+		return WC_LOC_PROT_ERR;
 	if (is_atomic(work))
 		change_atomically(work, local, remote.reaches);
 	else
 		move_bytes(work->type == WORK_READ ? local : &remote,
 			   work->type == WORK_READ ? &remote : local);
-	return work->type == WORK_WRITE ? finish_write(peer, work) : WORK_DONE;
+	return work->type == WORK_WRITE ? finish_write(peer, work) : WC_SUCCESS;
 }
 
 /* Each process of `verbsfuzz exec` numbers its QPs from a base of its own. */
 static struct qp *find_peer(const struct qp *qp, const struct work *work)
 {
-	uint32_t number = qp->type == IB_UVERBS_QPT_UD ? work->far_qp : qp->peer;
+	uint32_t number = qp->type == IB_UVERBS_QPT_UD ? work->remote_qpn : qp->peer;
 	struct qp *peer = qp_find(number);
 
 	if (!peer && descriptor_source && number >> 16 != qp->number >> 16)
 		unmodelled(0, "traffic to another process or host; it stays within one process");
-	if (!peer || peer->type != qp->type || peer->state < QP_READY_TO_RECEIVE ||
-	    peer->state == QP_ERROR)
+	if (!peer || peer->type != qp->type || peer->state < QP_RTR || peer->state == QP_ERR)
 		return NULL;
 	return qp->type != IB_UVERBS_QPT_UD || work->qkey == peer->attributes.qkey ? peer : NULL;
 }
 
-static enum work_status perform(struct qp *qp, struct work *work)
+static enum wc_status perform(struct qp *qp, struct work *work)
 {
 	bool reliable = qp->type == IB_UVERBS_QPT_RC;
-	enum work_status status;
+	enum wc_status status;
 	struct qp *peer;
 	struct scatter local;
 	bool local_is_good;
 
-	if (qp->state == QP_ERROR)
-		return WORK_FLUSHED;
+	if (qp->state == QP_ERR)
+		return WC_WR_FLUSH_ERR;
 	if (work->type == WORK_MALFORMED || (!reliable && is_answered(work)))
-		return WORK_LOCAL_OPERATION;
+		return WC_LOC_QP_OP_ERR;
 	if (work->type == WORK_BIND || work->type == WORK_INVALIDATE)
 		return machine.provider->queues->change_window(qp, work);
 
 	local_is_good = gather_local(qp, work, is_answered(work) ? IB_UVERBS_ACCESS_LOCAL_WRITE : 0,
 				     &local);
 	if (!local_is_good && !is_answered(work))
-		return WORK_LOCAL_PROTECTION;
+		return WC_LOC_PROT_ERR;
 	work->bytes = work->is_inline ? work->count : 0;
 	for (size_t i = 0; i < work->count && !work->is_inline; i++)
-		work->bytes += work->segments[i].length;
+		work->bytes += work->sges[i].length;
 	peer = find_peer(qp, work);
 	if (!peer)
-		return reliable ? WORK_NO_ANSWER : WORK_DONE;
-	work->far_qp = qp->number;
+		return reliable ? WC_RETRY_EXC_ERR : WC_SUCCESS;
+	work->remote_qpn = qp->number;
 	status = respond(peer, work, &local, local_is_good);
 	if (peer != qp)
 		flush_receives(peer);
-	return reliable ? status : WORK_DONE;
+	return reliable ? status : WC_SUCCESS;
 }
 
 /* Whether the QP was in the error state before the work's turn to complete came. */
-static bool failed_first(const struct qp *qp, const struct work *work, enum work_status status)
+static bool failed_first(const struct qp *qp, const struct work *work, enum wc_status status)
 {
-	if (status == WORK_LOCAL_PROTECTION)
+	if (status == WC_LOC_PROT_ERR)
 		return !is_answered(work);
-	return qp->state == QP_ERROR || status == WORK_LOCAL_OPERATION || status == WORK_BAD_BIND;
+	return qp->state == QP_ERR || status == WC_LOC_QP_OP_ERR || status == WC_MW_BIND_ERR;
 }
 
 void nic_run(struct qp *qp)
 {
 	struct work work;
 
-	if (qp->type == IB_UVERBS_QPT_RAW_PACKET || qp->state < QP_READY_TO_SEND)
+	if (qp->type == IB_UVERBS_QPT_RAW_PACKET || qp->state < QP_RTS)
 		return;
 	while (next_work(qp, &work, false)) {
-		enum work_status status = perform(qp, &work);
+		enum wc_status status = perform(qp, &work);
 
 		if (machine.provider->queues->flushes_own_failures &&
 		    failed_first(qp, &work, status))
-			status = WORK_FLUSHED;
+			status = WC_WR_FLUSH_ERR;
 		complete(qp, &work, status);
 	}
 	flush_receives(qp);

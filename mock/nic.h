@@ -10,23 +10,23 @@
 
 #include "mock/uverbs/uverbs.h"
 
-#define MAX_SEGMENTS 64
+#define MAX_WQE_SGES 64
 #define MAX_INLINE_BYTES 1024
-#define ROUTING_HEADER_BYTES 40 /* that come before a datagram in its receive */
+#define GRH_BYTES 40 /* that come before a datagram in its receive */
 
 /* As enum ibv_wc_status. */
-enum work_status {
-	WORK_DONE = 0,
-	WORK_LOCAL_LENGTH = 1,
-	WORK_LOCAL_OPERATION = 2,
-	WORK_LOCAL_PROTECTION = 4,
-	WORK_FLUSHED = 5,
-	WORK_BAD_BIND = 6,
-	WORK_REMOTE_INVALID = 9,
-	WORK_REMOTE_ACCESS = 10,
-	WORK_REMOTE_OPERATION = 11,
-	WORK_NO_ANSWER = 12,
-	WORK_NO_RECEIVER = 13,
+enum wc_status {
+	WC_SUCCESS = 0,
+	WC_LOC_LEN_ERR = 1,
+	WC_LOC_QP_OP_ERR = 2,
+	WC_LOC_PROT_ERR = 4,
+	WC_WR_FLUSH_ERR = 5,
+	WC_MW_BIND_ERR = 6,
+	WC_REM_INV_REQ_ERR = 9,
+	WC_REM_ACCESS_ERR = 10,
+	WC_REM_OP_ERR = 11,
+	WC_RETRY_EXC_ERR = 12,
+	WC_RNR_RETRY_EXC_ERR = 13,
 };
 
 enum work_type {
@@ -42,7 +42,7 @@ enum work_type {
 	WORK_RECEIVE,
 };
 
-struct segment {
+struct sge {
 	uint64_t address, length;
 	uint32_t key;
 };
@@ -52,42 +52,42 @@ struct work {
 	uint64_t id;	 /* the provider's, for its completion */
 	uint32_t opcode; /* likewise */
 	bool signalled;
-	struct segment remote; /* of a bind: the part of the MR */
-	uint32_t window_key;   /* to bind or to invalidate */
+	struct sge remote;   /* of a bind: the part of the MR */
+	uint32_t window_key; /* to bind or to invalidate */
 	uint32_t new_key;
 	unsigned int access;
 	uint64_t compare, operand; /* of an atomic */
 	bool has_immediate;
-	uint32_t immediate;    /* as it is on the wire */
-	uint32_t far_qp, qkey; /* of a datagram */
+	uint32_t immediate;	   /* as it is on the wire */
+	uint32_t remote_qpn, qkey; /* of a datagram */
 
 	/* The outcome */
-	enum work_status status;
+	enum wc_status status;
 	uint32_t bytes;
 	bool invalidated; /* of a receive: the sender has invalidated @window_key */
 
-	bool only_told; /* of a receive: a write has used it up, to deliver its immediate data */
+	bool is_write_imm; /* of a receive: a write has used it up, to deliver its immediate data */
 
 	bool is_inline;
-	size_t count; /* of segments, or of inline bytes */
+	size_t count; /* of sges, or of inline bytes */
 	union {
-		struct segment segments[MAX_SEGMENTS];
+		struct sge sges[MAX_WQE_SGES];
 		uint8_t data[MAX_INLINE_BYTES]; /* of a bind: the provider's own entry */
 	};
 };
 
 struct queue_operations {
-	bool rings_by_store;	   /* so every QP must be looked at for new work */
-	bool flushes_own_failures; /* work whose QP fails before it completes is only flushed */
-	enum work_status receive_fault; /* of a receive whose key is bad */
-	enum work_status receive_too_short;
-	/* These take the next entry, if there is one. @work starts out zeroed up to its segments.
+	bool rings_by_store;	      /* so every QP must be looked at for new work */
+	bool flushes_own_failures;    /* work whose QP fails before it completes is only flushed */
+	enum wc_status receive_fault; /* of a receive whose key is bad */
+	enum wc_status receive_too_short;
+	/* These take the next entry, if there is one. @work starts out zeroed up to its sges.
 	 */
 	bool (*next_send)(struct qp *qp, struct work *work);
 	bool (*next_receive)(struct qp *qp, struct work *work);
 	void (*complete)(struct qp *qp, struct cq *cq, const struct work *work);
 	/* For WORK_BIND and WORK_INVALIDATE. */
-	enum work_status (*change_window)(struct qp *qp, const struct work *work);
+	enum wc_status (*change_window)(struct qp *qp, const struct work *work);
 	void (*reset)(struct qp *qp);
 };
 

@@ -74,11 +74,11 @@ int cap_charge_request(const struct uverbs_request *request)
 	}
 }
 
-static uint64_t dumb_buffer_cost(const struct drm_mode_create_dumb *wish)
+static uint64_t dumb_buffer_cost(const struct drm_mode_create_dumb *args)
 {
 	uint64_t bytes;
 
-	return __builtin_mul_overflow((uint64_t)wish->width * wish->height, (wish->bpp + 7ULL) / 8,
+	return __builtin_mul_overflow((uint64_t)args->width * args->height, (args->bpp + 7ULL) / 8,
 				      &bytes) ?
 		       UINT64_MAX :
 		       bytes;

@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "abi/util.h"
+#include "base/util.h"
 
 /* From the API's reference */
 #define CUDA_ATTRIBUTE_DMA_BUF_SUPPORTED 124

@@ -40,8 +40,8 @@ bool request_is_hazard(const struct uverbs_request *request)
 /* A buffer that lies in neither kind of memory that a device reaches, or in more than those. */
 bool ioctl_is_hazard(unsigned long number, const void *argument)
 {
-	const struct drm_amdgpu_gem_create_in *wish = argument;
+	const struct drm_amdgpu_gem_create_in *args = argument;
 
 	return number == DRM_IOCTL_AMDGPU_GEM_CREATE &&
-	       (!wish->domains || wish->domains & ~DEVICE_DOMAINS);
+	       (!args->domains || args->domains & ~DEVICE_DOMAINS);
 }

@@ -162,19 +162,19 @@ static int device_rank(const struct host_device *device)
 	return device ? 1 + 2 * device->accessible + !!device->port : 0;
 }
 
-static const char *choose_device(struct choice *choice, const struct wish *wish)
+static const char *choose_device(struct choice *choice, const struct selection *selection)
 {
 	for (size_t i = 0; i < choice->host.device_count; i++) {
 		const struct host_device *device = &choice->host.devices[i];
 
-		if (wish->device ? !strcmp(wish->device, device->name) :
-				   device_rank(device) > device_rank(choice->device))
+		if (selection->device ? !strcmp(selection->device, device->name) :
+					device_rank(device) > device_rank(choice->device))
 			choice->device = device;
 	}
-	if (!choice->device && wish->device)
+	if (!choice->device && selection->device)
 		return print("there is no RDMA device '%s'; 'verbsfuzz doctor' lists them",
-			     wish->device);
-	if (!choice->device && !wish->gpu)
+			     selection->device);
+	if (!choice->device && !selection->gpu)
 		return "this host has no RDMA device; --backend vm runs a real kernel without one";
 	if (choice->device && !choice->device->accessible)
 		return print("%s is missing or may not be opened; 'verbsfuzz doctor' says more",
@@ -198,17 +198,17 @@ static int gid_rank(const struct choice *choice, unsigned int index)
 	return rank + 2 * !strcmp(port_attribute(choice->device, choice->port, name), "RoCE v2");
 }
 
-static const char *choose_port(struct choice *choice, const struct wish *wish)
+static const char *choose_port(struct choice *choice, const struct selection *selection)
 {
 	if (!choice->device)
 		return NULL;
-	choice->port = wish->port < 0 ? choice->device->port : (unsigned int)wish->port;
+	choice->port = selection->port < 0 ? choice->device->port : (unsigned int)selection->port;
 	if (!choice->port)
 		return NULL;
 	if (!port_is_active(choice->device, choice->port))
 		return print("%s has no active port %u", choice->device->name, choice->port);
-	if (wish->gid_index >= 0) {
-		choice->gid_index = wish->gid_index;
+	if (selection->gid_index >= 0) {
+		choice->gid_index = selection->gid_index;
 		return gid_rank(choice, choice->gid_index) ?
 			       NULL :
 			       print("port %u of %s has no GID %u", choice->port,
@@ -298,18 +298,18 @@ static void describe_to_netlink(struct netlink_device *netlink, const struct hos
 		netlink->guid = netlink->guid << 16 | strtoul(guid, &rest, 16);
 }
 
-const char *host_choose(struct choice *choice, const struct wish *wish)
+const char *host_choose(struct choice *choice, const struct selection *selection)
 {
 	const char *problem;
 
 	memset(choice, 0, sizeof(*choice));
 	host_survey(&choice->host);
-	problem = choose_device(choice, wish);
-	problem = problem ?: choose_port(choice, wish);
-	problem = problem ?: choose_gpus(choice, wish->gpu);
+	problem = choose_device(choice, selection);
+	problem = problem ?: choose_port(choice, selection);
+	problem = problem ?: choose_gpus(choice, selection->gpu);
 	describe_machine(choice);
 	if (choice->device && !problem)
 		describe_to_netlink(&choice->netlink, choice->device);
-	choice->risky = wish->risky;
+	choice->risky = selection->risky;
 	return problem;
 }

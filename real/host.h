@@ -4,8 +4,8 @@
 #define REAL_HOST_H
 
 #include "abi/drm.h"
+#include "abi/settings.h"
 #include "seam/netlink.h"
-#include "seam/settings.h"
 
 #define MAX_HOST_DEVICES 64
 
@@ -33,7 +33,7 @@ struct host {
 };
 
 /* What the user asked for. NULL, or a negative number, leaves it to host_choose(). */
-struct wish {
+struct selection {
 	const char *device, *gpu;
 	int port, gid_index;
 	bool risky;
@@ -53,8 +53,8 @@ struct choice {
 
 /* $SYSFS_PATH moves sysfs, as it does for libibverbs. */
 void host_survey(struct host *host);
-/* Returns NULL, or why the wish cannot be met. */
-const char *host_choose(struct choice *choice, const struct wish *wish);
+/* Returns NULL, or why the selection cannot be met. */
+const char *host_choose(struct choice *choice, const struct selection *selection);
 /* PROVIDER_COUNT for a driver that the mock has no model of. */
 enum provider_id host_provider(const struct host_device *device);
 

@@ -9,7 +9,7 @@
 #include <errno.h>
 #include <sys/types.h>
 
-#include "abi/util.h"
+#include "base/util.h"
 
 /* A libc result, as the kernel gave it. */
 #define RAW(call)                          \

@@ -192,7 +192,7 @@ static int remove_device(void)
 
 const struct backend real_backend = {
 	.name = "real",
-	.patience = 5000,
+	.poll_timeout_ms = 5000,
 	.machine = &chosen.machine,
 	.begin = begin,
 	.end = do_nothing,

@@ -14,10 +14,10 @@
 #include <sys/types.h>
 
 #include "abi/drm.h"
+#include "abi/settings.h"
 #include "abi/uverbs.h"
 #include "seam/netlink.h"
-#include "seam/settings.h"
-#include "seam/snapshot.h"
+#include "seam/state/snapshot.h"
 
 /* Asks for memory whose contents do not matter. Linux ignores the flag. */
 #define MAP_UNFILLED 0x4000000
@@ -27,7 +27,7 @@
 
 struct backend {
 	const char *name;
-	unsigned int patience; /* milliseconds to wait for a completion */
+	unsigned int poll_timeout_ms; /* milliseconds to wait for a completion */
 	/* What a real machine is like. NULL for one that becomes whatever a program asks for. */
 	const struct settings *machine;
 
@@ -59,7 +59,7 @@ struct backend {
 	 * ways. */
 	bool (*implements)(int fd, const struct uverbs_request *request);
 	/* May be left out. Does the harm that @request does when the firmware fails it. */
-	void (*spoil)(int fd, const struct uverbs_request *request);
+	void (*fail_in_firmware)(int fd, const struct uverbs_request *request);
 
 	int (*mmap)(void **address, size_t length, int protection, int flags, int fd, off_t offset);
 	int (*munmap)(void *address, size_t length);

@@ -10,7 +10,7 @@
 #ifndef SEAM_FAULT_H
 #define SEAM_FAULT_H
 
-#include "abi/util.h"
+#include "base/util.h"
 
 enum fault_kind {
 	FAULT_ALLOC,

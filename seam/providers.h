@@ -4,7 +4,7 @@
 #ifndef SEAM_PROVIDERS_H
 #define SEAM_PROVIDERS_H
 
-#include "abi/util.h"
+#include "base/util.h"
 
 #define FOR_EACH_PROVIDER(row)                                                                    \
 	row(MLX5, mlx5) row(RXE, rxe) row(EFA, efa) row(IRDMA, irdma) row(BNXT_RE, bnxt_re)       \

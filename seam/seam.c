@@ -5,10 +5,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "seam/ledgers.h"
-#include "seam/libc.h"
-#include "seam/library.h"
-#include "seam/pool.h"
+#include "seam/ledgers/ledgers.h"
+#include "seam/libc/libc.h"
+#include "seam/state/library.h"
+#include "seam/state/pool.h"
 
 struct seam seam = { .port = 1 };
 

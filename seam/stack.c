@@ -4,8 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "abi/sanitizer.h"
-#include "seam/library.h"
+#include "base/sanitizer.h"
+#include "seam/state/library.h"
 
 /* Every request passes through these, so they say nothing about whose request it was. */
 static const char *const carriers[] = {

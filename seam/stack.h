@@ -8,7 +8,7 @@
 #ifndef SEAM_STACK_H
 #define SEAM_STACK_H
 
-#include "abi/util.h"
+#include "base/util.h"
 
 #ifndef STACK_DEPTH
 #define STACK_DEPTH 10

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/folder.h"
-#include "cli/runner.h"
+#include "cli/campaign/folder.h"
+#include "cli/replay/runner.h"
 
 static const char *scope, *pages;
 static bool sweeping;
@@ -81,7 +81,7 @@ static void print_table(const json_object *result)
 
 static enum exit_status coverage(int count, char **paths)
 {
-	char *seeds[] = { own_path("seeds/"), own_path("seeds-providers/") };
+	char *seeds[] = { own_path("seeds/"), own_path("seeds/providers/") };
 	char *own_scope = own_path("scope.txt"), *scratch, *runner, *raw, *profile;
 	json_object *result;
 

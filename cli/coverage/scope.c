@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cli/coverage/coverage.h"
-#include "cli/inputs.h"
+#include "cli/inputs/inputs.h"
 #include "fuzz/program/scanner.h"
 
 static json_object *libraries;

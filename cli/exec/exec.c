@@ -6,8 +6,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cli/campaign/folder.h"
 #include "cli/children.h"
-#include "cli/folder.h"
 #include "fuzz/program/scanner.h"
 
 /* For the first run of a sweep, before its usual time is known. */

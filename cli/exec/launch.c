@@ -12,9 +12,9 @@
 #include <unistd.h>
 
 #include "cli/builds.h"
+#include "cli/campaign/folder.h"
 #include "cli/children.h"
 #include "cli/exec/exec.h"
-#include "cli/folder.h"
 
 #define MAX_INTERPRETERS 4
 

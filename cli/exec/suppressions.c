@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cli/exec/exec.h"
-#include "cli/inputs.h"
+#include "cli/inputs/inputs.h"
 #include "fuzz/program/scanner.h"
 
 static json_object *titles, *frames;

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/folder.h"
+#include "cli/campaign/folder.h"
+#include "cli/replay/runner.h"
 #include "cli/report/report.h"
-#include "cli/runner.h"
 
 char *frame_place(const char *frame, long *line)
 {

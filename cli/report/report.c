@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "cli/folder.h"
-#include "cli/runner.h"
+#include "cli/campaign/folder.h"
+#include "cli/replay/runner.h"
 
 #define DEFAULT_FOLDER "verbsfuzz-report"
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "fuzz/executor.h"
+#include "fuzz/executor/executor.h"
 #include "fuzz/python/python.h"
 
 static const struct known *probed;

@@ -8,7 +8,7 @@
 #ifndef FUZZ_KNOWN_KNOWN_H
 #define FUZZ_KNOWN_KNOWN_H
 
-#include "fuzz/step.h"
+#include "fuzz/executor/step.h"
 
 #define MAX_TITLES 16
 #define MAX_RULES 6

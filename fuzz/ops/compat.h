@@ -11,8 +11,8 @@
 #include <infiniband/mlx5dv.h>
 #include <infiniband/verbs.h>
 
+#include "fuzz/executor/step.h"
 #include "fuzz/ops/providers.h"
-#include "fuzz/step.h"
 #include "library_features.h"
 
 #define IF_HAVE(call, function) (HAVE_##call ? (function) : NULL)

@@ -1,7 +1,7 @@
 /* Connecting QPs, and parting them. */
 #include "fuzz/ops/connection.h"
 
-#include "seam/pool.h"
+#include "seam/state/pool.h"
 
 enum parting {
 	PART_BY_ERROR,
@@ -79,7 +79,7 @@ static bool can_connect(const struct object *qp)
 {
 	return ((struct ibv_qp *)qp->pointer)->qp_type == IBV_QPT_RC && !state_of(qp)->connected &&
 	       !cq_state_of(state_of(qp)->send_cq)->stale &&
-	       !cq_state_of(state_of(qp)->receive_cq)->stale;
+	       !cq_state_of(state_of(qp)->recv_cq)->stale;
 }
 
 static bool is_iwarp(const struct object *qp)
@@ -96,7 +96,7 @@ static void set_connected(const struct connection *connection, bool connected)
 	for (size_t i = 0; i < ARRAY_SIZE(ends); i++) {
 		ends[i]->connected = connected;
 		cq_state_of(ends[i]->send_cq)->users += connected ? 1 : -1;
-		cq_state_of(ends[i]->receive_cq)->users += connected ? 1 : -1;
+		cq_state_of(ends[i]->recv_cq)->users += connected ? 1 : -1;
 	}
 }
 
@@ -159,7 +159,7 @@ OP(disconnect, .number = 63,
 static void abandon(struct step *step)
 {
 	struct connection *connection = object(step, "link")->resource->state;
-	struct cq_state *cq = cq_state_of(state_of(connection->server)->receive_cq);
+	struct cq_state *cq = cq_state_of(state_of(connection->server)->recv_cq);
 
 	set_connected(connection, false);
 	if (skip_if(step,

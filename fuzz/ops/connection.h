@@ -9,10 +9,10 @@
 #ifndef FUZZ_OPS_CONNECTION_H
 #define FUZZ_OPS_CONNECTION_H
 
-#include "fuzz/keys.h"
+#include "fuzz/executor/keys.h"
 #include "fuzz/ops/compat.h"
 
-#define MAX_PIECES 4
+#define MAX_SGES 4
 #define MAX_TRANSFER_BYTES (64 << 10)
 
 struct cq_state {
@@ -23,7 +23,7 @@ struct cq_state {
 };
 
 struct qp_state {
-	struct object *pd, *send_cq, *receive_cq;
+	struct object *pd, *send_cq, *recv_cq;
 	struct ibv_qp_cap capacity; /* as asked for */
 	bool extended;		    /* it has the ibv_wr_*() calls */
 	uint64_t send_ops;
@@ -57,7 +57,7 @@ struct connection {
 /* A work request, for either way of posting. */
 struct request {
 	struct ibv_send_wr wr;
-	struct ibv_sge pieces[MAX_PIECES];
+	struct ibv_sge sges[MAX_SGES];
 	bool through_wr_calls;
 	struct ibv_mw_bind *type_1_bind; /* if set, ibv_bind_mw() posts it */
 };
@@ -106,7 +106,7 @@ struct transfer {
 	enum ibv_wr_opcode opcode;
 	struct key_use local, remote;
 	struct object *invalidated; /* the window, of IBV_WR_SEND_WITH_INV */
-	unsigned int pieces;
+	unsigned int num_sge;
 	bool is_inline, through_wr_calls;
 };
 

@@ -1,8 +1,8 @@
 /* Device lists and contexts. */
 #include "fuzz/ops/compat.h"
 #include "fuzz/ops/library.h"
-#include "seam/libc.h"
-#include "seam/state.h"
+#include "seam/libc/libc.h"
+#include "seam/state/state.h"
 
 /* A failure that libibverbs shrugs off leaves it a wrong picture of the device, which it keeps. */
 static PROGRAM_STATE bool device_is_misread;

@@ -1,7 +1,7 @@
 /* Completion queues. */
 #include "fuzz/ops/connection.h"
 #include "fuzz/ops/memory.h"
-#include "seam/pool.h"
+#include "seam/state/pool.h"
 
 #define SURE_ENTRIES (provider_is_in(WHOLLY_MODELLED) ? 32767 : 1023)
 #define CQ_MASKS (IBV_CQ_INIT_ATTR_MASK_FLAGS | IBV_CQ_INIT_ATTR_MASK_PD)

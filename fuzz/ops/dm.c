@@ -1,6 +1,6 @@
 /* Device memory. */
 #include "fuzz/ops/mr.h"
-#include "seam/pool.h"
+#include "seam/state/pool.h"
 
 #define MAX_COPY_BYTES (256 << 10)
 #define CANARY 0x5a

@@ -6,7 +6,7 @@
 #include <linux/udmabuf.h>
 
 #include "fuzz/ops/mapping.h"
-#include "seam/libc.h"
+#include "seam/libc/libc.h"
 
 static void cuda_alloc(struct step *step)
 {
@@ -72,22 +72,22 @@ OP(close, .number = 56, .summary = "close a dma-buf's descriptor; registrations 
 
 static void udmabuf_create(struct step *step)
 {
-	struct udmabuf_create wish = { .flags = UDMABUF_FLAGS_CLOEXEC,
+	struct udmabuf_create args = { .flags = UDMABUF_FLAGS_CLOEXEC,
 				       .size = number(step, "size") };
 	int device = seam_open(AT_FDCWD, "/dev/udmabuf", O_RDWR | O_CLOEXEC), memfd, fd;
 
 	if (skip_if(step, device < 0, "/dev/udmabuf cannot be opened"))
 		return;
-	memfd = seam_make_memfd(wish.size);
-	wish.memfd = memfd;
-	fd = memfd < 0 ? memfd : seam_ioctl(device, UDMABUF_CREATE, &wish);
+	memfd = seam_make_memfd(args.size);
+	args.memfd = memfd;
+	fd = memfd < 0 ? memfd : seam_ioctl(device, UDMABUF_CREATE, &args);
 	seam_close(memfd);
 	seam_close(device);
 	step->error = -fd;
 	if (!made_descriptor(step, fd))
 		return;
 	step->result->facts |= FACT(DMABUF);
-	step->result->resource->length = wish.size;
+	step->result->resource->length = args.size;
 }
 
 OP(udmabuf_create, .number = 81, .summary = "make a dma-buf of a memfd", .areas = AREA_BUFFERS,

@@ -1,6 +1,6 @@
 /* Thread domains, parent domains, and the allocators that a caller can give a provider. */
 #include "fuzz/ops/compat.h"
-#include "seam/libc.h"
+#include "seam/libc/libc.h"
 
 #define PARENT_DOMAIN_MASKS                                                                \
 	(IBV_PARENT_DOMAIN_INIT_ATTR_ALLOCATORS | IBV_PARENT_DOMAIN_INIT_ATTR_PD_CONTEXT | \

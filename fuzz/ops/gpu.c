@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "seam/libc.h"
-#include "seam/pool.h"
+#include "seam/libc/libc.h"
+#include "seam/state/pool.h"
 
 #define MAX_DEVICES 16
 

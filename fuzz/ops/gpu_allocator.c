@@ -1,7 +1,7 @@
 /* rdma-core's own GPU allocator, which pyverbs' DmaBuf wraps. */
 #include "fuzz/ops/compat.h"
 #include "fuzz/ops/gpu.h"
-#include "seam/libc.h"
+#include "seam/libc/libc.h"
 
 #define FIRST_RENDER_MINOR 128
 

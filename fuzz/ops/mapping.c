@@ -3,8 +3,8 @@
 
 #include <sys/mman.h>
 
-#include "seam/libc.h"
-#include "seam/pool.h"
+#include "seam/libc/libc.h"
+#include "seam/state/pool.h"
 
 #define MAX_ACCESS_BYTES (64 << 10)
 #define ACCESS_ARGUMENTS                                                            \

@@ -2,8 +2,8 @@
 #ifndef FUZZ_OPS_MAPPING_H
 #define FUZZ_OPS_MAPPING_H
 
-#include "fuzz/step.h"
-#include "fuzz/store.h"
+#include "fuzz/executor/step.h"
+#include "fuzz/executor/store.h"
 
 #define AREA_BUFFERS (AREA_DMABUF | AREA_DRM)
 

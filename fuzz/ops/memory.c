@@ -1,9 +1,9 @@
 /* The caller's own memory. None of these calls the libraries. */
 #include <sys/mman.h>
 
+#include "fuzz/executor/store.h"
 #include "fuzz/ops/memory.h"
-#include "fuzz/store.h"
-#include "seam/libc.h"
+#include "seam/libc/libc.h"
 
 enum memory_type {
 	MEMORY_MAPPED,

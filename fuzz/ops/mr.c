@@ -1,7 +1,7 @@
 /* Memory regions: registering, importing and releasing them. */
 #include "fuzz/ops/mr.h"
 
-#include "seam/pool.h"
+#include "seam/state/pool.h"
 
 #define MEMORY_ARGUMENTS \
 	MR_PD, OBJECT("mem", MEMORY, USE_NULLABLE | USE_BACKS), LENGTH, MR_ACCESS, OFFSET
@@ -243,7 +243,7 @@ static void dereg_mr(struct step *step)
 	       "MR after a failure");
 	/* The driver may have stopped serving its page faults before the firmware failed. */
 	if (registration && step->error == EIO && registration->was_on_demand)
-		registration->spoilt = registration->key->obscure = true;
+		registration->in_doubt = registration->key->obscure = true;
 }
 
 OP(ibv_dereg_mr, .number = 36, .summary = "deregister an MR of any kind", .areas = AREA_VERBS,

@@ -2,7 +2,7 @@
 #ifndef FUZZ_OPS_MR_H
 #define FUZZ_OPS_MR_H
 
-#include "fuzz/keys.h"
+#include "fuzz/executor/keys.h"
 #include "fuzz/ops/memory.h"
 
 /* The state of an MR's resource: what its keys may reach. */
@@ -12,7 +12,7 @@ struct registration {
 	uint64_t iova;
 	unsigned int access;
 	bool has_dmah, was_on_demand;
-	bool spoilt; /* a failure may have left it reaching nothing */
+	bool in_doubt; /* a failure may have left it reaching nothing */
 	struct key *key;
 };
 

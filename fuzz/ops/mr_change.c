@@ -112,7 +112,7 @@ static void rereg_mr(struct step *step)
 	if (status && status != IBV_REREG_MR_ERR_DO_FORK_OLD) {
 		/* ibv_rereg_mr(3): after these the MR should not be used. */
 		old->key->obscure |= status <= IBV_REREG_MR_ERR_CMD;
-		old->spoilt |= status <= IBV_REREG_MR_ERR_CMD;
+		old->in_doubt |= status <= IBV_REREG_MR_ERR_CMD;
 		step->status = STATUS_FAILED;
 		return;
 	}
@@ -170,8 +170,8 @@ static void advise_mr(struct step *step)
 			   number(step, "flags") & ~IBV_ADVISE_MR_FLAG_FLUSH,
 		   "the advice or a flag is unknown");
 	/* An MR that got ON_DEMAND from a change of access alone may have kept its pinned pages. */
-	unsure_if(step,
-		  registration->spoilt || (registration->span.fits && registration->key->obscure));
+	unsure_if(step, registration->in_doubt ||
+				(registration->span.fits && registration->key->obscure));
 	/* A prefetch that the caller waits for fails if the pages are not there. */
 	unsure_if(step, number(step, "flags") || advice == IBV_ADVISE_MR_ADVICE_PREFETCH_WRITE ||
 				mr->facts & FACT(DMABUF));

@@ -1,6 +1,6 @@
 /* Memory windows. The state of one's resource is its latest key, which is dead unless it is bound.
  */
-#include "fuzz/keys.h"
+#include "fuzz/executor/keys.h"
 #include "fuzz/ops/compat.h"
 
 static void alloc_mw(struct step *step)

@@ -2,7 +2,7 @@
 #include <sys/mman.h>
 
 #include "fuzz/ops/connection.h"
-#include "seam/libc.h"
+#include "seam/libc/libc.h"
 
 #define PROBE_BYTES 8UL
 

@@ -2,7 +2,7 @@
 #ifndef FUZZ_OPS_PROVIDERS_H
 #define FUZZ_OPS_PROVIDERS_H
 
-#include "fuzz/step.h"
+#include "fuzz/executor/step.h"
 
 #define WITH_THREAD_DOMAINS (ONLY(MLX5) | ONLY(EFA) | ONLY(HNS) | ONLY(IONIC))
 #define WITH_PARENT_DOMAINS (WITH_THREAD_DOMAINS | ONLY(MANA))

@@ -1,6 +1,6 @@
 /* Queue pairs. */
 #include "fuzz/ops/connection.h"
-#include "seam/pool.h"
+#include "seam/state/pool.h"
 
 #define KNOWN_MASKS ((IBV_QP_INIT_ATTR_SEND_OPS_FLAGS << 1) - 1)
 #define RC_SEND_OPS                                                                   \
@@ -36,7 +36,7 @@ static const struct constant types[] = {
 #define CAPACITY_IN_C \
 	"!capacity: $.attr.cap.max_send_wr < $max_send_wr || $.attr.cap.max_recv_wr < $max_recv_wr"
 
-static struct object *receive_cq(const struct step *step)
+static struct object *recv_cq(const struct step *step)
 {
 	return object(step, "recv_cq") ?: object(step, "send_cq");
 }
@@ -58,7 +58,7 @@ static struct ibv_qp_cap wanted_capacity(const struct step *step)
 		DIRTY(attributes);                                         \
 		(attributes).qp_context = &cookie;                         \
 		(attributes).send_cq = pointer(step, "send_cq");           \
-		(attributes).recv_cq = receive_cq(step)->pointer;          \
+		(attributes).recv_cq = recv_cq(step)->pointer;             \
 		(attributes).srq = NULL;                                   \
 		(attributes).cap = wanted_capacity(step);                  \
 		(attributes).qp_type = number(step, "type");               \
@@ -99,7 +99,7 @@ static bool expect_qp(struct step *step, bool is_initiator)
 	intend(VERB_CREATE_QP);
 	intend_handle(FIELD_PD, object(step, "pd"));
 	intend_handle(FIELD_SEND_CQ, object(step, "send_cq"));
-	intend_handle(FIELD_RECV_CQ, receive_cq(step));
+	intend_handle(FIELD_RECV_CQ, recv_cq(step));
 	intend_field(FIELD_TYPE, is_initiator ? IBV_QPT_DRIVER : type);
 	return true;
 }
@@ -115,7 +115,7 @@ static void qp_made(struct step *step, struct ibv_qp *qp, const struct ibv_qp_ca
 	step->result->resource->state = state = POOL_NEW(struct qp_state);
 	*state = (struct qp_state){ pd,
 				    object(step, "send_cq"),
-				    receive_cq(step),
+				    recv_cq(step),
 				    wanted_capacity(step),
 				    extended,
 				    extended ? number(step, "send_ops") : UINT64_MAX };
@@ -124,7 +124,7 @@ static void qp_made(struct step *step, struct ibv_qp *qp, const struct ibv_qp_ca
 	verify(qp->context == pd->context->pointer, "qp->context");
 	verify(qp->qp_context == &cookie, "qp->qp_context");
 	verify(qp->pd == pd->pointer, "qp->pd");
-	verify(qp->send_cq == pointer(step, "send_cq") && qp->recv_cq == receive_cq(step)->pointer,
+	verify(qp->send_cq == pointer(step, "send_cq") && qp->recv_cq == recv_cq(step)->pointer,
 	       "CQ of the QP");
 	verify(granted->max_send_wr >= number(step, "max_send_wr") &&
 		       granted->max_recv_wr >= number(step, "max_recv_wr"),

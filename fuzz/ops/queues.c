@@ -4,9 +4,9 @@
 
 static int post_both(struct ibv_qp *qp, const struct ibv_mr *mr, bool send)
 {
-	struct ibv_sge piece = { (uintptr_t)mr->addr, 1, mr->lkey };
-	struct ibv_recv_wr receive = { .sg_list = &piece, .num_sge = 1 }, *bad_receive;
-	struct ibv_send_wr wr = { .sg_list = &piece, .num_sge = 1, .opcode = IBV_WR_SEND }, *bad_wr;
+	struct ibv_sge sge = { (uintptr_t)mr->addr, 1, mr->lkey };
+	struct ibv_recv_wr receive = { .sg_list = &sge, .num_sge = 1 }, *bad_receive;
+	struct ibv_send_wr wr = { .sg_list = &sge, .num_sge = 1, .opcode = IBV_WR_SEND }, *bad_wr;
 	int error = ibv_post_recv(qp, &receive, &bad_receive);
 
 	return error || !send ? error : ibv_post_send(qp, &wr, &bad_wr);

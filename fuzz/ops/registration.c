@@ -1,6 +1,6 @@
 /* What must come of a registration, whichever call makes it. */
+#include "fuzz/executor/store.h"
 #include "fuzz/ops/memory.h"
-#include "fuzz/store.h"
 
 #define WRITING_ACCESS                                                                 \
 	(IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE | IBV_ACCESS_REMOTE_ATOMIC | \

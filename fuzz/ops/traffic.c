@@ -1,7 +1,7 @@
 /* The ops that move bytes: sends, receives, reads and writes. */
 #include "fuzz/ops/connection.h"
 #include "fuzz/ops/mr.h"
-#include "seam/pool.h"
+#include "seam/state/pool.h"
 
 #define USUAL_BYTES 64
 
@@ -33,7 +33,7 @@ static void repeat_transfer(struct step *step, struct connection *connection,
 {
 	int error = 0;
 
-	transfer->pieces = number(step, "pieces");
+	transfer->num_sge = number(step, "pieces");
 	transfer->through_wr_calls = number(step, "api");
 	/* Many small turns are what wrap a queue; many large ones would only take time. */
 	for (uint64_t turn = 0; !turn || (turn < number(step, "repeat") &&
@@ -135,10 +135,10 @@ OP(send, .number = 66,
 
 static int post_receive(struct step *step, struct connection *connection, const struct key_use *use)
 {
-	struct ibv_sge piece = { use->address, use->length, use->key->local_value };
+	struct ibv_sge sge = { use->address, use->length, use->key->local_value };
 	struct receive *receive = POOL_NEW(struct receive), **end = &connection->receives;
 	struct ibv_recv_wr wr = { .wr_id = (uintptr_t)receive,
-				  .sg_list = &piece,
+				  .sg_list = &sge,
 				  .num_sge = !!use->length },
 			   *refused = NULL;
 	const struct qp_state *server = state_of(connection->server);
@@ -154,7 +154,7 @@ static int post_receive(struct step *step, struct connection *connection, const 
 		end = &(*end)->next;
 	*end = receive;
 	connection->receive_count++;
-	cq_state_of(server->receive_cq)->reserved++;
+	cq_state_of(server->recv_cq)->reserved++;
 	return 0;
 }
 
@@ -169,7 +169,7 @@ static void post_recv(struct step *step)
 	if (!connection || skip_if(step, connection->state != CONNECTION_READY,
 				   "devices differ in when they flush a late receive"))
 		return;
-	cq = state_of(connection->server)->receive_cq;
+	cq = state_of(connection->server)->recv_cq;
 	use = local_use(step, connection->server, USUAL_BYTES);
 	use.right = IBV_ACCESS_LOCAL_WRITE;
 	if (!use.key ||

@@ -3,7 +3,7 @@
 
 #include "fuzz/ops/connection.h"
 
-/* How far around a move the memory is checked for bytes that went astray. */
+/* How far around a move the memory is checked for stray writes. */
 #define MARGIN 64
 
 struct key_use use_of(struct key *key, const struct object *qp, uint64_t offset, uint64_t length)
@@ -84,14 +84,14 @@ static void build_request(struct request *request, const struct transfer *transf
 	uint64_t start = inline_data ? (uintptr_t)inline_data : local->address, done = 0;
 
 	*request = (struct request){ .through_wr_calls = transfer->through_wr_calls };
-	request->wr = (struct ibv_send_wr){ .sg_list = request->pieces,
+	request->wr = (struct ibv_send_wr){ .sg_list = request->sges,
 					    .opcode = transfer->opcode,
 					    .send_flags = inline_data ? IBV_SEND_INLINE : 0 };
-	/* No piece is empty, since to some devices a length of 0 means 2 GiB. */
-	for (uint64_t left = MIN(MAX(transfer->pieces, 1), local->length); left; left--) {
+	/* No SGE is empty, since to some devices a length of 0 means 2 GiB. */
+	for (uint64_t left = MIN(MAX(transfer->num_sge, 1), local->length); left; left--) {
 		uint32_t length = (local->length - done) / left;
 
-		request->pieces[request->wr.num_sge++] =
+		request->sges[request->wr.num_sge++] =
 			(struct ibv_sge){ start + done, length, local->key->local_value };
 		done += length;
 	}
@@ -125,7 +125,7 @@ static bool aim_send(const struct connection *connection, struct transfer *trans
 static int take_receive(struct connection *connection, const struct transfer *transfer,
 			uint32_t invalidated_key)
 {
-	bool plain = !cq_state_of(state_of(connection->server)->receive_cq)->extended;
+	bool plain = !cq_state_of(state_of(connection->server)->recv_cq)->extended;
 	const struct ibv_wc *completion;
 
 	verify(connection->receives, "success of a send with no receive");

@@ -1,6 +1,6 @@
 /* mlx5 UMEMs: memory that is pinned for DEVX objects. */
 #include "fuzz/ops/memory.h"
-#include "seam/pool.h"
+#include "seam/state/pool.h"
 
 #define UMEM_ACCESS (IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE | IBV_ACCESS_REMOTE_READ)
 #define ALL_PAGE_SIZES (~(PAGE_BYTES - 1))

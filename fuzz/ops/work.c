@@ -30,7 +30,7 @@ bool request_is_possible(struct step *step, const struct object *qp, const struc
 
 static void set_data(struct ibv_qp_ex *qp, const struct ibv_send_wr *wr)
 {
-	struct ibv_data_buf buffers[MAX_PIECES];
+	struct ibv_data_buf buffers[MAX_SGES];
 
 	for (int i = 0; i < wr->num_sge; i++)
 		buffers[i] = (struct ibv_data_buf){ to_pointer(wr->sg_list[i].addr),
@@ -126,7 +126,8 @@ static uint64_t milliseconds(void)
 
 static void wait_for(struct connection *connection, const struct object *cq, const bool *done)
 {
-	uint64_t deadline = seam.backend->patience ? milliseconds() + seam.backend->patience : 0;
+	uint64_t deadline =
+		seam.backend->poll_timeout_ms ? milliseconds() + seam.backend->poll_timeout_ms : 0;
 
 	seam.backend->progress();
 	while (!*done) {
@@ -148,7 +149,7 @@ static void wait_for(struct connection *connection, const struct object *cq, con
 
 struct receive *receive_take(struct connection *connection)
 {
-	const struct object *cq = state_of(connection->server)->receive_cq;
+	const struct object *cq = state_of(connection->server)->recv_cq;
 	struct receive *receive = connection->receives;
 
 	wait_for(connection, cq, &receive->done);
@@ -160,7 +161,7 @@ struct receive *receive_take(struct connection *connection)
 
 void receives_drop(struct connection *connection)
 {
-	cq_state_of(state_of(connection->server)->receive_cq)->reserved -=
+	cq_state_of(state_of(connection->server)->recv_cq)->reserved -=
 		(int)connection->receive_count;
 	connection->receives = NULL;
 	connection->receive_count = 0;

@@ -10,7 +10,7 @@
 #ifndef FUZZ_PROGRAM_OP_H
 #define FUZZ_PROGRAM_OP_H
 
-#include "seam/settings.h"
+#include "abi/settings.h"
 
 #define MAX_ARGUMENTS 14
 #define OP_NUMBERS 1120

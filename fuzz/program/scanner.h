@@ -2,7 +2,7 @@
 #ifndef FUZZ_PROGRAM_SCANNER_H
 #define FUZZ_PROGRAM_SCANNER_H
 
-#include "abi/nearest.h"
+#include "base/nearest.h"
 #include "fuzz/program/program.h"
 
 #define MAX_WORD 63

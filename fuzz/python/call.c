@@ -3,9 +3,9 @@
 
 #include <sys/mman.h>
 
-#include "fuzz/executor.h"
-#include "seam/libc.h"
-#include "seam/pool.h"
+#include "fuzz/executor/executor.h"
+#include "seam/libc/libc.h"
+#include "seam/state/pool.h"
 
 /* Each program that ends early leaves its objects behind for good. */
 #define MAX_ABANDONED 20000

@@ -9,7 +9,7 @@
 #ifndef FUZZ_PYTHON_PYTHON_H
 #define FUZZ_PYTHON_PYTHON_H
 
-#include "fuzz/step.h"
+#include "fuzz/executor/step.h"
 
 /* The memory whose address a call may pass. It is mapped for as long as the program runs. */
 #define PYTHON_MEMORY_BYTES (64 << 10)

@@ -1,2 +1,3 @@
-/* Forced into pyverbs' modules. As seam/sections.h, but their variables are Python's to keep. */
+/* Forced into pyverbs' modules. As seam/state/sections.h, but their variables are Python's to keep.
+ */
 #pragma clang section text = "verbsfuzz_text"

@@ -6,7 +6,7 @@
 #include "fuzz/repro/repro.h"
 
 #define MARK "\n//// "
-#define MAX_PIECES 200
+#define MAX_SGES 200
 
 __asm__(".section .rodata\nrepro_helpers:\n.incbin \"" HELPERS_FILE "\"\n.byte 0\n.previous");
 extern const char repro_helpers[];
@@ -47,7 +47,7 @@ static bool uses_piece(const char *code, size_t size, const struct piece *piece)
 
 void helpers_print(FILE *out, const char *body)
 {
-	struct piece pieces[MAX_PIECES];
+	struct piece pieces[MAX_SGES];
 	bool in_headers = true;
 	size_t count = 0;
 

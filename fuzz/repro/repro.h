@@ -7,7 +7,7 @@
 #ifndef FUZZ_REPRO_REPRO_H
 #define FUZZ_REPRO_REPRO_H
 
-#include "fuzz/executor.h"
+#include "fuzz/executor/executor.h"
 
 #define MAX_INJECTED 8
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "abi/text.h"
+#include "base/text.h"
 #include "fuzz/repro/symptom.h"
 #include "fuzz/repro/template.h"
 #include "library_features.h"

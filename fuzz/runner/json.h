@@ -4,7 +4,7 @@
 
 #include <json-c/json.h>
 
-#include "abi/util.h"
+#include "base/util.h"
 
 #define JSON_FLAGS (JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE)
 

@@ -1,6 +1,6 @@
 /* The outcome of the latest execution, as JSON. docs/command.md lists the members. */
+#include "fuzz/executor/report.h"
 #include "fuzz/known/known.h"
-#include "fuzz/report.h"
 #include "fuzz/runner/runner.h"
 
 static void describe_call(json_object *object, int index)

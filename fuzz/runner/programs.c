@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fuzz/executor/report.h"
 #include "fuzz/python/python.h"
-#include "fuzz/report.h"
 #include "fuzz/repro/repro.h"
 #include "fuzz/runner/runner.h"
 

@@ -8,7 +8,7 @@
 #ifndef FUZZ_RUNNER_RUNNER_H
 #define FUZZ_RUNNER_RUNNER_H
 
-#include "fuzz/executor.h"
+#include "fuzz/executor/executor.h"
 #include "fuzz/runner/json.h"
 
 typedef void request_handler(json_object *request, json_object *reply);

@@ -51,7 +51,7 @@ unsigned int runner_steer(bool steer)
 
 void runner_reply(json_object *reply)
 {
-	if (execution.spoilt)
+	if (execution.needs_restart)
 		json_put_flag(reply, "exiting", true);
 	fprintf(replies, "%s\n", json_object_to_json_string_ext(reply, JSON_FLAGS));
 	fflush(replies);
@@ -82,7 +82,7 @@ int runner_serve(const struct service *own)
 	execution.program = &program;
 	known_load();
 	crashes_catch();
-	while (!execution.spoilt && getline(&line, &capacity, stdin) > 0) {
+	while (!execution.needs_restart && getline(&line, &capacity, stdin) > 0) {
 		json_object *request = json_tokener_parse(line), *reply = json_object_new_object();
 		request_handler *handler =
 			handler_in(own, request) ?: handler_in(services, request);

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "fuzz/executor.h"
-#include "fuzz/report.h"
+#include "fuzz/executor/executor.h"
+#include "fuzz/executor/report.h"
 #include "fuzz/targets/target.h"
 
 static struct finding deferred; /* if it has a title */

@@ -10,7 +10,7 @@
 
 #include <stdatomic.h>
 
-#include "abi/util.h"
+#include "base/util.h"
 
 #define CAMPAIGN_SPOOL "VERBSFUZZ_SPOOL"
 #define CAMPAIGN_BOARD "VERBSFUZZ_BOARD"
@@ -19,15 +19,15 @@
 #define CAMPAIGN_COLD "VERBSFUZZ_COLD"
 #define CAMPAIGN_PROVIDER "VERBSFUZZ_PROVIDER"
 
-#define MAX_BARRED 4096
+#define MAX_FATAL_INPUTS 4096
 #define MAX_SPOOLED 4096
 
 struct board {
 	atomic_ullong programs, calls, steered, warm;
 	atomic_ullong library_calls; /* those that were neither skipped nor restored */
 	/* Hashes of inputs that ended a target, which a restarted one must pass over. */
-	atomic_uint barred_count;
-	uint64_t barred[MAX_BARRED];
+	atomic_uint fatal_count;
+	uint64_t fatal_inputs[MAX_FATAL_INPUTS];
 	/* Hashes of the titles, or the known findings' names, that have an input in the spool. */
 	atomic_uint spooled_count;
 	uint64_t spooled[MAX_SPOOLED];

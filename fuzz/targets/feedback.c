@@ -4,7 +4,7 @@
  * A *situation* is a state that no edge shows, such as a buffer that is mapped again after a failed
  * attempt. Each counts as an edge of its own, so an input that reaches a new one is kept.
  */
-#include "fuzz/executor.h"
+#include "fuzz/executor/executor.h"
 #include "fuzz/program/generate.h"
 #include "fuzz/targets/target.h"
 

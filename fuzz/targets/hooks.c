@@ -2,7 +2,7 @@
  * libFuzzer learns from every strcmp() that the sanitizers intercept. Those here compare paths and
  * names of drivers, which no input holds, so the linker leads its hooks to nothing.
  */
-#include "seam/wrap.h"
+#include "seam/libc/wrap.h"
 
 WRAP(void, __sanitizer_weak_hook_strcmp, void)
 {

@@ -7,10 +7,10 @@ static struct program program, other;
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t limit, unsigned int seed)
 {
 	struct generator generator = { seed, target_areas, target_provider };
-	size_t lead = one_in(&generator, 2) ? leads_take(data, limit, seed) : 0;
+	size_t queued = one_in(&generator, 2) ? fault_queue_take(data, limit, seed) : 0;
 
-	if (lead)
-		return lead;
+	if (queued)
+		return queued;
 	/* The engine's own mutations now and then, for what ours never think of. */
 	if (LLVMFuzzerMutate && size && one_in(&generator, 16))
 		return LLVMFuzzerMutate(data, size, limit);

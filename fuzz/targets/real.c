@@ -3,7 +3,7 @@
 
 #include <unistd.h>
 
-#include "abi/text.h"
+#include "base/text.h"
 #include "fuzz/runner/runner.h"
 #include "library_features.h"
 #include "real/cuda.h"
@@ -51,11 +51,12 @@ static const char *try_cuda(struct choice *choice, json_object *reply)
 static void serve_open(json_object *request, json_object *reply)
 {
 	static struct choice choice;
-	const struct wish wish = { json_text(request, "device"), json_text(request, "gpu"),
-				   (int)json_number(request, "port"),
-				   (int)json_number(request, "gid_index"),
-				   json_flag(request, "risky") };
-	const char *problem = host_choose(&choice, &wish) ?: try_cuda(&choice, reply);
+	const struct selection selection = { json_text(request, "device"),
+					     json_text(request, "gpu"),
+					     (int)json_number(request, "port"),
+					     (int)json_number(request, "gid_index"),
+					     json_flag(request, "risky") };
+	const char *problem = host_choose(&choice, &selection) ?: try_cuda(&choice, reply);
 	json_object *mirror;
 
 	if (problem) {

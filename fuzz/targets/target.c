@@ -9,10 +9,10 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "fuzz/executor.h"
+#include "fuzz/executor/executor.h"
+#include "fuzz/executor/warm.h"
 #include "fuzz/known/known.h"
 #include "fuzz/targets/campaign.h"
-#include "fuzz/warm.h"
 #include "mock/mock.h"
 
 int target_provider = -1;
@@ -56,8 +56,8 @@ static void spool_finding(const struct verdict *verdict)
 		return;
 	board->spooled[board->spooled_count++ % MAX_SPOOLED] = name;
 	spool_input(name);
-	/* UBSan reports each place once in a process, and another cause may lead there too. */
-	must_restart |= execution.spoilt;
+	/* UBSan reports each place once in a process, and another cause may queued there too. */
+	must_restart |= execution.needs_restart;
 }
 
 static bool is_reported(struct known *known)
@@ -77,21 +77,21 @@ static void steer_past_reported(void)
 	}
 }
 
-static void bar_and_exit(void)
+static void note_fatal_and_exit(void)
 {
-	board->barred[board->barred_count % MAX_BARRED] =
+	board->fatal_inputs[board->fatal_count % MAX_FATAL_INPUTS] =
 		hash_bytes(to_pointer(input.start), input.length);
-	board->barred_count++;
+	board->fatal_count++;
 	/* To AFL++ only a signal is a crash, and this one needs no report. */
 	raise(SIGKILL);
 }
 
-static bool is_barred(void)
+static bool is_fatal_input(void)
 {
-	uint64_t hash = board->barred_count ? hash_bytes(to_pointer(input.start), input.length) : 0;
+	uint64_t hash = board->fatal_count ? hash_bytes(to_pointer(input.start), input.length) : 0;
 
-	for (size_t i = 0; i < MIN(board->barred_count, MAX_BARRED); i++)
-		if (board->barred[i] == hash)
+	for (size_t i = 0; i < MIN(board->fatal_count, MAX_FATAL_INPUTS); i++)
+		if (board->fatal_inputs[i] == hash)
 			return true;
 	return false;
 }
@@ -148,7 +148,7 @@ int LLVMFuzzerInitialize(int *count, char ***arguments)
 	execution.backend = &mock_backend;
 	execution.program = &program;
 	execution.on_finding = spool ? spool_finding : alone_take_finding;
-	execution.on_death = spool ? bar_and_exit : NULL;
+	execution.on_death = spool ? note_fatal_and_exit : NULL;
 	reports_known = getenv(CAMPAIGN_NO_KNOWN);
 	execution.steer = true;
 	execution.on_snapshot = feedback_save;
@@ -157,7 +157,7 @@ int LLVMFuzzerInitialize(int *count, char ***arguments)
 		fprintf(stderr, "verbsfuzz: steering past %u known findings; %s=1 turns that off\n",
 			known_activate(), CAMPAIGN_NO_KNOWN);
 	/* AFL++ never calls our mutator. */
-	seam.on_fault_point = engine_is_afl() ? NULL : leads_note_point;
+	seam.on_fault_point = engine_is_afl() ? NULL : fault_queue_note_point;
 	execution.warm = !getenv(CAMPAIGN_COLD);
 	return 0;
 }
@@ -171,7 +171,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		crashes_catch();
 	catching = true;
 	input = (struct range){ (uintptr_t)data, size };
-	if (is_barred())
+	if (is_fatal_input())
 		return 0;
 	program_decode(&program, data, size);
 	if (target_provider >= 0 &&
@@ -188,8 +188,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	alone_end_run();
 	feedback_give();
 	count_run();
-	leads_collect();
+	fault_queue_collect();
 	if (must_restart || (execution.broken && spool))
-		bar_and_exit();
+		note_fatal_and_exit();
 	return 0;
 }

@@ -5,7 +5,7 @@
 
 #include "fuzz/program/op.h"
 #include "seam/fault.h"
-#include "seam/snapshot.h"
+#include "seam/state/snapshot.h"
 
 extern const unsigned int target_areas;
 /* The only provider whose programs it runs, or -1. */
@@ -24,12 +24,12 @@ void feedback_give(void);
 /* So that a warm start shows the engine what a cold one does. */
 void feedback_save(struct snapshot *snapshot);
 
-/* leads.c */
-void leads_note_point(const struct fault_point *point);
+/* fault_queue.c */
+void fault_queue_note_point(const struct fault_point *point);
 /* After each run. It changes the program. */
-void leads_collect(void);
+void fault_queue_collect(void);
 /* Gives an input that is waiting, and returns its size; 0 if there is none. */
-size_t leads_take(uint8_t *data, size_t limit, uint64_t random);
+size_t fault_queue_take(uint8_t *data, size_t limit, uint64_t random);
 
 int LLVMFuzzerInitialize(int *count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -19,23 +19,23 @@
 static int create(struct drm_file *file, void *argument)
 {
 	union drm_amdgpu_gem_create *create = argument;
-	const struct drm_amdgpu_gem_create_in wish = create->in;
+	const struct drm_amdgpu_gem_create_in args = create->in;
 	uint32_t handle;
 	int error;
 
-	if (wish.domain_flags & ~CREATE_FLAGS || wish.domains & ~AMDGPU_GEM_DOMAIN_MASK ||
-	    !wish.bo_size)
+	if (args.domain_flags & ~CREATE_FLAGS || args.domains & ~AMDGPU_GEM_DOMAIN_MASK ||
+	    !args.bo_size)
 		return -EINVAL;
-	if (wish.domains & ~MEMORY_DOMAINS)
+	if (args.domains & ~MEMORY_DOMAINS)
 		return unmodelled(-EINVAL, "amdgpu's on-chip domains");
-	error = gem_create(file, wish.bo_size, &handle);
+	error = gem_create(file, args.bo_size, &handle);
 	if (error)
 		return error;
-	gem_lookup(file, handle)->cannot_map = wish.domain_flags & AMDGPU_GEM_CREATE_NO_CPU_ACCESS;
+	gem_lookup(file, handle)->cannot_map = args.domain_flags & AMDGPU_GEM_CREATE_NO_CPU_ACCESS;
 	gem_lookup(file, handle)->cannot_export =
-		wish.domain_flags & AMDGPU_GEM_CREATE_VM_ALWAYS_VALID;
+		args.domain_flags & AMDGPU_GEM_CREATE_VM_ALWAYS_VALID;
 	/* amdgpu_dma_buf_pin() and amdgpu_dma_buf_map() */
-	gem_lookup(file, handle)->cannot_pin = !(wish.domains & ~AMDGPU_GEM_DOMAIN_CPU);
+	gem_lookup(file, handle)->cannot_pin = !(args.domains & ~AMDGPU_GEM_DOMAIN_CPU);
 	memset(create, 0, sizeof(*create));
 	create->out.handle = handle;
 	return 0;
@@ -44,20 +44,20 @@ static int create(struct drm_file *file, void *argument)
 /* amdgpu_gem_userptr_ioctl(). The object follows the page table, and pins nothing. */
 static int wrap_user_memory(struct drm_file *file, void *argument)
 {
-	struct drm_amdgpu_gem_userptr *wish = argument;
-	bool writing = !(wish->flags & AMDGPU_GEM_USERPTR_READONLY);
+	struct drm_amdgpu_gem_userptr *args = argument;
+	bool writing = !(args->flags & AMDGPU_GEM_USERPTR_READONLY);
 	struct gem *gem;
 
-	if ((wish->addr | wish->size) % PAGE_BYTES || !wish->size || wish->flags & ~USERPTR_FLAGS)
+	if ((args->addr | args->size) % PAGE_BYTES || !args->size || args->flags & ~USERPTR_FLAGS)
 		return -EINVAL;
-	if (writing && !(wish->flags & AMDGPU_GEM_USERPTR_REGISTER))
+	if (writing && !(args->flags & AMDGPU_GEM_USERPTR_REGISTER))
 		return -EACCES;
-	if (wish->flags & AMDGPU_GEM_USERPTR_VALIDATE &&
-	    !memory_is_fake(wish->addr, wish->size, writing))
+	if (args->flags & AMDGPU_GEM_USERPTR_VALIDATE &&
+	    !memory_is_fake(args->addr, args->size, writing))
 		return -EFAULT;
-	gem_create(file, 0, &wish->handle);
-	gem = gem_lookup(file, wish->handle);
-	gem->user_bytes = wish->size;
+	gem_create(file, 0, &args->handle);
+	gem = gem_lookup(file, args->handle);
+	gem->user_bytes = args->size;
 	gem->cannot_map = gem->cannot_export = true;
 	return 0;
 }

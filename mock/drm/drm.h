@@ -11,8 +11,8 @@
 
 #include <libdrm/drm.h>
 
-#include "mock/dmabuf.h"
-#include "mock/filesystem.h"
+#include "mock/files/dmabuf.h"
+#include "mock/files/filesystem.h"
 
 #define GPU_COUNT 5
 #define DRM_MAJOR_NUMBER 226

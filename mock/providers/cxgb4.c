@@ -37,9 +37,9 @@ static int check_id(uint32_t id)
 	return id < IDS ? 0 : unmodelled(-ENOMEM, "more than %d MRs or CQs in all, on cxgb4", IDS);
 }
 
-static int reg_user_mr(struct mr *mr, const struct registration *registration)
+static int reg_user_mr(struct mr *mr, const struct mr_attr *attr)
 {
-	return check_id(uobject_next_number(OBJECT_MR)) ?: plain_reg_user_mr(mr, registration);
+	return check_id(uobject_next_number(OBJECT_MR)) ?: plain_reg_user_mr(mr, attr);
 }
 
 /* c4iw_create_cq(): one entry is the status page and one stays empty, and the ring is twice that.

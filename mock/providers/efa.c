@@ -31,7 +31,7 @@ static int open_context(struct uverbs_file *file, struct uverbs_request *request
 			     .cmds_supp_udata_mask = EFA_USER_CMDS_SUPP_UDATA_QUERY_DEVICE |
 						     EFA_USER_CMDS_SUPP_UDATA_CREATE_AH,
 			     .sub_cqs_per_cq = SUB_CQS,
-			     .inline_buf_size = machine.provider->limits.inline_bytes,
+			     .inline_buf_size = machine.provider->limits.max_inline,
 			     .max_llq_size = SEND_RING_BYTES,
 			     .max_tx_batch = generation_is(GENERATION_OLDEST) ? 0 : 16,
 			     .min_sq_wr = generation_is(GENERATION_OLDEST) ? 0 : 32,
@@ -58,36 +58,36 @@ static void describe_pd(struct pd *pd, struct uverbs_request *request)
 }
 
 /* efa_alloc_mr() */
-static int check_rights(const struct registration *registration)
+static int check_rights(const struct mr_attr *attr)
 {
 	unsigned int rights = IB_UVERBS_ACCESS_LOCAL_WRITE | IB_UVERBS_ACCESS_OPTIONAL_RANGE |
 			      (capabilities() & CAN_READ ? IB_UVERBS_ACCESS_REMOTE_READ : 0) |
 			      (capabilities() & CAN_WRITE ? IB_UVERBS_ACCESS_REMOTE_WRITE : 0);
 
-	return registration->access & ~rights ? -EOPNOTSUPP : 0;
+	return attr->access & ~rights ? -EOPNOTSUPP : 0;
 }
 
-static int reg_user_mr(struct mr *mr, const struct registration *registration)
+static int reg_user_mr(struct mr *mr, const struct mr_attr *attr)
 {
-	return check_rights(registration) ?: plain_reg_user_mr(mr, registration);
+	return check_rights(attr) ?: plain_reg_user_mr(mr, attr);
 }
 
-static int reg_dmabuf_mr(struct mr *mr, const struct registration *registration)
+static int reg_dmabuf_mr(struct mr *mr, const struct mr_attr *attr)
 {
-	return check_rights(registration) ?: plain_reg_dmabuf_mr(mr, registration);
+	return check_rights(attr) ?: plain_reg_dmabuf_mr(mr, attr);
 }
 
 /* efa_create_user_cq() */
 static int make_cq(struct cq *cq, struct uverbs_request *request)
 {
 	struct efa_ibv_create_cq_resp reply = { .cq_idx = cq->number };
-	struct efa_ibv_create_cq wish;
+	struct efa_ibv_create_cq ucmd;
 	uint64_t size;
 
-	request_read(request, FIELD_DRIVER_IN, &wish, sizeof(wish));
-	if (wish.num_sub_cqs != SUB_CQS)
+	request_read(request, FIELD_DRIVER_IN, &ucmd, sizeof(ucmd));
+	if (ucmd.num_sub_cqs != SUB_CQS)
 		return -EINVAL;
-	size = align_up((uint64_t)wish.cq_entry_size * cq->entries * SUB_CQS, PAGE_BYTES);
+	size = align_up((uint64_t)ucmd.cq_entry_size * cq->entries * SUB_CQS, PAGE_BYTES);
 	if (request_has(request, FIELD_FD)) {
 		uint64_t length = request_get(request, FIELD_LENGTH);
 		int error = pin_dmabuf(&cq->object.pins[0], (int)request_get(request, FIELD_FD),
@@ -113,18 +113,18 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 		.sq_db_offset = doorbell_offset(),
 		.llq_desc_offset = align_down(doorbell_offset(), 128),
 	};
-	struct efa_ibv_create_qp wish;
+	struct efa_ibv_create_qp ucmd;
 
-	request_read(request, FIELD_DRIVER_IN, &wish, sizeof(wish));
-	if (!wish.sq_ring_size || wish.sq_ring_size > SEND_RING_BYTES)
+	request_read(request, FIELD_DRIVER_IN, &ucmd, sizeof(ucmd));
+	if (!ucmd.sq_ring_size || ucmd.sq_ring_size > SEND_RING_BYTES)
 		return -EINVAL;
 	reply.sq_db_mmap_key = uobject_offer(&qp->object, PAGE_BYTES, OFFER_REGISTERS);
 	reply.llq_desc_mmap_key = uobject_offer(
-		&qp->object, wish.sq_ring_size + reply.llq_desc_offset, OFFER_REGISTERS);
-	if (wish.rq_ring_size) {
+		&qp->object, ucmd.sq_ring_size + reply.llq_desc_offset, OFFER_REGISTERS);
+	if (ucmd.rq_ring_size) {
 		reply.rq_db_mmap_key = uobject_offer(&qp->object, PAGE_BYTES, OFFER_REGISTERS);
 		reply.rq_db_offset = doorbell_offset();
-		reply.rq_mmap_size = align_up(wish.rq_ring_size, PAGE_BYTES);
+		reply.rq_mmap_size = align_up(ucmd.rq_ring_size, PAGE_BYTES);
 		reply.rq_mmap_key = uobject_offer(&qp->object, reply.rq_mmap_size, OFFER_MEMORY);
 	}
 	return REPLY(request, reply);

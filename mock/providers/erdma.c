@@ -28,11 +28,11 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 	uint32_t send = power_of_two_above(qp->capacity.max_send_wr * BLOCKS_PER_SEND);
 	uint32_t receive = power_of_two_above(qp->capacity.max_recv_wr);
 	uint32_t offset = align_up(send * BLOCK_BYTES, PAGE_BYTES);
-	struct erdma_ureq_create_qp wish;
+	struct erdma_ureq_create_qp ucmd;
 
-	request_read(request, FIELD_DRIVER_IN, &wish, sizeof(wish));
+	request_read(request, FIELD_DRIVER_IN, &ucmd, sizeof(ucmd));
 	if (!qp->capacity.max_send_wr || !qp->capacity.max_recv_wr ||
-	    qp->capacity.max_recv_sge > 1 || wish.qbuf_len < offset + receive * BLOCK_BYTES)
+	    qp->capacity.max_recv_sge > 1 || ucmd.qbuf_len < offset + receive * BLOCK_BYTES)
 		return -EINVAL;
 	return REPLY(request, (struct erdma_uresp_create_qp){ qp->number, send, receive, offset });
 }

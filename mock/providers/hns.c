@@ -9,7 +9,7 @@
 #define DIRECT_WQE (1 << 5)
 
 struct context_reply {
-	uint32_t qps, cqe_size, srqs, unused, config, inline_bytes;
+	uint32_t qps, cqe_size, srqs, unused, config, max_inline;
 };
 
 struct queue_reply {
@@ -31,7 +31,7 @@ static int open_context(struct uverbs_file *file, struct uverbs_request *request
 	return REPLY(request,
 		     (struct context_reply){ limits->qps, is_hip09() ? 64 : 32, limits->qps, 0,
 					     configs[configured(SETTING_GENERATION)],
-					     limits->inline_bytes });
+					     limits->max_inline });
 }
 
 static void describe_device(struct ib_uverbs_ex_query_device_resp *reply,

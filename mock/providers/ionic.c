@@ -65,13 +65,13 @@ static int open_context(struct uverbs_file *file, struct uverbs_request *request
 
 static int make_cq(struct cq *cq, struct uverbs_request *request)
 {
-	struct cq_wish wish;
+	struct cq_wish ucmd;
 
-	request_read(request, FIELD_DRIVER_IN, &wish, sizeof(wish));
-	if (!wish.engines)
+	request_read(request, FIELD_DRIVER_IN, &ucmd, sizeof(ucmd));
+	if (!ucmd.engines)
 		return -EINVAL;
 	return REPLY(request,
-		     (struct cq_reply){ { cq->number * 2, cq->number * 2 + 1 }, wish.engines });
+		     (struct cq_reply){ { cq->number * 2, cq->number * 2 + 1 }, ucmd.engines });
 }
 
 /* ionic_create_qp() */
@@ -79,15 +79,15 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 {
 	struct qp_reply reply = { .number = qp->number,
 				  .engine = generation_is(GENERATION_OLDEST) ? 0 : qp->number % 2 };
-	struct qp_wish wish;
+	struct qp_wish ucmd;
 
-	request_read(request, FIELD_DRIVER_IN, &wish, sizeof(wish));
-	for (size_t i = 0; i < ARRAY_SIZE(wish.rings); i++) {
-		if (!(wish.placement[i] & IN_DEVICE) || !configured(SETTING_BLUEFLAME))
+	request_read(request, FIELD_DRIVER_IN, &ucmd, sizeof(ucmd));
+	for (size_t i = 0; i < ARRAY_SIZE(ucmd.rings); i++) {
+		if (!(ucmd.placement[i] & IN_DEVICE) || !configured(SETTING_BLUEFLAME))
 			continue;
 		reply.placement[i] =
-			wish.placement[i] | (wish.placement[i] & EXPRESS ? 0 : WRITE_COMBINING);
-		reply.offsets[i] = uobject_offer(&qp->object, wish.rings[i].size, OFFER_REGISTERS);
+			ucmd.placement[i] | (ucmd.placement[i] & EXPRESS ? 0 : WRITE_COMBINING);
+		reply.offsets[i] = uobject_offer(&qp->object, ucmd.rings[i].size, OFFER_REGISTERS);
 	}
 	return REPLY(request, reply);
 }

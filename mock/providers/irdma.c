@@ -18,7 +18,7 @@ struct context_reply {
 	uint32_t pds, qps, queue_size;
 	uint8_t version;
 	uint64_t features, doorbell_key;
-	uint32_t pieces, read_pieces, inline_bytes, receive_quanta, send_quanta, min_cqe, max_cqe;
+	uint32_t max_sge, read_pieces, max_inline, receive_quanta, send_quanta, min_cqe, max_cqe;
 	uint16_t send_chunk;
 	uint8_t revision;
 	uint64_t mask;
@@ -41,9 +41,9 @@ static int open_context(struct uverbs_file *file, struct uverbs_request *request
 		.version = IRDMA_ABI_VER,
 		.features = features[configured(SETTING_GENERATION)],
 		.doorbell_key = file_offer(file, PAGE_BYTES, OFFER_REGISTERS),
-		.pieces = is_first_generation() ? 3 : limits->pieces,
-		.read_pieces = is_first_generation() ? 1 : limits->pieces,
-		.inline_bytes = is_first_generation() ? 48 : limits->inline_bytes,
+		.max_sge = is_first_generation() ? 3 : limits->max_sge,
+		.read_pieces = is_first_generation() ? 1 : limits->max_sge,
+		.max_inline = is_first_generation() ? 48 : limits->max_inline,
 		.receive_quanta = MAX_QUANTA,
 		.send_quanta = MAX_QUANTA,
 		.min_cqe = 1,
@@ -57,12 +57,12 @@ static int open_context(struct uverbs_file *file, struct uverbs_request *request
 	return REPLY(request, reply);
 }
 
-static int rereg(struct mr *mr, unsigned int flags, const struct registration *registration)
+static int rereg(struct mr *mr, unsigned int flags, const struct mr_attr *attr)
 {
 	/* irdma_rereg_user_mr() */
 	if (mr->holder.object.pins[0]->dmabuf)
 		return -EOPNOTSUPP;
-	return plain_rereg_mr(mr, flags, registration);
+	return plain_rereg_mr(mr, flags, attr);
 }
 
 /* irdma_get_pbl() */
@@ -89,15 +89,15 @@ static int make_cq(struct cq *cq, struct uverbs_request *request)
 }
 
 /* The 32-byte quanta in an entry, as a power of two: irdma_get_wqe_shift() */
-static unsigned int entry_shift(uint32_t pieces, uint32_t inline_bytes)
+static unsigned int entry_shift(uint32_t max_sge, uint32_t max_inline)
 {
 	if (is_first_generation())
-		return pieces <= 1 && inline_bytes <= 16 ? 0 :
-		       pieces < 4 && inline_bytes <= 48	 ? 1 :
-							   2;
-	if (pieces <= 1 && inline_bytes <= 8)
+		return max_sge <= 1 && max_inline <= 16 ? 0 :
+		       max_sge < 4 && max_inline <= 48	? 1 :
+							  2;
+	if (max_sge <= 1 && max_inline <= 8)
 		return 0;
-	return pieces < 4 && inline_bytes <= 39 ? 1 : pieces < 8 && inline_bytes <= 101 ? 2 : 3;
+	return max_sge < 4 && max_inline <= 39 ? 1 : max_sge < 8 && max_inline <= 101 ? 2 : 3;
 }
 
 static uint32_t queue_entries(uint32_t wanted, unsigned int shift, uint32_t reserved)

@@ -16,9 +16,9 @@ static int open_context(struct uverbs_file *file, struct uverbs_request *request
 	return 0;
 }
 
-static int reg_user_mr(struct mr *mr, const struct registration *registration)
+static int reg_user_mr(struct mr *mr, const struct mr_attr *attr)
 {
-	return registration->access & ~MR_ACCESS ? -EINVAL : plain_reg_user_mr(mr, registration);
+	return attr->access & ~MR_ACCESS ? -EINVAL : plain_reg_user_mr(mr, attr);
 }
 
 static int make_dm(struct dm *dm, struct uverbs_request *request)
@@ -27,10 +27,10 @@ static int make_dm(struct dm *dm, struct uverbs_request *request)
 	return !dm->length ? -EINVAL : dm->length > configured(SETTING_DEVICE_MEMORY) ? -ENOMEM : 0;
 }
 
-static int reg_dm_mr(struct mr *mr, const struct registration *registration)
+static int reg_dm_mr(struct mr *mr, const struct mr_attr *attr)
 {
 	(void)mr;
-	return registration->access & ~MR_ACCESS ? -EOPNOTSUPP : 0;
+	return attr->access & ~MR_ACCESS ? -EOPNOTSUPP : 0;
 }
 
 /* The low two bits of a queue's id are its kind. */

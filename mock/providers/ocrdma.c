@@ -11,7 +11,7 @@ static int open_context(struct uverbs_file *file, struct uverbs_request *request
 {
 	return REPLY(request, (struct ocrdma_alloc_ucontext_resp){
 				      .wqe_size = SEND_BYTES,
-				      .max_inline_data = machine.provider->limits.inline_bytes,
+				      .max_inline_data = machine.provider->limits.max_inline,
 				      .dpp_wqe_size = SEND_BYTES,
 				      .ah_tbl_page = file_offer(file, PAGE_BYTES, OFFER_MEMORY),
 				      .ah_tbl_len = PAGE_BYTES,

@@ -12,39 +12,39 @@ int plain_create_cq(struct cq *cq, struct uverbs_request *request)
 }
 
 /* ib_umem_get() */
-static int pin_range(struct pin **pin, const struct registration *registration)
+static int pin_range(struct pin **pin, const struct mr_attr *attr)
 {
-	if (registration->dmah || registration->access & IB_UVERBS_ACCESS_ON_DEMAND)
+	if (attr->dmah || attr->access & IB_UVERBS_ACCESS_ON_DEMAND)
 		return -EOPNOTSUPP;
-	if (!registration->length)
+	if (!attr->length)
 		return -EINVAL;
-	return pin_memory(pin, registration->start, registration->length, registration->access);
+	return pin_memory(pin, attr->start, attr->length, attr->access);
 }
 
-int plain_reg_user_mr(struct mr *mr, const struct registration *registration)
+int plain_reg_user_mr(struct mr *mr, const struct mr_attr *attr)
 {
-	return pin_range(&mr->holder.object.pins[0], registration);
+	return pin_range(&mr->holder.object.pins[0], attr);
 }
 
 /* ib_umem_dmabuf_get_pinned() */
-int plain_reg_dmabuf_mr(struct mr *mr, const struct registration *registration)
+int plain_reg_dmabuf_mr(struct mr *mr, const struct mr_attr *attr)
 {
-	if (registration->dmah)
+	if (attr->dmah)
 		return -EOPNOTSUPP;
-	return pin_dmabuf(&mr->holder.object.pins[0], registration->fd, registration->start,
-			  registration->length, registration->access, false);
+	return pin_dmabuf(&mr->holder.object.pins[0], attr->fd, attr->start, attr->length,
+			  attr->access, false);
 }
 
 /* In place, so the key stays. */
-int plain_rereg_mr(struct mr *mr, unsigned int flags, const struct registration *registration)
+int plain_rereg_mr(struct mr *mr, unsigned int flags, const struct mr_attr *attr)
 {
 	struct pin **pin = &mr->holder.object.pins[0], *new_pin = NULL;
 	int error;
 
 	/* ib_umem_check_rereg() */
 	if (!(flags & REREG_TRANSLATION))
-		return access_is_writable(registration->access) && !(*pin)->writable ? -EACCES : 0;
-	error = pin_range(&new_pin, registration);
+		return access_is_writable(attr->access) && !(*pin)->writable ? -EACCES : 0;
+	error = pin_range(&new_pin, attr);
 	if (error) {
 		pin_release(new_pin);
 		return error;

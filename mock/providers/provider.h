@@ -23,7 +23,7 @@ struct hardware {
 
 /* The core reports these and enforces them. A provider that gives none does both itself. */
 struct limits {
-	uint32_t cqe, work_requests, pieces, inline_bytes;
+	uint32_t cqe, max_wr, max_sge, max_inline;
 	uint32_t qps;		     /* their numbers are below this */
 	uint32_t qp_types;	     /* QP_TYPE() of each */
 	bool cq_flags, cq_in_dmabuf; /* it takes them */
@@ -36,7 +36,7 @@ struct provider {
 	uint32_t driver_id;
 	struct hardware hardware[GENERATION_COUNT];
 	struct limits limits;
-	unsigned int completion_vectors; /* 1 if it is left out */
+	unsigned int num_comp_vectors; /* 1 if it is left out */
 	uint32_t first_mw_index;
 	unsigned int window_types; /* a bit for each */
 	bool removable;		   /* it lets go of its users when the device is unplugged */
@@ -59,11 +59,11 @@ struct provider {
 
 	verb_handler *query_context;
 	/* Each sets the MR's first pin. Without the first, the core's plain_reg_user_mr() does. */
-	int (*reg_user_mr)(struct mr *mr, const struct registration *registration);
-	int (*reg_dmabuf_mr)(struct mr *mr, const struct registration *registration);
-	int (*reg_dm_mr)(struct mr *mr, const struct registration *registration);
-	/* @registration holds the MR's old values for whatever @flags leaves alone. */
-	int (*rereg_mr)(struct mr *mr, unsigned int flags, const struct registration *registration);
+	int (*reg_user_mr)(struct mr *mr, const struct mr_attr *attr);
+	int (*reg_dmabuf_mr)(struct mr *mr, const struct mr_attr *attr);
+	int (*reg_dm_mr)(struct mr *mr, const struct mr_attr *attr);
+	/* @attr holds the MR's old values for whatever @flags leaves alone. */
+	int (*rereg_mr)(struct mr *mr, unsigned int flags, const struct mr_attr *attr);
 	int (*advise_mr)(const struct pd *pd, unsigned int advice, unsigned int flags,
 			 const struct ib_uverbs_sge *entry);
 	int (*create_cq)(struct cq *cq, struct uverbs_request *request);
@@ -117,8 +117,8 @@ static inline bool port_needs_grh(void)
 void plain_alloc_pd(struct pd *pd, struct uverbs_request *request);
 /* Answers with the CQ's number. */
 int plain_create_cq(struct cq *cq, struct uverbs_request *request);
-int plain_reg_user_mr(struct mr *mr, const struct registration *registration);
-int plain_reg_dmabuf_mr(struct mr *mr, const struct registration *registration);
-int plain_rereg_mr(struct mr *mr, unsigned int flags, const struct registration *registration);
+int plain_reg_user_mr(struct mr *mr, const struct mr_attr *attr);
+int plain_reg_dmabuf_mr(struct mr *mr, const struct mr_attr *attr);
+int plain_rereg_mr(struct mr *mr, unsigned int flags, const struct mr_attr *attr);
 
 #endif

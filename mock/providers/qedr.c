@@ -16,10 +16,10 @@ static int open_context(struct uverbs_file *file, struct uverbs_request *request
 	return REPLY(request, (struct qedr_alloc_ucontext_resp){
 				      .db_pa = file_offer(file, PAGE_BYTES, OFFER_REGISTERS),
 				      .db_size = PAGE_BYTES,
-				      .max_send_wr = limits->work_requests,
-				      .max_recv_wr = limits->work_requests,
-				      .sges_per_send_wr = limits->pieces + 1,
-				      .sges_per_recv_wr = limits->pieces,
+				      .max_send_wr = limits->max_wr,
+				      .max_recv_wr = limits->max_wr,
+				      .sges_per_send_wr = limits->max_sge + 1,
+				      .sges_per_recv_wr = limits->max_sge,
 				      .max_cqes = limits->cqe,
 				      .dpm_flags = QEDR_DPM_SIZES_SET |
 						   (configured(SETTING_BLUEFLAME) ? direct : 0),

@@ -44,7 +44,7 @@ int open_event_file(struct uverbs_file *file, struct uverbs_request *request)
 
 static void describe_context(struct uverbs_request *request)
 {
-	request_put(request, FIELD_OUT_NUMBER, machine.provider->completion_vectors ?: 1);
+	request_put(request, FIELD_OUT_NUMBER, machine.provider->num_comp_vectors ?: 1);
 	request_put(request, FIELD_OUT_FLAGS, IB_UVERBS_CORE_SUPPORT_OPTIONAL_MR_ACCESS);
 }
 
@@ -90,8 +90,8 @@ static void report_limits(struct ib_uverbs_query_device_resp *reply)
 	reply->vendor_id = provider_hardware().vendor;
 	reply->vendor_part_id = provider_hardware().device;
 	reply->max_cqe = limits->cqe;
-	reply->max_qp_wr = limits->work_requests;
-	reply->max_sge = reply->max_sge_rd = limits->pieces;
+	reply->max_qp_wr = limits->max_wr;
+	reply->max_sge = reply->max_sge_rd = limits->max_sge;
 	reply->max_qp = limits->qps;
 }
 

@@ -83,7 +83,7 @@ bool uverbs_implements(int fd, const struct uverbs_request *request)
 	return !refusal(request) && !request->incomplete;
 }
 
-void uverbs_spoil(int fd, const struct uverbs_request *request)
+void uverbs_fail_in_firmware(int fd, const struct uverbs_request *request)
 {
 	enum verb verb = request->command->verb;
 	struct uobject *object;

@@ -21,7 +21,7 @@ int create_cq(struct uverbs_file *file, struct uverbs_request *request)
 	cq->flags = request_get(request, FIELD_FLAGS);
 	/* 6.12 still leaves an empty CQ to the driver. */
 	if ((!cq->entries && kernel_since(6, 13)) ||
-	    request_get(request, FIELD_VECTOR) >= (machine.provider->completion_vectors ?: 1))
+	    request_get(request, FIELD_VECTOR) >= (machine.provider->num_comp_vectors ?: 1))
 		return -EINVAL;
 	if (cq->flags &
 	    ~(IB_UVERBS_CQ_FLAGS_TIMESTAMP_COMPLETION | IB_UVERBS_CQ_FLAGS_IGNORE_OVERRUN))

@@ -29,55 +29,54 @@ int check_access(unsigned int access)
 	return 0;
 }
 
-static bool same_page_offset(const struct registration *registration)
+static bool same_page_offset(const struct mr_attr *attr)
 {
-	return registration->start % PAGE_BYTES == registration->iova % PAGE_BYTES;
+	return attr->start % PAGE_BYTES == attr->iova % PAGE_BYTES;
 }
 
-static int register_device_memory(struct mr *mr, struct registration *registration)
+static int register_device_memory(struct mr *mr, struct mr_attr *attr)
 {
 	struct dm *dm;
-	int error = uobject_find(mr->holder.object.file, registration->request, FIELD_DM, OBJECT_DM,
-				 &dm);
+	int error = uobject_find(mr->holder.object.file, attr->request, FIELD_DM, OBJECT_DM, &dm);
 
 	if (error)
 		return error;
-	if (!(registration->access & IB_UVERBS_ACCESS_ZERO_BASED))
+	if (!(attr->access & IB_UVERBS_ACCESS_ZERO_BASED))
 		return -EINVAL;
-	error = check_access(registration->access);
+	error = check_access(attr->access);
 	if (error)
 		return error;
-	if (!range_fits(registration->start, registration->length, dm->length))
+	if (!range_fits(attr->start, attr->length, dm->length))
 		return -EINVAL;
 	uobject_use(&mr->holder.object, USES_SECOND, dm);
-	return machine.provider->reg_dm_mr(mr, registration);
+	return machine.provider->reg_dm_mr(mr, attr);
 }
 
-static int register_dmabuf(struct mr *mr, struct registration *registration)
+static int register_dmabuf(struct mr *mr, struct mr_attr *attr)
 {
-	const struct uverbs_request *request = registration->request;
+	const struct uverbs_request *request = attr->request;
 	int error;
 
 	if (!machine.provider->reg_dmabuf_mr)
 		return -EOPNOTSUPP;
 	if (!request_has(request, FIELD_OFFSET) || request_has(request, FIELD_ADDRESS))
 		return -EINVAL;
-	if (!same_page_offset(registration) || registration->access & ~ACCESS_OF_DMABUF)
+	if (!same_page_offset(attr) || attr->access & ~ACCESS_OF_DMABUF)
 		return -EINVAL;
-	error = check_access(registration->access);
-	return error ?: machine.provider->reg_dmabuf_mr(mr, registration);
+	error = check_access(attr->access);
+	return error ?: machine.provider->reg_dmabuf_mr(mr, attr);
 }
 
-static int register_memory(struct mr *mr, struct registration *registration)
+static int register_memory(struct mr *mr, struct mr_attr *attr)
 {
-	const struct uverbs_request *request = registration->request;
+	const struct uverbs_request *request = attr->request;
 
-	registration->start = request_get(request, FIELD_ADDRESS);
+	attr->start = request_get(request, FIELD_ADDRESS);
 	if (!request_has(request, FIELD_ADDRESS) || request_has(request, FIELD_OFFSET) ||
-	    !same_page_offset(registration))
+	    !same_page_offset(attr))
 		return -EINVAL;
-	return check_access(registration->access) ?:
-		       (machine.provider->reg_user_mr ?: plain_reg_user_mr)(mr, registration);
+	return check_access(attr->access) ?:
+		       (machine.provider->reg_user_mr ?: plain_reg_user_mr)(mr, attr);
 }
 
 static void release(struct uobject *object)
@@ -85,11 +84,11 @@ static void release(struct uobject *object)
 	key_release((struct key_holder *)object);
 }
 
-static void set_reach(struct mr *mr, const struct registration *registration)
+static void set_reach(struct mr *mr, const struct mr_attr *attr)
 {
-	mr->holder.iova = registration->iova;
-	mr->holder.length = registration->length;
-	mr->holder.access = registration->access;
+	mr->holder.iova = attr->iova;
+	mr->holder.length = attr->length;
+	mr->holder.access = attr->access;
 }
 
 static void put_keys(struct uverbs_request *request, const struct mr *mr)
@@ -100,7 +99,7 @@ static void put_keys(struct uverbs_request *request, const struct mr *mr)
 
 int reg_mr(struct uverbs_file *file, struct uverbs_request *request)
 {
-	struct registration registration = {
+	struct mr_attr attr = {
 		.start = request_get(request, FIELD_OFFSET),
 		.length = request_get(request, FIELD_LENGTH),
 		.iova = request_get(request, FIELD_IOVA),
@@ -117,22 +116,22 @@ int reg_mr(struct uverbs_file *file, struct uverbs_request *request)
 		error = uobject_find(file, request, FIELD_DMAH, OBJECT_DMAH, &dmah);
 	if (error)
 		return error;
-	registration.dmah = dmah;
+	attr.dmah = dmah;
 	mr = UOBJECT_NEW(file, OBJECT_MR, struct mr);
 	mr->holder.object.release = release;
 	uobject_use(&mr->holder.object, USES_PD, pd);
 	uobject_use(&mr->holder.object, USES_THIRD, dmah);
 
 	if (request_has(request, FIELD_DM))
-		error = register_device_memory(mr, &registration);
+		error = register_device_memory(mr, &attr);
 	else if (request_has(request, FIELD_FD))
-		error = register_dmabuf(mr, &registration);
+		error = register_dmabuf(mr, &attr);
 	else
-		error = register_memory(mr, &registration);
+		error = register_memory(mr, &attr);
 	error = uobject_commit(&mr->holder.object, request, error);
 	if (error)
 		return error;
-	set_reach(mr, &registration);
+	set_reach(mr, &attr);
 	key_assign(&mr->holder, mr->pool);
 	put_keys(request, mr);
 	return 0;
@@ -142,7 +141,7 @@ int reg_mr(struct uverbs_file *file, struct uverbs_request *request)
 int rereg_mr(struct uverbs_file *file, struct uverbs_request *request)
 {
 	unsigned int flags = request_get(request, FIELD_FLAGS);
-	struct registration registration = {
+	struct mr_attr attr = {
 		.start = request_get(request, FIELD_ADDRESS),
 		.length = request_get(request, FIELD_LENGTH),
 		.iova = request_get(request, FIELD_IOVA),
@@ -155,7 +154,7 @@ int rereg_mr(struct uverbs_file *file, struct uverbs_request *request)
 
 	if (!machine.provider->rereg_mr || flags & ~(REREG_TRANSLATION | REREG_PD | REREG_ACCESS))
 		return -EOPNOTSUPP;
-	if (!flags || (flags & REREG_TRANSLATION && !same_page_offset(&registration)))
+	if (!flags || (flags & REREG_TRANSLATION && !same_page_offset(&attr)))
 		return -EINVAL;
 	error = uobject_find(file, request, FIELD_HANDLE, OBJECT_MR, &mr);
 	if (error)
@@ -163,25 +162,25 @@ int rereg_mr(struct uverbs_file *file, struct uverbs_request *request)
 	if (mr->holder.object.uses[USES_SECOND])
 		return -EINVAL;
 	if (flags & REREG_ACCESS)
-		error = check_access(registration.access);
+		error = check_access(attr.access);
 	else
-		registration.access = mr->holder.access;
+		attr.access = mr->holder.access;
 	if (!error && flags & REREG_PD)
 		error = uobject_find(file, request, FIELD_PD, OBJECT_PD, &pd);
 	if (error)
 		return error;
 	if (!(flags & REREG_TRANSLATION)) {
-		registration.start = mr->holder.object.pins[0]->start;
-		registration.length = mr->holder.length;
-		registration.iova = mr->holder.iova;
+		attr.start = mr->holder.object.pins[0]->start;
+		attr.length = mr->holder.length;
+		attr.iova = mr->holder.iova;
 	}
 
-	error = machine.provider->rereg_mr(mr, flags, &registration);
+	error = machine.provider->rereg_mr(mr, flags, &attr);
 	if (error)
 		return error;
 	if (pd)
 		uobject_use(&mr->holder.object, USES_PD, pd);
-	set_reach(mr, &registration);
+	set_reach(mr, &attr);
 	put_keys(request, mr);
 	return 0;
 }

@@ -72,9 +72,9 @@ static int check_limits(const struct qp *qp)
 		return 0;
 	if (!(limits->qp_types & BIT(qp->type)) || qp->flags & ~IB_UVERBS_QP_CREATE_SQ_SIG_ALL)
 		return -EOPNOTSUPP;
-	if (MAX(capacity->max_send_wr, capacity->max_recv_wr) > limits->work_requests ||
-	    MAX(capacity->max_send_sge, capacity->max_recv_sge) > limits->pieces ||
-	    capacity->max_inline_data > limits->inline_bytes)
+	if (MAX(capacity->max_send_wr, capacity->max_recv_wr) > limits->max_wr ||
+	    MAX(capacity->max_send_sge, capacity->max_recv_sge) > limits->max_sge ||
+	    capacity->max_inline_data > limits->max_inline)
 		return -EINVAL;
 	return 0;
 }

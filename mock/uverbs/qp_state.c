@@ -10,30 +10,29 @@ enum {
 	MASK_PKEY = 1 << 4,
 	MASK_PORT = 1 << 5,
 	MASK_QKEY = 1 << 6,
-	MASK_PATH = 1 << 7,
+	MASK_AV = 1 << 7,
 	MASK_MTU = 1 << 8,
 	MASK_TIMEOUT = 1 << 9,
 	MASK_RETRIES = 1 << 10,
 	MASK_RNR_RETRIES = 1 << 11,
-	MASK_RECEIVE_PSN = 1 << 12,
-	MASK_OWN_READS = 1 << 13,
+	MASK_RQ_PSN = 1 << 12,
+	MASK_MAX_RD_ATOMIC = 1 << 13,
 	MASK_RNR_TIMER = 1 << 15,
-	MASK_SEND_PSN = 1 << 16,
-	MASK_PEER_READS = 1 << 17,
-	MASK_PEER = 1 << 20,
+	MASK_SQ_PSN = 1 << 16,
+	MASK_MAX_DEST_RD_ATOMIC = 1 << 17,
+	MASK_DEST_QPN = 1 << 20,
 
-	MASKS_OF_PEER = MASK_PATH | MASK_MTU | MASK_PEER | MASK_RECEIVE_PSN,
+	MASKS_OF_PEER = MASK_AV | MASK_MTU | MASK_DEST_QPN | MASK_RQ_PSN,
 };
 
 /* What each step up needs. */
-static const uint32_t needed[][QP_READY_TO_SEND + 1] = {
+static const uint32_t needed[][QP_RTS + 1] = {
 	[IB_UVERBS_QPT_RC] = { 0, MASK_PKEY | MASK_PORT | MASK_ACCESS,
-			       MASKS_OF_PEER | MASK_PEER_READS | MASK_RNR_TIMER,
-			       MASK_SEND_PSN | MASK_TIMEOUT | MASK_RETRIES | MASK_RNR_RETRIES |
-				       MASK_OWN_READS },
-	[IB_UVERBS_QPT_UC] = { 0, MASK_PKEY | MASK_PORT | MASK_ACCESS, MASKS_OF_PEER,
-			       MASK_SEND_PSN },
-	[IB_UVERBS_QPT_UD] = { 0, MASK_PKEY | MASK_PORT | MASK_QKEY, 0, MASK_SEND_PSN },
+			       MASKS_OF_PEER | MASK_MAX_DEST_RD_ATOMIC | MASK_RNR_TIMER,
+			       MASK_SQ_PSN | MASK_TIMEOUT | MASK_RETRIES | MASK_RNR_RETRIES |
+				       MASK_MAX_RD_ATOMIC },
+	[IB_UVERBS_QPT_UC] = { 0, MASK_PKEY | MASK_PORT | MASK_ACCESS, MASKS_OF_PEER, MASK_SQ_PSN },
+	[IB_UVERBS_QPT_UD] = { 0, MASK_PKEY | MASK_PORT | MASK_QKEY, 0, MASK_SQ_PSN },
 };
 
 /* ib_modify_qp_is_ok(), less its refusal of attributes that a step does not take. */
@@ -41,56 +40,53 @@ static int check_transition(const struct qp *qp, uint64_t state, uint64_t mask)
 {
 	/* Only the connection manager can make an iWARP QP ready to send. */
 	if (provider_hardware().link == LINK_IWARP)
-		return state > QP_ERROR || state == QP_READY_TO_SEND || state == QP_DRAINED ||
-				       state == QP_SEND_ERROR ?
+		return state > QP_ERR || state == QP_RTS || state == QP_SQD || state == QP_SQE ?
 			       -EINVAL :
 			       0;
-	if (state > QP_ERROR || state == QP_SEND_ERROR ||
-	    (state == QP_ERROR && qp->state == QP_RESET))
+	if (state > QP_ERR || state == QP_SQE || (state == QP_ERR && qp->state == QP_RESET))
 		return -EINVAL;
-	if (state == QP_RESET || state == QP_ERROR)
+	if (state == QP_RESET || state == QP_ERR)
 		return mask == MASK_STATE ? 0 : -EINVAL;
-	if (qp->type >= ARRAY_SIZE(needed) || (state == QP_DRAINED && machine.provider->queues))
+	if (qp->type >= ARRAY_SIZE(needed) || (state == QP_SQD && machine.provider->queues))
 		return unmodelled(-EINVAL, "moving a QP of type %u from state %u to %u", qp->type,
 				  qp->state, (unsigned int)state);
-	if (state == QP_DRAINED || qp->state == QP_DRAINED)
-		return MIN(state, qp->state) >= QP_READY_TO_SEND && qp->state != QP_ERROR ? 0 :
-											    -EINVAL;
+	if (state == QP_SQD || qp->state == QP_SQD)
+		return MIN(state, qp->state) >= QP_RTS && qp->state != QP_ERR ? 0 : -EINVAL;
 	if (state == qp->state)
-		return state == QP_READY_TO_RECEIVE ? -EINVAL : 0;
+		return state == QP_RTR ? -EINVAL : 0;
 	return state == qp->state + 1 && !(needed[qp->type][state] & ~mask) ? 0 : -EINVAL;
 }
 
 static void keep_attributes(struct qp *qp, const struct uverbs_request *request)
 {
-	struct ib_uverbs_modify_qp wish;
+	struct ib_uverbs_modify_qp cmd;
 
-	request_read(request, FIELD_BODY, &wish, sizeof(wish));
+	request_read(request, FIELD_BODY, &cmd, sizeof(cmd));
 #define KEEP(bit, member) \
-	(qp->attributes.member = wish.attr_mask & (bit) ? wish.member : qp->attributes.member)
+	(qp->attributes.member = cmd.attr_mask & (bit) ? cmd.member : qp->attributes.member)
 	KEEP(MASK_PKEY, pkey_index);
 	KEEP(MASK_PORT, port_num);
 	KEEP(MASK_QKEY, qkey);
-	KEEP(MASK_PATH, dest);
+	KEEP(MASK_AV, dest);
 	KEEP(MASK_MTU, path_mtu);
 	KEEP(MASK_TIMEOUT, timeout);
 	KEEP(MASK_RETRIES, retry_cnt);
 	KEEP(MASK_RNR_RETRIES, rnr_retry);
-	KEEP(MASK_RECEIVE_PSN, rq_psn);
-	KEEP(MASK_OWN_READS, max_rd_atomic);
+	KEEP(MASK_RQ_PSN, rq_psn);
+	KEEP(MASK_MAX_RD_ATOMIC, max_rd_atomic);
 	KEEP(MASK_RNR_TIMER, min_rnr_timer);
-	KEEP(MASK_SEND_PSN, sq_psn);
-	KEEP(MASK_PEER_READS, max_dest_rd_atomic);
+	KEEP(MASK_SQ_PSN, sq_psn);
+	KEEP(MASK_MAX_DEST_RD_ATOMIC, max_dest_rd_atomic);
 #undef KEEP
 }
 
 /* rdma_check_ah_attr() */
 static bool lacks_grh(const struct uverbs_request *request)
 {
-	struct ib_uverbs_modify_qp wish;
+	struct ib_uverbs_modify_qp cmd;
 
-	request_read(request, FIELD_BODY, &wish, sizeof(wish));
-	return port_needs_grh() && !wish.dest.is_global;
+	request_read(request, FIELD_BODY, &cmd, sizeof(cmd));
+	return port_needs_grh() && !cmd.dest.is_global;
 }
 
 int modify_qp(struct uverbs_file *file, struct uverbs_request *request)
@@ -103,7 +99,7 @@ int modify_qp(struct uverbs_file *file, struct uverbs_request *request)
 		return error;
 	if (mask & MASK_PORT && request_get(request, FIELD_PORT) != 1)
 		return -EINVAL;
-	if (mask & MASK_PATH && lacks_grh(request))
+	if (mask & MASK_AV && lacks_grh(request))
 		return -EINVAL;
 	state = mask & MASK_STATE ? request_get(request, FIELD_STATE) : qp->state;
 	error = check_transition(qp, state, mask);
@@ -112,7 +108,7 @@ int modify_qp(struct uverbs_file *file, struct uverbs_request *request)
 
 	if (mask & MASK_ACCESS)
 		qp->access = request_get(request, FIELD_ACCESS);
-	if (mask & MASK_PEER)
+	if (mask & MASK_DEST_QPN)
 		qp->peer = request_get(request, FIELD_PEER);
 	keep_attributes(qp, request);
 	qp->state = state;
@@ -120,7 +116,7 @@ int modify_qp(struct uverbs_file *file, struct uverbs_request *request)
 		return 0;
 	if (state == QP_RESET)
 		machine.provider->queues->reset(qp);
-	else if (state == QP_ERROR)
+	else if (state == QP_ERR)
 		nic_run(qp);
 	return 0;
 }

@@ -18,12 +18,12 @@ int create_srq(struct uverbs_file *file, struct uverbs_request *request)
 	srq = UOBJECT_NEW(file, OBJECT_SRQ, struct srq);
 	srq->number = uobject_next_number(OBJECT_SRQ);
 	srq->entries = request_get(request, FIELD_ENTRIES);
-	srq->pieces = request_get(request, FIELD_PIECES);
+	srq->max_sge = request_get(request, FIELD_MAX_SGE);
 	uobject_use(&srq->object, USES_PD, pd);
 	error = uobject_commit(&srq->object, request, machine.provider->create_srq(srq, request));
 	if (error)
 		return error;
 	request_put(request, FIELD_OUT_LENGTH, srq->entries);
-	request_put(request, FIELD_OUT_FLAGS, srq->pieces);
+	request_put(request, FIELD_OUT_FLAGS, srq->max_sge);
 	return 0;
 }

@@ -14,7 +14,7 @@
 #include <rdma/ib_user_ioctl_verbs.h>
 #include <rdma/ib_user_verbs.h>
 
-#include "mock/pin.h"
+#include "mock/memory/pin.h"
 
 #define MAX_USES 4
 #define MAX_ENTRIES 5
@@ -125,7 +125,7 @@ struct cq {
 struct srq {
 	struct uobject object; /* uses its PD */
 	uint32_t number;
-	uint32_t entries, pieces;
+	uint32_t entries, max_sge;
 	uint32_t entry_size, taken, next; /* for the provider */
 };
 
@@ -133,11 +133,11 @@ struct srq {
 enum qp_state {
 	QP_RESET,
 	QP_INIT,
-	QP_READY_TO_RECEIVE,
-	QP_READY_TO_SEND,
-	QP_DRAINED,
-	QP_SEND_ERROR,
-	QP_ERROR,
+	QP_RTR,
+	QP_RTS,
+	QP_SQD,
+	QP_SQE,
+	QP_ERR,
 };
 
 struct qp {
@@ -159,7 +159,7 @@ typedef int verb_handler(struct uverbs_file *file, struct uverbs_request *reques
 /* core.c */
 struct file *uverbs_open(void);
 bool uverbs_implements(int fd, const struct uverbs_request *request);
-void uverbs_spoil(int fd, const struct uverbs_request *request);
+void uverbs_fail_in_firmware(int fd, const struct uverbs_request *request);
 int uverbs_remove_device(void);
 
 /* objects.c */
@@ -207,7 +207,7 @@ void key_release(struct key_holder *holder);
 struct key_holder *key_find(uint32_t key);
 
 /* mr.c */
-struct registration {
+struct mr_attr {
 	uint64_t start; /* an address, or an offset in the dma-buf or the device memory */
 	uint64_t length, iova;
 	unsigned int access;

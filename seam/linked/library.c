@@ -2,11 +2,11 @@
  * The libraries keep global state: the fork range tree, the device list, settings read once.
  * Putting their variables back resets it, and lets a program be abandoned inside a library call.
  */
-#include "seam/library.h"
+#include "seam/state/library.h"
 
 #include <stdlib.h>
 
-#include "abi/sanitizer.h"
+#include "base/sanitizer.h"
 
 extern char data_start[] __asm__("__start_verbsfuzz_data");
 extern char data_end[] __asm__("__stop_verbsfuzz_data");

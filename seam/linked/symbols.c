@@ -8,9 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "abi/text.h"
-#include "seam/library.h"
+#include "base/text.h"
 #include "seam/stack.h"
+#include "seam/state/library.h"
 
 struct symbol {
 	uintptr_t start;

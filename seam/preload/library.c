@@ -6,7 +6,7 @@
  * of no others, to point at the __wrap_ functions. It runs as a constructor, so it works the same
  * whether it is linked in or named in LD_PRELOAD.
  */
-#include "seam/library.h"
+#include "seam/state/library.h"
 
 #include <dlfcn.h>
 #include <fnmatch.h>
@@ -18,9 +18,9 @@
 #include <sys/mman.h>
 #include <sys/socket.h>
 
-#include "seam/ledgers.h"
+#include "seam/ledgers/ledgers.h"
+#include "seam/libc/wrap.h"
 #include "seam/seam.h"
-#include "seam/wrap.h"
 
 #define MAX_LIBRARIES 64
 

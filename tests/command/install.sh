@@ -12,7 +12,7 @@ exits 0 bash -c '. installed/usr/share/bash-completion/completions/verbsfuzz
 has stdout --engine
 
 cp "$root/corpus/mr/retry.vf" good.vf
-cp "$(find "$root/corpus-pyverbs" -name '*.vf' -print -quit)" python.vf
+cp "$(find "$root/corpus/pyverbs" -name '*.vf' -print -quit)" python.vf
 unshare --map-root-user --mount true || skip "there are no mount namespaces to hide the checkout in"
 apart() {
 	# shellcheck disable=SC2016 # the inner shell expands them

@@ -8,7 +8,7 @@ json '.programs > 40 and .skipped_calls == 0'
 json 'all(.results[]; .checked_for_leaks and .unmodelled == 0 and .idle_faults == [])'
 
 exits 0 verbsfuzz run --trace "$root/corpus"
-cat stdout "$root"/corpus-{providers,pyverbs}/*.vf >seeds
+cat stdout "$root"/corpus/{providers,pyverbs}/*.vf >seeds
 for op in $(verbsfuzz ops --json | jq -r '.ops[].name'); do
 	grep -q "\b$op(" seeds || fail "no seed uses $op"
 done

@@ -3,7 +3,7 @@
 # shellcheck source=tests/support.sh
 . "$(dirname "$0")/../support.sh"
 
-seeds=$root/corpus-providers
+seeds=$root/corpus/providers
 exits 0 verbsfuzz ops --json
 for provider in $(jq -r '.ops[0].providers[2:][]' stdout); do
 	grep -qx "provider $provider" "$seeds/$provider.vf" || fail "$provider has no seed"

@@ -5,7 +5,7 @@
 . "$(dirname "$0")/../support.sh"
 
 exits 0 "$root/scripts/build" --more target-pyverbs runner-pyverbs pyverbs-package
-exits 0 verbsfuzz sweep "$root/corpus-pyverbs"
+exits 0 verbsfuzz sweep "$root/corpus/pyverbs"
 for folder in "$root"/reproducers/pyverbs-*; do
 	fires "$folder" || echo "$folder is fixed"
 done
@@ -25,6 +25,6 @@ done <<EOF
 pyverbs-unimport-with-children heap-use-after-free
 pyverbs-backing-goes-first while registered
 EOF
-for seed in "$root"/corpus-pyverbs/*.vf; do
+for seed in "$root"/corpus/pyverbs/*.vf; do
 	run_script 0 "$seed"
 done

@@ -29,7 +29,7 @@ for folder in $(printf '%s\n' "$root"/reproducers/* | grep -vxFf <(confirmed_on 
 done
 
 # Every op is in some seed, so these try every template. C cannot unplug, or stand in for CUDA.
-for seed in "$root"/corpus/*/*.vf; do
+for seed in "$root"/corpus/{buffer,dmabuf,drm,import,mr,mw,umem}/*.vf; do
 	build_repro "$seed" seed
 	grep -Eq 'unplug|stands in' seed.c || run_repro seed || fail "$seed fails in C: $(cat seed.out)"
 done
@@ -52,7 +52,7 @@ has stderr "takes one program"
 
 # The providers' own calls
 for provider in efa mana mlx4; do
-	build_repro "$root/corpus-providers/$provider.vf" "$provider"
+	build_repro "$root/corpus/providers/$provider.vf" "$provider"
 done
 for provider in mana mlx4; do
 	exits 0 verbsfuzz exec --libs instrumented --provider "$provider" "./$provider"

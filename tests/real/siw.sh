@@ -16,5 +16,5 @@ json '.machine.device == "siw0" and all(.results[1:][]; .findings[0].known == (.
 json '.results[0] | all(.findings[]; .known) and (.skipped | map(.reason | test("connection manager")) == [true])'
 
 exits 0 verbsfuzz diff --backend vm --device siw0 --json --generate 20 "$root"/corpus/{mr,import} \
-	"$root"/corpus-providers/siw*.vf
+	"$root"/corpus/providers/siw*.vf
 json '.compared_calls > 300'

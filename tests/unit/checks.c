@@ -6,7 +6,7 @@
 
 #include <infiniband/verbs.h>
 
-#include "seam/libc.h"
+#include "seam/libc/libc.h"
 #include "tests/unit/support.h"
 
 #define FORK "env RDMAV_FORK_SAFE=1\n"
@@ -346,11 +346,11 @@ static void no_request(struct step *step)
 
 static int allocate_carelessly(size_t length)
 {
-	struct dma_heap_allocation_data wish = { .len = length, .fd_flags = O_RDWR };
+	struct dma_heap_allocation_data args = { .len = length, .fd_flags = O_RDWR };
 	int heap = seam_open(AT_FDCWD, "/dev/dma_heap/system", O_RDONLY);
 
-	if (!seam_buffer_ioctl(heap, DMA_HEAP_IOCTL_ALLOC, &wish))
-		seam_close(wish.fd);
+	if (!seam_buffer_ioctl(heap, DMA_HEAP_IOCTL_ALLOC, &args))
+		seam_close(args.fd);
 	return seam_close(heap);
 }
 

@@ -77,7 +77,7 @@ static void trust_key(struct step *step)
 {
 	struct registration *registration = object(step, "mr")->resource->state;
 
-	registration->spoilt = registration->key->obscure = false;
+	registration->in_doubt = registration->key->obscure = false;
 	returned(step, 0);
 }
 

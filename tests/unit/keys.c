@@ -1,5 +1,5 @@
 /* The keys check. Each scene makes the model and the device disagree about one MR's key. */
-#include "fuzz/keys.h"
+#include "fuzz/executor/keys.h"
 
 #include "fuzz/ops/mr.h"
 #include "tests/unit/support.h"

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "mock/mock.h"
-#include "seam/libc.h"
+#include "seam/libc/libc.h"
 #include "tests/unit/support.h"
 
 #define FIELDS "summary: s\nseverity: low\nversions: v\nconfirmed: mock\ntitle: t\n"

@@ -13,7 +13,7 @@
 
 #include <cmocka.h>
 
-#include "fuzz/executor.h"
+#include "fuzz/executor/executor.h"
 
 #define CONTEXT "ctx = ibv_open_device()\n"
 #define DOMAIN CONTEXT "pd = ibv_alloc_pd(ctx)\n"

@@ -1,8 +1,8 @@
 /* What an opening has made is checked in a warm start as in a cold one. */
 #include <infiniband/verbs.h>
 
-#include "fuzz/warm.h"
-#include "seam/libc.h"
+#include "fuzz/executor/warm.h"
+#include "seam/libc/libc.h"
 #include "tests/unit/support.h"
 
 #define PROGRAM "provider rxe\n" DOMAIN "scene(pd)"

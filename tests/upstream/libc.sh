@@ -8,4 +8,4 @@ nm -u "$build/libraries.o" | awk '{ print $2 }' |
 grep -v '^#' "$root/tests/upstream/libc-allowed" | tr -s ' ' '\n' | sort >allowed
 [[ -s used ]] || fail "nm found nothing"
 extra=$(comm -23 used allowed)
-[[ ! $extra ]] || fail "wrap these in seam/wrap.c, or list them in libc-allowed: $extra"
+[[ ! $extra ]] || fail "wrap these in seam/libc/wrap.c, or list them in libc-allowed: $extra"

@@ -15,7 +15,7 @@ exits 0 verbsfuzz ops ibv_reg_mr_ex
 has stdout "unsupported: rdma-core 56.1 lacks it"
 exits 0 verbsfuzz run "$root/corpus/mr/retry.vf" "$root/corpus/mr/extended.vf"
 has stdout "skipped ibv_reg_mr_ex: the library that was built lacks this call"
-exits 3 verbsfuzz run "$root/corpus-providers/efa.vf"
+exits 3 verbsfuzz run "$root/corpus/providers/efa.vf"
 has stderr "this build lacks the provider"
 exits 3 verbsfuzz fuzz --provider efa --time 1
 exits 0 verbsfuzz known --json

@@ -60,25 +60,25 @@ static bool has_devx(void)
 static int open_context(struct uverbs_file *file, struct uverbs_request *request)
 {
 	size_t size = request_size(request, FIELD_DRIVER_IN);
-	struct mlx5_ib_alloc_ucontext_req_v2 wish;
+	struct mlx5_ib_alloc_ucontext_req_v2 ucmd;
 	struct mlx5_file *context;
 	uint32_t registers;
 
 	if (size != sizeof(struct mlx5_ib_alloc_ucontext_req) &&
 	    size < offsetof(struct mlx5_ib_alloc_ucontext_req_v2, max_cqe_version))
 		return -EINVAL;
-	request_read(request, FIELD_DRIVER_IN, &wish, sizeof(wish));
-	if (wish.flags & ~MLX5_IB_ALLOC_UCTX_DEVX || wish.comp_mask || wish.reserved0 ||
-	    wish.reserved1 || wish.reserved2)
+	request_read(request, FIELD_DRIVER_IN, &ucmd, sizeof(ucmd));
+	if (ucmd.flags & ~MLX5_IB_ALLOC_UCTX_DEVX || ucmd.comp_mask || ucmd.reserved0 ||
+	    ucmd.reserved1 || ucmd.reserved2)
 		return -EOPNOTSUPP;
-	registers = align_up(wish.total_num_bfregs, REGISTERS_PER_PAGE);
-	if (wish.num_low_latency_bfregs > registers - 1 || (wish.flags && !has_devx()))
+	registers = align_up(ucmd.total_num_bfregs, REGISTERS_PER_PAGE);
+	if (ucmd.num_low_latency_bfregs > registers - 1 || (ucmd.flags && !has_devx()))
 		return -EINVAL;
 
 	context = POOL_NEW(struct mlx5_file);
-	context->devx = wish.flags;
-	context->dynamic_uars = kernel_since(5, 7) && wish.lib_caps & MLX5_LIB_CAP_DYN_UAR;
-	context->cqe_version = MIN(configured(SETTING_CQE_VERSION), wish.max_cqe_version);
+	context->devx = ucmd.flags;
+	context->dynamic_uars = kernel_since(5, 7) && ucmd.lib_caps & MLX5_LIB_CAP_DYN_UAR;
+	context->cqe_version = MIN(configured(SETTING_CQE_VERSION), ucmd.max_cqe_version);
 	if (!context->dynamic_uars) {
 		if (!registers)
 			return -EINVAL;
@@ -296,7 +296,7 @@ const struct provider provider_mlx5 = {
 	.hardware = { { 0x15b3, 0x1021, 1, LINK_INFINIBAND } },
 	.window_types = BIT(1) | BIT(2),
 	.driver_id = RDMA_DRIVER_MLX5,
-	.completion_vectors = 8,
+	.num_comp_vectors = 8,
 	.removable = true,
 	.get_context = open_context,
 	.query_context = requery_context,

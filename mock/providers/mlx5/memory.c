@@ -18,86 +18,81 @@
 static PROGRAM_STATE uint64_t device_memory_used, bar_used;
 
 /* ib_umem_find_best_pgsz() finds no page size for an empty range, or one whose IOVA wraps. */
-static int check_translation(const struct registration *registration)
+static int check_translation(const struct mr_attr *attr)
 {
-	return registration->length && registration->iova + (registration->length - 1) >=
-					       registration->iova ?
-		       0 :
-		       -EINVAL;
+	return attr->length && attr->iova + (attr->length - 1) >= attr->iova ? 0 : -EINVAL;
 }
 
 /* mlx5_ib_reg_user_mr() */
-static int pin_user_memory(struct pin **pin, const struct registration *registration)
+static int pin_user_memory(struct pin **pin, const struct mr_attr *attr)
 {
-	if (!(registration->access & IB_UVERBS_ACCESS_ON_DEMAND)) {
-		int error = pin_memory(pin, registration->start, registration->length,
-				       registration->access);
+	if (!(attr->access & IB_UVERBS_ACCESS_ON_DEMAND)) {
+		int error = pin_memory(pin, attr->start, attr->length, attr->access);
 
-		return error ?: check_translation(registration);
+		return error ?: check_translation(attr);
 	}
-	if (registration->dmah)
+	if (attr->dmah)
 		return -EOPNOTSUPP;
-	if (!registration->start && registration->length == UINT64_MAX &&
-	    (registration->iova || configured(SETTING_ODP) != ODP_IMPLICIT))
+	if (!attr->start && attr->length == UINT64_MAX &&
+	    (attr->iova || configured(SETTING_ODP) != ODP_IMPLICIT))
 		return -EINVAL;
-	return pin_on_demand(pin, registration->start, registration->length, registration->access);
+	return pin_on_demand(pin, attr->start, attr->length, attr->access);
 }
 
 /* alloc_cacheable_mr(): keys are pooled by the size of their table, and by what UMR cannot change.
  */
-static unsigned int pool_for(const struct registration *registration)
+static unsigned int pool_for(const struct mr_attr *attr)
 {
-	uint64_t pages = MAX(registration->length / PAGE_BYTES, 4);
+	uint64_t pages = MAX(attr->length / PAGE_BYTES, 4);
 
-	if (registration->dmah || registration->length == UINT64_MAX)
+	if (attr->dmah || attr->length == UINT64_MAX)
 		return 0;
 	return 2 * __builtin_ctzll(power_of_two_above(pages)) +
-	       !!(registration->access & IB_UVERBS_ACCESS_RELAXED_ORDERING);
+	       !!(attr->access & IB_UVERBS_ACCESS_RELAXED_ORDERING);
 }
 
-int fake_mlx5_reg_user_mr(struct mr *mr, const struct registration *registration)
+int fake_mlx5_reg_user_mr(struct mr *mr, const struct mr_attr *attr)
 {
-	mr->pool = pool_for(registration);
-	return pin_user_memory(&mr->holder.object.pins[0], registration);
+	mr->pool = pool_for(attr);
+	return pin_user_memory(&mr->holder.object.pins[0], attr);
 }
 
 /* mlx5_ib_reg_user_mr_dmabuf() */
-int fake_mlx5_reg_dmabuf_mr(struct mr *mr, const struct registration *registration)
+int fake_mlx5_reg_dmabuf_mr(struct mr *mr, const struct mr_attr *attr)
 {
-	uint64_t flags = request_get(registration->request, FIELD_DRIVER_FLAGS);
+	uint64_t flags = request_get(attr->request, FIELD_DRIVER_FLAGS);
 	int error;
 
 	if (flags & ~RECENT_MLX5_DATA_DIRECT)
 		return -EINVAL;
 	mr->data_direct = flags;
-	if (mr->data_direct && registration->iova % PAGE_BYTES)
+	if (mr->data_direct && attr->iova % PAGE_BYTES)
 		return -EOPNOTSUPP;
 	if (mr->data_direct && !configured(SETTING_DATA_DIRECT))
 		return -EINVAL;
-	mr->pool = mr->data_direct ? 0 : pool_for(registration);
-	error = pin_dmabuf(&mr->holder.object.pins[0], registration->fd, registration->start,
-			   registration->length, registration->access, !mr->data_direct);
-	return error ?: check_translation(registration);
+	mr->pool = mr->data_direct ? 0 : pool_for(attr);
+	error = pin_dmabuf(&mr->holder.object.pins[0], attr->fd, attr->start, attr->length,
+			   attr->access, !mr->data_direct);
+	return error ?: check_translation(attr);
 }
 
-int fake_mlx5_reg_dm_mr(struct mr *mr, const struct registration *registration)
+int fake_mlx5_reg_dm_mr(struct mr *mr, const struct mr_attr *attr)
 {
 	const struct dm *dm = (struct dm *)mr->holder.object.uses[USES_SECOND];
 
-	if (registration->access & ~DM_ACCESS)
+	if (attr->access & ~DM_ACCESS)
 		return -EINVAL;
 	mr->holder.object.pins[0] =
-		pin_buffer(dm->object.entries[0]->buffer, dm->offset + registration->start,
-			   registration->length);
+		pin_buffer(dm->object.entries[0]->buffer, dm->offset + attr->start, attr->length);
 	return 0;
 }
 
 /* mlx5_ib_rereg_user_mr(). What it cannot change in place becomes a new MR, with a new key. */
-int fake_mlx5_rereg_mr(struct mr *mr, unsigned int flags, const struct registration *registration)
+int fake_mlx5_rereg_mr(struct mr *mr, unsigned int flags, const struct mr_attr *attr)
 {
 	struct pin **pin = &mr->holder.object.pins[0], *new_pin = NULL;
-	bool in_place = !((mr->holder.access ^ registration->access) & ~ACCESS_IN_PLACE);
-	bool on_demand = registration->access & IB_UVERBS_ACCESS_ON_DEMAND;
+	bool in_place = !((mr->holder.access ^ attr->access) & ~ACCESS_IN_PLACE);
+	bool on_demand = attr->access & IB_UVERBS_ACCESS_ON_DEMAND;
 	bool plain = !(*pin)->on_demand && !(*pin)->dmabuf;
 	bool implicit = (*pin)->on_demand && (*pin)->length == UINT64_MAX;
 	int error;
@@ -106,26 +101,25 @@ int fake_mlx5_rereg_mr(struct mr *mr, unsigned int flags, const struct registrat
 		return -EOPNOTSUPP;
 	if (!(flags & REREG_TRANSLATION)) {
 		/* ib_umem_check_rereg(), which the stable releases of 6.12 have too */
-		if (kernel_since(6, 12) && access_is_writable(registration->access) &&
-		    !(*pin)->writable)
+		if (kernel_since(6, 12) && access_is_writable(attr->access) && !(*pin)->writable)
 			return -EACCES;
 		if (implicit ? !on_demand : !in_place && !plain)
 			return -EOPNOTSUPP;
 		if (implicit || !in_place)
-			key_assign(&mr->holder, pool_for(registration));
+			key_assign(&mr->holder, pool_for(attr));
 		return 0;
 	}
 
-	error = pin_user_memory(&new_pin, registration);
+	error = pin_user_memory(&new_pin, attr);
 	if (error) {
 		pin_release(new_pin);
 		return error;
 	}
 	/* can_use_umr_rereg_pas(): the key's translation table must be large enough. */
 	if (!plain || on_demand || !in_place ||
-	    power_of_two_above(registration->length / PAGE_BYTES) >
+	    power_of_two_above(attr->length / PAGE_BYTES) >
 		    power_of_two_above(MAX(mr->holder.length / PAGE_BYTES, 4)))
-		key_assign(&mr->holder, pool_for(registration));
+		key_assign(&mr->holder, pool_for(attr));
 	mr->holder.revoked = false;
 	pin_release(*pin);
 	*pin = new_pin;

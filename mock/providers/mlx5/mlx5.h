@@ -50,10 +50,10 @@ bool mlx5_owns_uar(const struct uverbs_file *file, uint32_t page_id);
 bool mlx5_owns_legacy_register(const struct uverbs_file *file, uint32_t index);
 
 /* memory.c */
-int fake_mlx5_reg_user_mr(struct mr *mr, const struct registration *registration);
-int fake_mlx5_reg_dmabuf_mr(struct mr *mr, const struct registration *registration);
-int fake_mlx5_reg_dm_mr(struct mr *mr, const struct registration *registration);
-int fake_mlx5_rereg_mr(struct mr *mr, unsigned int flags, const struct registration *registration);
+int fake_mlx5_reg_user_mr(struct mr *mr, const struct mr_attr *attr);
+int fake_mlx5_reg_dmabuf_mr(struct mr *mr, const struct mr_attr *attr);
+int fake_mlx5_reg_dm_mr(struct mr *mr, const struct mr_attr *attr);
+int fake_mlx5_rereg_mr(struct mr *mr, unsigned int flags, const struct mr_attr *attr);
 void fake_mlx5_after_failure(struct uobject *object, enum verb verb);
 int fake_mlx5_advise_mr(const struct pd *pd, unsigned int advice, unsigned int flags,
 			const struct ib_uverbs_sge *entry);

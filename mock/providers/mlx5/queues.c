@@ -24,12 +24,12 @@ static int pin_doorbell(struct uobject *object, const struct uverbs_request *req
 
 /* The firmware refuses a UAR that is not the context's own. */
 static bool cq_has_uar(const struct uverbs_file *file, const struct uverbs_request *request,
-		       const struct mlx5_ib_create_cq *wish)
+		       const struct mlx5_ib_create_cq *ucmd)
 {
 	if (request_has(request, FIELD_UAR))
 		return mlx5_owns_uar(file, request_get(request, FIELD_UAR));
-	if (wish->flags & MLX5_IB_CREATE_CQ_FLAGS_UAR_PAGE_INDEX)
-		return mlx5_owns_uar(file, wish->uar_page_index);
+	if (ucmd->flags & MLX5_IB_CREATE_CQ_FLAGS_UAR_PAGE_INDEX)
+		return mlx5_owns_uar(file, ucmd->uar_page_index);
 	return !mlx5_file(file)->dynamic_uars;
 }
 
@@ -37,38 +37,38 @@ static bool cq_has_uar(const struct uverbs_file *file, const struct uverbs_reque
 int fake_mlx5_create_cq(struct cq *cq, struct uverbs_request *request)
 {
 	uint64_t entries = power_of_two_above(cq->entries + 1ULL);
-	struct mlx5_ib_create_cq wish;
+	struct mlx5_ib_create_cq ucmd;
 	int error;
 
 	if (entries > MLX5_MAX_CQ_ENTRIES ||
 	    request_size(request, FIELD_DRIVER_IN) < offsetof(struct mlx5_ib_create_cq, flags))
 		return -EINVAL;
-	request_read(request, FIELD_DRIVER_IN, &wish, sizeof(wish));
-	if (wish.flags & ~CQ_FLAGS || (wish.cqe_size != 64 && wish.cqe_size != 128) ||
-	    wish.reserved0 || wish.reserved1)
+	request_read(request, FIELD_DRIVER_IN, &ucmd, sizeof(ucmd));
+	if (ucmd.flags & ~CQ_FLAGS || (ucmd.cqe_size != 64 && ucmd.cqe_size != 128) ||
+	    ucmd.reserved0 || ucmd.reserved1)
 		return -EINVAL;
-	error = pin_queue(&cq->object.pins[PIN_QUEUE], request, FIELD_QUEUE_BUFFER, wish.buf_addr,
-			  entries * wish.cqe_size, IB_UVERBS_ACCESS_LOCAL_WRITE);
-	error = error ?: pin_doorbell(&cq->object, request, wish.db_addr);
+	error = pin_queue(&cq->object.pins[PIN_QUEUE], request, FIELD_QUEUE_BUFFER, ucmd.buf_addr,
+			  entries * ucmd.cqe_size, IB_UVERBS_ACCESS_LOCAL_WRITE);
+	error = error ?: pin_doorbell(&cq->object, request, ucmd.db_addr);
 	if (error)
 		return error;
-	if (!cq_has_uar(cq->object.file, request, &wish))
+	if (!cq_has_uar(cq->object.file, request, &ucmd))
 		return -EINVAL;
-	if (wish.cqe_comp_en || wish.flags & MLX5_IB_CREATE_CQ_FLAGS_CQE_128B_PAD)
+	if (ucmd.cqe_comp_en || ucmd.flags & MLX5_IB_CREATE_CQ_FLAGS_CQE_128B_PAD)
 		return -EOPNOTSUPP;
 	cq->entries = entries - 1;
-	cq->entry_size = wish.cqe_size;
+	cq->entry_size = ucmd.cqe_size;
 	request_put(request, FIELD_DRIVER_OUT, cq->number);
 	return 0;
 }
 
-static bool qp_has_uar(const struct uverbs_file *file, const struct mlx5_ib_create_qp *wish)
+static bool qp_has_uar(const struct uverbs_file *file, const struct mlx5_ib_create_qp *ucmd)
 {
-	switch (wish->flags & (MLX5_QP_FLAG_UAR_PAGE_INDEX | MLX5_QP_FLAG_BFREG_INDEX)) {
+	switch (ucmd->flags & (MLX5_QP_FLAG_UAR_PAGE_INDEX | MLX5_QP_FLAG_BFREG_INDEX)) {
 	case MLX5_QP_FLAG_UAR_PAGE_INDEX:
-		return mlx5_owns_uar(file, wish->bfreg_index);
+		return mlx5_owns_uar(file, ucmd->bfreg_index);
 	case MLX5_QP_FLAG_BFREG_INDEX:
-		return mlx5_owns_legacy_register(file, wish->bfreg_index);
+		return mlx5_owns_legacy_register(file, ucmd->bfreg_index);
 	case 0:
 		return !mlx5_file(file)->dynamic_uars;
 	default:
@@ -77,15 +77,15 @@ static bool qp_has_uar(const struct uverbs_file *file, const struct mlx5_ib_crea
 }
 
 /* set_rq_size() and set_user_buf_size() */
-static bool queues_are_valid(const struct qp *qp, const struct mlx5_ib_create_qp *wish)
+static bool queues_are_valid(const struct qp *qp, const struct mlx5_ib_create_qp *ucmd)
 {
-	if (qp->capacity.max_recv_wr > MLX5_MAX_QUEUE_ENTRIES || wish->rq_wqe_shift > 9)
+	if (qp->capacity.max_recv_wr > MLX5_MAX_QUEUE_ENTRIES || ucmd->rq_wqe_shift > 9)
 		return false;
-	if (wish->rq_wqe_count > MLX5_MAX_QUEUE_ENTRIES ||
-	    (!srq_of(qp) && !wish->rq_wqe_count != !qp->capacity.max_recv_wr))
+	if (ucmd->rq_wqe_count > MLX5_MAX_QUEUE_ENTRIES ||
+	    (!srq_of(qp) && !ucmd->rq_wqe_count != !qp->capacity.max_recv_wr))
 		return false;
-	return wish->sq_wqe_count <= MLX5_MAX_QUEUE_ENTRIES &&
-	       !(wish->sq_wqe_count & (wish->sq_wqe_count - 1));
+	return ucmd->sq_wqe_count <= MLX5_MAX_QUEUE_ENTRIES &&
+	       !(ucmd->sq_wqe_count & (ucmd->sq_wqe_count - 1));
 }
 
 static int pin_unless_empty(struct pin **pin, const struct uverbs_request *request,
@@ -100,42 +100,42 @@ int fake_mlx5_create_qp(struct qp *qp, struct uverbs_request *request)
 	const struct uverbs_file *file = qp->object.file;
 	struct mlx5_ib_create_qp_resp reply = {};
 	struct pin **pins = qp->object.pins;
-	struct mlx5_ib_create_qp wish;
+	struct mlx5_ib_create_qp ucmd;
 	struct mlx5_queue_pair *state;
 	uint64_t receive, send;
 	int error;
 
-	request_read(request, FIELD_DRIVER_IN, &wish, sizeof(wish));
-	if (wish.flags & ~QP_FLAGS)
+	request_read(request, FIELD_DRIVER_IN, &ucmd, sizeof(ucmd));
+	if (ucmd.flags & ~QP_FLAGS)
 		return -EOPNOTSUPP;
 	if (qp->flags &
 	    ~(IB_UVERBS_QP_CREATE_SQ_SIG_ALL | IB_UVERBS_QP_CREATE_BLOCK_MULTICAST_LOOPBACK))
 		return -EOPNOTSUPP;
 	/* verify_assign_uidx() */
-	if (mlx5_file(file)->cqe_version && wish.uidx >= MAX_USER_INDEX)
+	if (mlx5_file(file)->cqe_version && ucmd.uidx >= MAX_USER_INDEX)
 		return -EINVAL;
 	if (qp->type == IB_UVERBS_QPT_RAW_PACKET && !mlx5_file(file)->cqe_version)
 		return -EINVAL;
-	if (!queues_are_valid(qp, &wish) || !qp_has_uar(file, &wish))
+	if (!queues_are_valid(qp, &ucmd) || !qp_has_uar(file, &ucmd))
 		return -EINVAL;
 
 	qp->driver = state = POOL_NEW(struct mlx5_queue_pair);
-	*state = (struct mlx5_queue_pair){ wish.sq_wqe_count, wish.rq_wqe_count, wish.rq_wqe_shift,
-					   mlx5_file(file)->cqe_version ? wish.uidx : 0,
-					   wish.flags & MLX5_QP_FLAG_SIGNATURE };
-	receive = (uint64_t)wish.rq_wqe_count << wish.rq_wqe_shift;
-	send = (uint64_t)wish.sq_wqe_count * SEND_BLOCK_BYTES;
+	*state = (struct mlx5_queue_pair){ ucmd.sq_wqe_count, ucmd.rq_wqe_count, ucmd.rq_wqe_shift,
+					   mlx5_file(file)->cqe_version ? ucmd.uidx : 0,
+					   ucmd.flags & MLX5_QP_FLAG_SIGNATURE };
+	receive = (uint64_t)ucmd.rq_wqe_count << ucmd.rq_wqe_shift;
+	send = (uint64_t)ucmd.sq_wqe_count * SEND_BLOCK_BYTES;
 	if (qp->type == IB_UVERBS_QPT_RAW_PACKET) {
 		error = pin_unless_empty(&pins[PIN_QUEUE], request, FIELD_RECEIVE_BUFFER,
-					 wish.buf_addr, receive);
+					 ucmd.buf_addr, receive);
 		error = error ?:
 				pin_unless_empty(&pins[PIN_SEND_QUEUE], request, FIELD_SEND_BUFFER,
-						 wish.sq_buf_addr, send);
+						 ucmd.sq_buf_addr, send);
 	} else {
 		error = pin_unless_empty(&pins[PIN_QUEUE], request, FIELD_QUEUE_BUFFER,
-					 wish.buf_addr, receive + send);
+					 ucmd.buf_addr, receive + send);
 	}
-	error = error ?: pin_doorbell(&qp->object, request, wish.db_addr);
+	error = error ?: pin_doorbell(&qp->object, request, ucmd.db_addr);
 	if (!error)
 		request_write(request, FIELD_DRIVER_OUT, &reply, sizeof(reply));
 	return error;
@@ -145,16 +145,16 @@ int fake_mlx5_create_qp(struct qp *qp, struct uverbs_request *request)
 int fake_mlx5_create_srq(struct srq *srq, struct uverbs_request *request)
 {
 	uint64_t entries = power_of_two_above(srq->entries + 1ULL);
-	struct mlx5_ib_create_srq wish;
+	struct mlx5_ib_create_srq ucmd;
 	int error;
 
-	srq->entry_size = MAX(power_of_two_above(16 + 16ULL * MIN(srq->pieces, UINT16_MAX)), 32);
+	srq->entry_size = MAX(power_of_two_above(16 + 16ULL * MIN(srq->max_sge, UINT16_MAX)), 32);
 	if (entries > MLX5_MAX_QUEUE_ENTRIES || srq->entry_size > 512)
 		return -EINVAL;
-	request_read(request, FIELD_DRIVER_IN, &wish, sizeof(wish));
-	error = pin_memory(&srq->object.pins[PIN_QUEUE], wish.buf_addr, entries * srq->entry_size,
+	request_read(request, FIELD_DRIVER_IN, &ucmd, sizeof(ucmd));
+	error = pin_memory(&srq->object.pins[PIN_QUEUE], ucmd.buf_addr, entries * srq->entry_size,
 			   0);
-	error = error ?: pin_doorbell(&srq->object, request, wish.db_addr);
+	error = error ?: pin_doorbell(&srq->object, request, ucmd.db_addr);
 	srq->entries = entries - 1;
 	if (!error)
 		request_put(request, FIELD_DRIVER_OUT, srq->number);

@@ -11,7 +11,7 @@
 #define UNIT 16
 #define WANTS_COMPLETION 0x08
 #define INLINE_DATA BIT(31)
-#define NO_MORE_SEGMENTS 0x100
+#define LKEY_END_OF_LIST 0x100
 
 /* The words of a QP's doorbell record, and of a CQ's. */
 enum {
@@ -97,7 +97,7 @@ struct completion {
 
 enum {
 	KIND_SENT = 0,
-	KIND_TOLD = 1,
+	KIND_WRITE_WITH_IMMEDIATE = 1,
 	KIND_RECEIVED = 2,
 	KIND_RECEIVED_WITH_IMMEDIATE = 3,
 	KIND_RECEIVED_AND_INVALIDATED = 4,
@@ -119,12 +119,12 @@ static void take_data(struct work *work, const uint8_t *at, const uint8_t *end)
 		memcpy(&unit, at, sizeof(unit));
 		unit = (struct data_unit){ be32toh(unit.length), be32toh(unit.key),
 					   be64toh(unit.address) };
-		if (work->type == WORK_RECEIVE && unit.key == NO_MORE_SEGMENTS)
+		if (work->type == WORK_RECEIVE && unit.key == LKEY_END_OF_LIST)
 			return;
 		if (work->type == WORK_RECEIVE || !(unit.length & INLINE_DATA)) {
 			/* A length of 0 stands for 2 GiB. */
-			work->segments[work->count++] =
-				(struct segment){ unit.address, unit.length ?: BIT(31), unit.key };
+			work->sges[work->count++] =
+				(struct sge){ unit.address, unit.length ?: BIT(31), unit.key };
 			continue;
 		}
 		at += sizeof(unit.length);
@@ -190,9 +190,9 @@ static void decode_send(const struct qp *qp, struct work *work, const uint8_t *a
 	if (work->type == WORK_COMPARE_AND_SWAP || work->type == WORK_FETCH_AND_ADD)
 		take_units(work, operands, sizeof(operands), &at, end);
 	work->qkey = be32toh(datagram.qkey);
-	work->far_qp = be32toh(datagram.qp) & 0xffffff;
+	work->remote_qpn = be32toh(datagram.qp) & 0xffffff;
 	work->remote =
-		(struct segment){ .address = be64toh(remote.address), .key = be32toh(remote.key) };
+		(struct sge){ .address = be64toh(remote.address), .key = be32toh(remote.key) };
 	work->operand = be64toh(operands[0]);
 	work->compare = be64toh(operands[1]);
 	take_data(work, at, end);
@@ -282,7 +282,8 @@ static unsigned int kind_of(const struct work *work)
 	if (work->status)
 		return KIND_RECEIVE_ERROR;
 	if (work->has_immediate)
-		return work->only_told ? KIND_TOLD : KIND_RECEIVED_WITH_IMMEDIATE;
+		return work->is_write_imm ? KIND_WRITE_WITH_IMMEDIATE :
+					    KIND_RECEIVED_WITH_IMMEDIATE;
 	return work->invalidated ? KIND_RECEIVED_AND_INVALIDATED : KIND_RECEIVED;
 }
 
@@ -293,13 +294,13 @@ static void complete(struct qp *qp, struct cq *cq, const struct work *work)
 	struct completion completion = {
 		.user_index = htobe32(((struct mlx5_queue_pair *)qp->driver)->user_index),
 		.source_lid = htobe16(1),
-		.source_qp = htobe32(work->far_qp),
+		.source_qp = htobe32(work->remote_qpn),
 		.key_or_immediate = work->invalidated	? htobe32(work->window_key) :
 				    work->has_immediate ? work->immediate :
 							  0,
 		.bytes = htobe32(work->bytes),
-		.syndrome = work->status >= WORK_REMOTE_INVALID ?
-				    work->status - WORK_REMOTE_INVALID + 0x12 :
+		.syndrome = work->status >= WC_REM_INV_REQ_ERR ?
+				    work->status - WC_REM_INV_REQ_ERR + 0x12 :
 				    work->status,
 		.opcode_and_qp = htobe32(work->opcode << 24 | qp->number),
 		.entry_index = htobe16(work->id),
@@ -334,7 +335,7 @@ static void set_right(struct mw *mw, const struct key_change *change, uint64_t m
 }
 
 /* The device finds the window by its index alone, and looks at the MR only when it is used. */
-static enum work_status change_window(struct qp *qp, const struct work *work)
+static enum wc_status change_window(struct qp *qp, const struct work *work)
 {
 	struct mw *mw = nic_find_window(work->window_key);
 	struct key_change change = {};
@@ -344,12 +345,12 @@ static enum work_status change_window(struct qp *qp, const struct work *work)
 	members = be64toh(change.members);
 	if (work->count <
 	    (change.translation_units ? sizeof(change) : offsetof(struct key_change, translation)))
-		return WORK_LOCAL_OPERATION;
+		return WC_LOC_QP_OP_ERR;
 	if (!mw || mw->holder.object.uses[USES_PD] != qp->object.uses[USES_PD])
-		return WORK_BAD_BIND;
+		return WC_MW_BIND_ERR;
 	if ((change.checks & CHECK_FREE && mw->holder.length) ||
 	    (change.checks & CHECK_QP && mw->qp_number != qp->number))
-		return WORK_BAD_BIND;
+		return WC_MW_BIND_ERR;
 
 	if (members & MEMBER_KEY_BYTE)
 		mw->holder.key =
@@ -370,7 +371,7 @@ static enum work_status change_window(struct qp *qp, const struct work *work)
 	}
 	if (members & MEMBER_STATE && change.state & STATE_FREE)
 		mw_unbind(mw);
-	return WORK_DONE;
+	return WC_SUCCESS;
 }
 
 static void reset(struct qp *qp)
@@ -383,8 +384,8 @@ static void reset(struct qp *qp)
 
 const struct queue_operations mlx5_queues = {
 	.rings_by_store = true,
-	.receive_fault = WORK_LOCAL_PROTECTION,
-	.receive_too_short = WORK_LOCAL_LENGTH,
+	.receive_fault = WC_LOC_PROT_ERR,
+	.receive_too_short = WC_LOC_LEN_ERR,
 	.next_send = next_send,
 	.next_receive = next_receive,
 	.complete = complete,

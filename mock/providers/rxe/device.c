@@ -47,23 +47,21 @@ static void describe_port(struct ib_uverbs_query_port_resp *reply)
 }
 
 /* rxe_reg_user_mr() */
-static int reg_user_mr(struct mr *mr, const struct registration *registration)
+static int reg_user_mr(struct mr *mr, const struct mr_attr *attr)
 {
 	struct pin **pin = &mr->holder.object.pins[0];
 
-	if (registration->dmah || registration->access & ~MR_ACCESS)
+	if (attr->dmah || attr->access & ~MR_ACCESS)
 		return -EOPNOTSUPP;
-	if (!(registration->access & IB_UVERBS_ACCESS_ON_DEMAND)) {
-		int error = pin_memory(pin, registration->start, registration->length,
-				       registration->access);
+	if (!(attr->access & IB_UVERBS_ACCESS_ON_DEMAND)) {
+		int error = pin_memory(pin, attr->start, attr->length, attr->access);
 
 		/* rxe_mr_fill_pages_from_sgt(): no memory here is persistent. */
-		return !error && registration->access & RECENT_ACCESS_FLUSH_PERSISTENT ? -EINVAL :
-											 error;
+		return !error && attr->access & RECENT_ACCESS_FLUSH_PERSISTENT ? -EINVAL : error;
 	}
-	if (!registration->start && registration->length == UINT64_MAX)
+	if (!attr->start && attr->length == UINT64_MAX)
 		return -EINVAL;
-	return pin_on_demand(pin, registration->start, registration->length, registration->access);
+	return pin_on_demand(pin, attr->start, attr->length, attr->access);
 }
 
 /* rxe_queue_init() and do_mmap_info(). Rounds @entries up to what the ring holds. */
@@ -147,11 +145,11 @@ static int make_srq(struct srq *srq, struct uverbs_request *request)
 	struct rxe_create_srq_resp reply = { .srq_num = srq->number };
 	int error;
 
-	if (!srq->entries || srq->entries > MAX_WORK_REQUESTS || srq->pieces > 27)
+	if (!srq->entries || srq->entries > MAX_WORK_REQUESTS || srq->max_sge > 27)
 		return -EINVAL;
-	srq->pieces = MAX(srq->pieces, 1);
+	srq->max_sge = MAX(srq->max_sge, 1);
 	error = new_ring(&srq->object, 0, &srq->entries,
-			 sizeof(struct rxe_recv_wqe) + srq->pieces * sizeof(struct rxe_sge),
+			 sizeof(struct rxe_recv_wqe) + srq->max_sge * sizeof(struct rxe_sge),
 			 &reply.mi);
 	if (!error)
 		request_write(request, FIELD_DRIVER_OUT, &reply, sizeof(reply));
@@ -162,7 +160,7 @@ const struct provider provider_rxe = {
 	.device_name = "rxe0",
 	.hardware = { { .abi_version = 2, .link = LINK_ROCE } },
 	.driver_id = RDMA_DRIVER_RXE,
-	.completion_vectors = 2,
+	.num_comp_vectors = 2,
 	.first_mw_index = 1 << 19,
 	.window_types = BIT(1) | BIT(2),
 	.query_device = describe_device,

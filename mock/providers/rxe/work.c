@@ -52,7 +52,7 @@ static const void *consume(struct rxe_queue_buf *ring)
 	return entry_at(ring, index);
 }
 
-static bool take_segments(struct work *work, const struct rxe_dma_info *dma, uint32_t limit)
+static bool take_sges(struct work *work, const struct rxe_dma_info *dma, uint32_t limit)
 {
 	uint64_t left = dma->resid;
 
@@ -61,9 +61,9 @@ static bool take_segments(struct work *work, const struct rxe_dma_info *dma, uin
 	for (; work->count < dma->num_sge; work->count++) {
 		const struct rxe_sge *from = &dma->sge[work->count];
 
-		work->segments[work->count] =
-			(struct segment){ from->addr, MIN(from->length, left), from->lkey };
-		left -= work->segments[work->count].length;
+		work->sges[work->count] =
+			(struct sge){ from->addr, MIN(from->length, left), from->lkey };
+		left -= work->sges[work->count].length;
 	}
 	return !left;
 }
@@ -86,22 +86,22 @@ static bool next_send(struct qp *qp, struct work *work)
 	work->type = opcodes[request->opcode].type;
 	work->opcode = opcodes[request->opcode].completion;
 	if (work->type == WORK_BIND) {
-		work->remote = (struct segment){ request->wr.mw.addr, request->wr.mw.length,
-						 request->wr.mw.mr_lkey };
+		work->remote = (struct sge){ request->wr.mw.addr, request->wr.mw.length,
+					     request->wr.mw.mr_lkey };
 		work->window_key = request->wr.mw.mw_rkey;
 		work->new_key = request->wr.mw.rkey;
 		work->access = request->wr.mw.access;
 		return true;
 	}
-	work->remote = (struct segment){ .address = entry->iova, .key = request->wr.rdma.rkey };
+	work->remote = (struct sge){ .address = entry->iova, .key = request->wr.rdma.rkey };
 	if (work->type == WORK_COMPARE_AND_SWAP || work->type == WORK_FETCH_AND_ADD) {
-		work->remote = (struct segment){ .address = request->wr.atomic.remote_addr,
-						 .key = request->wr.atomic.rkey };
+		work->remote = (struct sge){ .address = request->wr.atomic.remote_addr,
+					     .key = request->wr.atomic.rkey };
 		work->compare = request->wr.atomic.compare_add;
 		work->operand =
 			work->type == WORK_FETCH_AND_ADD ? work->compare : request->wr.atomic.swap;
 	}
-	work->far_qp = request->wr.ud.remote_qpn;
+	work->remote_qpn = request->wr.ud.remote_qpn;
 	work->qkey = request->wr.ud.remote_qkey;
 	work->has_immediate = request->opcode == IB_UVERBS_WR_RDMA_WRITE_WITH_IMM ||
 			      request->opcode == IB_UVERBS_WR_SEND_WITH_IMM;
@@ -110,8 +110,7 @@ static bool next_send(struct qp *qp, struct work *work)
 	if (work->is_inline && entry->dma.resid <= qp->capacity.max_inline_data) {
 		work->count = entry->dma.resid;
 		memcpy(work->data, entry->dma.inline_data, work->count);
-	} else if (work->is_inline ||
-		   !take_segments(work, &entry->dma, qp->capacity.max_send_sge)) {
+	} else if (work->is_inline || !take_sges(work, &entry->dma, qp->capacity.max_send_sge)) {
 		work->type = WORK_MALFORMED;
 	}
 	return true;
@@ -127,7 +126,7 @@ static bool next_receive(struct qp *qp, struct work *work)
 		return false;
 	work->id = entry->wr_id;
 	work->opcode = RECEIVED;
-	take_segments(work, &entry->dma, srq ? srq->pieces : qp->capacity.max_recv_sge);
+	take_sges(work, &entry->dma, srq ? srq->max_sge : qp->capacity.max_recv_sge);
 	return true;
 }
 
@@ -144,7 +143,7 @@ static void complete(struct qp *qp, struct cq *cq, const struct work *work)
 		return;
 	}
 	if (!work->status) {
-		completion.opcode = work->opcode + work->only_told;
+		completion.opcode = work->opcode + work->is_write_imm;
 		completion.byte_len = work->bytes;
 		completion.wc_flags = (work->type == WORK_RECEIVE ? WITH_GRH : 0) |
 				      (work->invalidated ? WITH_INVALIDATE : 0);
@@ -154,7 +153,7 @@ static void complete(struct qp *qp, struct cq *cq, const struct work *work)
 		if (work->has_immediate && work->type == WORK_RECEIVE)
 			completion.ex.imm_data = work->immediate;
 		if (qp->type == IB_UVERBS_QPT_UD && work->type == WORK_RECEIVE)
-			completion.src_qp = work->far_qp;
+			completion.src_qp = work->remote_qpn;
 	}
 	memcpy(entry_at(ring, ring->producer_index), &completion, sizeof(completion));
 	ring->producer_index = (ring->producer_index + 1) & ring->index_mask;
@@ -165,7 +164,7 @@ static bool may_bind(const struct qp *qp, const struct work *work, const struct 
 		     const struct key_holder *mr)
 {
 	bool zero_based = work->access & IB_UVERBS_ACCESS_ZERO_BASED;
-	const struct segment *range = &work->remote;
+	const struct sge *range = &work->remote;
 
 	if (work->access & ~WINDOW_ACCESS || (mw->type == 1 && zero_based))
 		return false;
@@ -186,15 +185,15 @@ static bool may_bind(const struct qp *qp, const struct work *work, const struct 
 	       range_fits(range->address - mr->iova, range->length, mr->length);
 }
 
-static enum work_status change_window(struct qp *qp, const struct work *work)
+static enum wc_status change_window(struct qp *qp, const struct work *work)
 {
 	struct key_holder *mr = key_find(work->remote.key);
 	struct mw *mw = nic_find_window(work->window_key);
 
 	if (work->type == WORK_INVALIDATE)
-		return nic_invalidate(qp, work->window_key) ? WORK_DONE : WORK_LOCAL_OPERATION;
+		return nic_invalidate(qp, work->window_key) ? WC_SUCCESS : WC_LOC_QP_OP_ERR;
 	if (!mw || mw->holder.key != work->window_key || !may_bind(qp, work, mw, mr))
-		return WORK_BAD_BIND;
+		return WC_MW_BIND_ERR;
 	mw_unbind(mw);
 	mw->holder.key = (mw->holder.key & ~0xffU) | (work->new_key & 0xff);
 	mw->holder.access = work->access;
@@ -207,7 +206,7 @@ static enum work_status change_window(struct qp *qp, const struct work *work)
 		mw->counted = (struct mr *)mr;
 		mw->counted->windows++;
 	}
-	return WORK_DONE;
+	return WC_SUCCESS;
 }
 
 /* rxe_qp_reset() drops what was posted, with no completions. */
@@ -229,7 +228,7 @@ int rxe_ring_doorbell(struct uverbs_file *file, struct uverbs_request *request)
 		return error;
 	if (request_get(request, FIELD_ENTRIES))
 		return unmodelled(-EINVAL, "work requests inside POST_SEND");
-	if (qp->state < QP_READY_TO_SEND)
+	if (qp->state < QP_RTS)
 		return -EINVAL;
 	nic_run(qp);
 	request_put(request, FIELD_OUT_BODY, 0);
@@ -238,8 +237,8 @@ int rxe_ring_doorbell(struct uverbs_file *file, struct uverbs_request *request)
 
 const struct queue_operations rxe_queues = {
 	.flushes_own_failures = true, /* flush_send_queue() */
-	.receive_fault = WORK_LOCAL_OPERATION,
-	.receive_too_short = WORK_LOCAL_OPERATION,
+	.receive_fault = WC_LOC_QP_OP_ERR,
+	.receive_too_short = WC_LOC_QP_OP_ERR,
 	.next_send = next_send,
 	.next_receive = next_receive,
 	.complete = complete,

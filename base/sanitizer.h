@@ -1,0 +1,46 @@
+/* The little that we tell the sanitizers, in a form that builds without them. */
+#ifndef BASE_SANITIZER_H
+#define BASE_SANITIZER_H
+
+#include <sanitizer/asan_interface.h>
+#include <sanitizer/msan_interface.h>
+
+#include "base/util.h"
+
+/* For code that reads across redzones or stack frames on purpose. */
+#define UNCHECKED __attribute__((no_sanitize("address", "memory", "undefined")))
+
+/* memcpy() and memset(), for ranges that have redzones in them. */
+static inline void copy_unchecked(void *to, const void *from, size_t size)
+{
+	__asm__ volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(size) : : "memory");
+}
+
+static inline void zero_unchecked(void *to, size_t size)
+{
+	__asm__ volatile("rep stosb" : "+D"(to), "+c"(size) : "a"(0) : "memory");
+}
+
+#define WITH_ASAN __has_feature(address_sanitizer)
+#define WITH_MSAN __has_feature(memory_sanitizer)
+
+static inline void mark_uninitialised(const void *start, size_t size)
+{
+	if (WITH_MSAN)
+		__msan_allocated_memory(start, size);
+}
+
+/* For memory that a kernel or a device has written. */
+static inline void mark_initialised(const void *start, size_t size)
+{
+	if (WITH_MSAN)
+		__msan_unpoison(start, size);
+}
+
+/* The offset of the first byte that nobody has written; -1 if there is none, or no MSan to tell. */
+static inline long first_uninitialised(const void *start, size_t size)
+{
+	return WITH_MSAN ? __msan_test_shadow(start, size) : -1;
+}
+
+#endif

@@ -1,0 +1,97 @@
+/*
+ * The executor: runs one program on a backend, releases what the program left, and collects the
+ * findings. Nothing of one run reaches the next.
+ */
+#ifndef FUZZ_EXECUTOR_EXECUTOR_H
+#define FUZZ_EXECUTOR_EXECUTOR_H
+
+#include "fuzz/executor/step.h"
+
+#define MAX_FINDINGS 16
+
+struct known;
+
+/* A finding, with all that it points to copied. */
+struct verdict {
+	struct finding finding;
+	struct origin made, released;
+	bool failed; /* a fault fired in the call, and @failure says where */
+	struct origin failure;
+	const struct known *known; /* the known finding that explains it, or NULL */
+};
+
+struct execution {
+	/* Set by the caller */
+	const struct backend *backend;
+	struct program *program; /* teardown appends its calls */
+	bool steer;		 /* past the known findings that are active */
+	bool warm;		 /* it may start from a snapshot: see warm.h */
+	/* Optional. on_finding() is called with the library's frames still on the stack. */
+	void (*on_finding)(const struct verdict *verdict);
+	void (*before_step)(size_t index);
+	void (*on_step)(size_t index);
+	void (*on_failure)(const struct failure *failure);
+	/* Adds what the caller needs to have restored too. */
+	void (*on_snapshot)(struct snapshot *snapshot);
+	/* A sanitizer is about to end the process, and has added its finding. */
+	void (*on_death)(void);
+
+	const void *frame; /* of execute(), to which a finding unwinds */
+
+	/* The outcome */
+	size_t own_calls;      /* before teardown's */
+	size_t restored_calls; /* the first ones, which a snapshot stood for */
+	size_t step_count;
+	struct step steps[MAX_STEPS];
+	size_t verdict_count;
+	struct verdict verdicts[MAX_FINDINGS];
+	const struct known *steered; /* the known finding that ended the run early */
+	bool checked_for_leaks;	     /* not if it ended early, or something could not be released */
+	bool cut_short;		     /* inside a library's function */
+	bool needs_restart;	     /* the process would not give the same verdicts again */
+	bool broken;		     /* it cannot run another program at all */
+	bool dying;		     /* a sanitizer is about to end it */
+	bool in_sanitizer;	     /* which holds its lock, and will go on to report */
+	bool machine_differs; /* a real machine is not, or no longer, as the program assumes */
+	const char *shortfalls[SHORT_OF_LIBRARY + 1]; /* the first reason of each kind, or NULL */
+	unsigned int unmodelled;
+	const char *first_unmodelled;
+};
+
+/* There is one, because the libraries' state is global. */
+extern struct execution execution;
+
+void execute(void);
+/* Records a finding that cannot be unwound from. */
+void executor_record(const struct finding *finding);
+
+enum apart_result {
+	APART_FOUND,
+	APART_MISSED,
+	APART_SHORT, /* missed, but this build could not make every call */
+	APART_BROKEN,
+};
+
+/* isolate.c: whether the program, run in a child process, gives a finding that passes @test. */
+typedef bool verdict_test(const struct verdict *verdict);
+enum apart_result execute_apart(verdict_test *test);
+
+/*
+ * minimize.c: shrinks the program in place, keeping a finding of @title that the known finding
+ * named @known explains, or none does if that is NULL. False if it never gave one.
+ */
+bool minimize(const char *title, const char *known);
+
+/* The ledgers find leaks, and say more about them. A small quarantine keeps memory flat. */
+#define USUAL_ASAN_OPTIONS                                                           \
+	"detect_leaks=0:quarantine_size_mb=16:clear_shadow_mmap_threshold=16777216:" \
+	"malloc_context_size=8:allocator_may_return_null=1:allocator_release_to_os_interval_ms=-1"
+/* An executable may define this, to have others. */
+const char *own_asan_options(void);
+
+/* crash.c: turns signals and the sanitizers' reports into findings. */
+void crashes_catch(void);
+/* A call that takes more processor time than this is a hang. 0 lifts the limit. */
+void crashes_limit_time(unsigned int seconds);
+
+#endif

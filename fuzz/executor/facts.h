@@ -1,0 +1,89 @@
+/*
+ * Facts: what is special about an object, or about one call's situation. A call has the facts of
+ * its arguments and of their contexts. The rules of known findings name them, and the fuzzer counts
+ * each pairing of an op and a fact as coverage.
+ */
+#ifndef FUZZ_EXECUTOR_FACTS_H
+#define FUZZ_EXECUTOR_FACTS_H
+
+#include "base/util.h"
+
+enum fact {
+	FACT_IMPORTED,
+	FACT_SHARED,   /* it has, or had, a twin */
+	FACT_ORPHANED, /* its twin has destroyed the kernel object */
+	FACT_PARENT_DOMAIN,
+	FACT_ALLOCATORS,
+	FACT_ON_DEMAND,
+	FACT_DMABUF,
+	FACT_DEVICE_MEMORY,
+	FACT_NULL_MR,
+	FACT_HEAP,
+	FACT_HUGE,
+	FACT_READ_ONLY,
+	FACT_REMAPPED,
+	FACT_DEGRADED, /* made while something failed, so it may lack abilities */
+	FACT_CLOSED,   /* an object of pyverbs that no longer wraps anything */
+	FACT_BORROWED, /* one whose memory is not its own */
+	/* Of a call alone */
+	FACT_FAULTED, /* a call into pyverbs that has a fault, fired or not */
+	FACT_RAISED,
+	FACT_PARENT,	  /* the program still holds something that was made from its object */
+	FACT_TWINS_CHILD, /* and something among that was made from a twin */
+	FACT_GARBAGE, /* its object has a child in a cycle, or goes into one after its parent was
+				 dropped */
+	FACT_NO_MR,   /* a bind without one */
+	FACT_FLUSHING,
+	FACT_SENDING,	 /* fill_queues() on a QP that is ready to send */
+	FACT_QUEUE_FULL, /* ibv_wr_*() on a send queue with no room */
+	FACT_EMPTY,	 /* a QP that is to have no entries */
+	FACT_HOLE,
+	FACT_OVERFLOW, /* a start and a length add up to more than 64 bits hold */
+	FACT_INVALID,
+	FACT_FORK_TRACKING,
+	FACT_DEVICE_REMOVED,
+	FACT_COUNT
+};
+
+#define FACT(name) BIT(FACT_##name)
+
+static inline const char *fact_name(enum fact fact)
+{
+	static const char *const names[FACT_COUNT] = {
+		[FACT_IMPORTED] = "imported",
+		[FACT_SHARED] = "shared",
+		[FACT_ORPHANED] = "orphaned",
+		[FACT_PARENT_DOMAIN] = "parent_domain",
+		[FACT_ALLOCATORS] = "allocators",
+		[FACT_ON_DEMAND] = "on_demand",
+		[FACT_DMABUF] = "dmabuf",
+		[FACT_DEVICE_MEMORY] = "device_memory",
+		[FACT_NULL_MR] = "null_mr",
+		[FACT_HEAP] = "heap",
+		[FACT_HUGE] = "huge",
+		[FACT_READ_ONLY] = "read_only",
+		[FACT_REMAPPED] = "remapped",
+		[FACT_DEGRADED] = "degraded",
+		[FACT_CLOSED] = "closed",
+		[FACT_BORROWED] = "borrowed",
+		[FACT_FAULTED] = "faulted",
+		[FACT_RAISED] = "raised",
+		[FACT_PARENT] = "parent",
+		[FACT_TWINS_CHILD] = "twins_child",
+		[FACT_GARBAGE] = "garbage",
+		[FACT_NO_MR] = "no_mr",
+		[FACT_FLUSHING] = "flushing",
+		[FACT_SENDING] = "sending",
+		[FACT_QUEUE_FULL] = "queue_full",
+		[FACT_EMPTY] = "empty",
+		[FACT_HOLE] = "hole",
+		[FACT_OVERFLOW] = "overflow",
+		[FACT_INVALID] = "invalid",
+		[FACT_FORK_TRACKING] = "fork_tracking",
+		[FACT_DEVICE_REMOVED] = "device_removed",
+	};
+
+	return names[fact];
+}
+
+#endif

@@ -1,0 +1,58 @@
+/* Runs a program in a child process, so that it may crash or spoil the sanitizers' state. */
+#include <err.h>
+#include <fcntl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "fuzz/executor/executor.h"
+
+/* The child exits with this plus its result. A sanitizer has statuses of its own. */
+#define FIRST_STATUS 42
+#define LIMIT_SECONDS 2
+
+static verdict_test *wanted;
+
+static void exit_if_wanted(const struct verdict *verdict)
+{
+	if (wanted(verdict))
+		_exit(FIRST_STATUS + APART_FOUND);
+}
+
+static _Noreturn void exit_quietly(void)
+{
+	bool is_short =
+		execution.shortfalls[SHORT_OF_CALL] || execution.shortfalls[SHORT_OF_LIBRARY];
+
+	_exit(FIRST_STATUS + (is_short ? APART_SHORT : APART_MISSED));
+}
+
+static _Noreturn void run_child(void)
+{
+	dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
+	execution.on_finding = exit_if_wanted;
+	execution.on_step = NULL;
+	execution.on_death = exit_quietly;
+	seam.on_trace = NULL;
+	seam.on_fault_point = NULL;
+	crashes_catch();
+	crashes_limit_time(LIMIT_SECONDS);
+	execute();
+	exit_quietly();
+}
+
+enum apart_result execute_apart(verdict_test *test)
+{
+	int status = 0;
+	pid_t child;
+
+	wanted = test;
+	child = fork();
+	if (!child)
+		run_child();
+	if (child < 0)
+		err(3, "cannot start a process");
+	while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+		;
+	status = WIFEXITED(status) ? WEXITSTATUS(status) - FIRST_STATUS : -1;
+	return status >= 0 && status < APART_BROKEN ? (enum apart_result)status : APART_BROKEN;
+}

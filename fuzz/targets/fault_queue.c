@@ -1,0 +1,141 @@
+/*
+ * The fault queue: a sweep that runs alongside the fuzzing.
+ *
+ * A *site* is a fault point as its stack names it, and a *path* is all the sites that one call has
+ * met so far. Whenever a run meets a new one, the same program with that point failed is queued,
+ * and the mutator hands those out. So an error path is tried soon after it comes within reach.
+ */
+#include <stdlib.h>
+
+#include "fuzz/executor/executor.h"
+#include "fuzz/targets/target.h"
+
+#define SEEN_BITS (1 << 24)
+#define QUEUE_LENGTH 16384
+#define MAX_QUEUED_BYTES 512
+#define MAX_QUEUED_NTH 64  /* more come only of a loop */
+#define MAX_NEW_POINTS 256 /* in one run */
+
+enum rank {
+	RANK_SITE,
+	RANK_PATH,
+	RANK_COUNT
+};
+
+static struct queue {
+	struct range inputs[QUEUE_LENGTH];
+	size_t count;
+} queues[RANK_COUNT];
+
+static struct new_point {
+	enum rank rank;
+	int call;
+	struct fault fault;
+} new_points[MAX_NEW_POINTS];
+static size_t new_point_count;
+
+static bool is_new(uint64_t hash)
+{
+	static uint8_t seen[SEEN_BITS / 8];
+	size_t bit = (hash >> 32) % SEEN_BITS;
+	bool before = seen[bit / 8] & BIT(bit % 8);
+
+	seen[bit / 8] |= BIT(bit % 8);
+	return !before;
+}
+
+static uint64_t hash_site(const struct op *op)
+{
+	uint64_t hash = hash_mix(op->number, setting(SETTING_PROVIDER));
+	struct stack stack;
+
+	/* libdrm is the same with every provider. */
+	if (op->areas & AREA_DRM)
+		hash = op->number;
+	stack_capture(&stack);
+	/* By offset, so that a random seed gives the same campaign wherever the code is loaded. */
+	for (unsigned int i = 0; i < stack.depth; i++)
+		hash = hash_mix(hash, stack.frames[i] - (uintptr_t)hash_site);
+	return hash;
+}
+
+static void add_point(enum rank rank, const struct fault_point *point, int error)
+{
+	if (new_point_count < MAX_NEW_POINTS)
+		new_points[new_point_count++] = (struct new_point){
+			rank,
+			seam.call.index,
+			{ .kind = point->kind, .nth = point->nth, .error = error }
+		};
+}
+
+void fault_queue_note_point(const struct fault_point *point)
+{
+	const struct call *call = &execution.program->calls[seam.call.index];
+	static uint64_t path, last_site;
+	unsigned int points = 0;
+	uint64_t site;
+
+	/* A fault that is still to come would not be reached. */
+	if (point->injected || call->fault_count == MAX_FAULTS ||
+	    seam.call.faults_fired != BIT(call->fault_count) - 1 || point->nth > MAX_QUEUED_NTH ||
+	    new_point_count == MAX_NEW_POINTS)
+		return;
+	for (enum fault_kind kind = 0; kind < FAULT_KIND_COUNT; kind++)
+		points += seam.call.points[kind];
+	site = hash_site(call->op);
+	/* The turns of a loop are one step of a path. */
+	if (points > 1 && site == last_site)
+		return;
+	last_site = site;
+	path = hash_mix(points == 1 ? execution.steps[seam.call.index].facts : path, site);
+	if (is_new(site)) {
+		add_point(RANK_SITE, point, 0);
+		for (const int *error = point->errors + 1; *error; error++)
+			add_point(RANK_PATH, point, *error);
+	} else if (!call->fault_count && is_new(path)) {
+		add_point(RANK_PATH, point, 0);
+	}
+}
+
+void fault_queue_collect(void)
+{
+	struct program *program = execution.program;
+	uint8_t bytes[MAX_QUEUED_BYTES];
+
+	for (const struct new_point *point = new_points; point < &new_points[new_point_count];
+	     point++) {
+		struct queue *queue = &queues[point->rank];
+		struct call *call = &program->calls[point->call];
+		size_t size;
+		void *copy;
+
+		if (queue->count == QUEUE_LENGTH)
+			continue;
+		/* A call of teardown's becomes the program's own. */
+		program->count = MIN(MAX(execution.own_calls, point->call + 1UL), MAX_CALLS);
+		call->faults[call->fault_count++] = point->fault;
+		size = program_encode(program, bytes, sizeof(bytes));
+		call->fault_count--;
+		copy = malloc(size);
+		if (copy)
+			queue->inputs[queue->count++] =
+				(struct range){ (uintptr_t)memcpy(copy, bytes, size), size };
+	}
+	new_point_count = 0;
+}
+
+size_t fault_queue_take(uint8_t *data, size_t limit, uint64_t random)
+{
+	struct queue *queue = &queues[queues[RANK_SITE].count ? RANK_SITE : RANK_PATH];
+	struct range *chosen, queued;
+
+	if (!queue->count)
+		return 0;
+	chosen = &queue->inputs[random % queue->count];
+	queued = *chosen;
+	*chosen = queue->inputs[--queue->count];
+	memcpy(data, to_pointer(queued.start), MIN(queued.length, limit));
+	free(to_pointer(queued.start));
+	return MIN(queued.length, limit);
+}

@@ -1,0 +1,186 @@
+/* The ledger of kernel objects. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "seam/ledgers/ledgers.h"
+#include "seam/seam.h"
+#include "seam/state/pool.h"
+
+/* Those that the current call has made. */
+static PROGRAM_STATE struct kernel_object **recent;
+static PROGRAM_STATE size_t recent_count, recent_capacity;
+
+/* The library makes these for itself, and may keep them for as long as the context lives. */
+static bool is_internal(enum object_type type)
+{
+	return type == OBJECT_UAR;
+}
+
+struct kernel_object *object_find(const struct open_file *file, uint64_t handle)
+{
+	return handle < file->capacity ? file->objects[handle] : NULL;
+}
+
+static bool may_destroy(const struct kernel_object *object)
+{
+	if (object == seam.call.target || seam.call.any_target ||
+	    object->made.call == seam.call.index)
+		return true;
+	if (object->owner)
+		return object->owner == seam.call.target;
+	return seam.call.releases && !object->claimed;
+}
+
+struct kernel_object *objects_check_destroy(const struct open_file *file, enum object_type type,
+					    uint64_t handle)
+{
+	struct kernel_object *object = object_find(file, handle);
+
+	if (object && !object->alive && seam.call.stale_target)
+		return object;
+	if (!object)
+		finding_assert(
+			FINDING(KERNEL_OBJECTS, HIGH, "destroy of a stale handle", .fatal = true),
+			"handle %" PRIu64 " never named a %s", handle, object_type_name(type));
+	else if (!object->alive)
+		finding_assert(FINDING(KERNEL_OBJECTS, HIGH, "destroy of a stale handle",
+				       .made = &object->made, .released = &object->released,
+				       .fatal = true),
+			       "the %s with handle %" PRIu64 " is already gone",
+			       object_type_name(object->type), handle);
+	else if (object->type != type || !may_destroy(object))
+		finding_assert(FINDING(KERNEL_OBJECTS, HIGH, "destroy of an unrelated object",
+				       .made = &object->made, .fatal = true),
+			       "handle %" PRIu64
+			       " names a %s that is in use, not the %s that was meant",
+			       handle, object_type_name(object->type), object_type_name(type));
+	return object;
+}
+
+static void change(struct kernel_object *object, const struct event *event)
+{
+	if (event->sets_paging)
+		object->on_demand = event->on_demand;
+	if (!event->sets_pins)
+		return;
+	pages_unpin(object);
+	object->pin_count = object->on_demand ? 0 : event->pin_count;
+	memcpy(object->pins, event->pins, sizeof(object->pins));
+	pages_pin(object);
+}
+
+static void retire(struct kernel_object *object)
+{
+	pages_unpin(object);
+	object->alive = false;
+	if (object->owner)
+		object->owner->companions--;
+	origin_capture(&object->released);
+}
+
+static struct kernel_object *add(const struct descriptor *descriptor, const struct event *event)
+{
+	struct kernel_object *object = POOL_NEW(struct kernel_object);
+	struct open_file *file = descriptor->file;
+
+	object->type = event->object;
+	object->handle = event->handle;
+	object->alive = true;
+	object->through = descriptor;
+	origin_capture(&object->made);
+	file->objects = pool_grow(file->objects, &file->capacity, event->handle, sizeof(void *));
+	file->objects[event->handle] = object;
+	recent = pool_grow(recent, &recent_capacity, recent_count, sizeof(void *));
+	recent[recent_count++] = object;
+	return object;
+}
+
+void objects_apply(const struct descriptor *descriptor, const struct event *event)
+{
+	struct kernel_object *object = object_find(descriptor->file, event->handle);
+
+	/* Importing a buffer again gives its existing handle, and counts nothing. */
+	if (event->type == EVENT_MADE && event->object == OBJECT_GEM && object && object->alive)
+		return;
+	if (event->type == EVENT_MADE)
+		change(add(descriptor, event), event);
+	else if (event->type == EVENT_CHANGED && object)
+		change(object, event);
+	else if (event->type == EVENT_DESTROYED && object && object->alive)
+		retire(object);
+}
+
+struct kernel_object *objects_claim(enum object_type type)
+{
+	for (size_t i = recent_count; i--;) {
+		if (recent[i]->alive && recent[i]->type == type && !recent[i]->claimed) {
+			recent[i]->claimed = true;
+			return recent[i];
+		}
+	}
+	return NULL;
+}
+
+void objects_check_unclaimed(bool opened)
+{
+	struct kernel_object *result = NULL;
+
+	for (size_t i = 0; i < recent_count; i++)
+		if (recent[i]->claimed)
+			result = recent[i];
+	while (recent_count) {
+		struct kernel_object *object = recent[--recent_count];
+
+		if (seam.call.any_target)
+			object->claimed = !is_internal(object->type);
+		if (!object->alive || object->claimed || is_internal(object->type) || opened)
+			continue;
+		if (!result)
+			finding_assert_fatal(
+				FINDING(KERNEL_OBJECTS, MEDIUM, "object left with no wrapper",
+					.made = &object->made, .of_call = true),
+				"the call made a %s, handle %u, that the caller can never destroy",
+				object_type_name(object->type), object->handle);
+		object->owner = result;
+		result->companions++;
+	}
+}
+
+void objects_check_companions(const struct kernel_object *owner)
+{
+	const struct open_file *file = owner->through->file;
+
+	for (size_t handle = 0; owner->companions && handle < file->capacity; handle++) {
+		const struct kernel_object *object = file->objects[handle];
+
+		if (object && object->alive && object->owner == owner)
+			finding_assert(FINDING(KERNEL_OBJECTS, MEDIUM,
+					       "object outlives what it was made for",
+					       .made = &object->made, .of_call = true),
+				       "the %s is gone, but its %s, handle %zu, is still there",
+				       object_type_name(owner->type),
+				       object_type_name(object->type), handle);
+	}
+}
+
+void objects_close(const struct descriptor *descriptor)
+{
+	const struct open_file *file = descriptor->file;
+
+	for (size_t handle = 0; handle < file->capacity; handle++) {
+		struct kernel_object *object = file->objects[handle];
+
+		if (!object || !object->alive)
+			continue;
+		/* With the last descriptor the kernel destroys all, so nothing is lost. */
+		if (!file->references)
+			retire(object);
+		else if (object->through == descriptor && !object->claimed)
+			finding_assert(
+				FINDING(KERNEL_OBJECTS, MEDIUM, "object outlives its context",
+					.made = &object->made,
+					.function = stack_culprit(&object->made.stack)),
+				"a %s, handle %zu, stays in a file that another context keeps open",
+				object_type_name(object->type), handle);
+	}
+}

@@ -1,0 +1,248 @@
+/* uverbs requests: decodes each, checks it, lets it fail or run, and books its effect.
+ */
+#include <errno.h>
+#include <inttypes.h>
+
+#include <rdma/ib_user_ioctl_verbs.h>
+#include <rdma/rdma_user_ioctl_cmds.h>
+
+#include "base/sanitizer.h"
+#include "seam/ledgers/ledgers.h"
+#include "seam/libc/libc.h"
+#include "seam/seam.h"
+
+/* A uverbs request on its way to the backend. */
+struct submission {
+	const struct descriptor *descriptor;
+	struct uverbs_request request;
+	void *data;
+	size_t size; /* of a write() */
+};
+
+/* EINVAL and EIO stand for firmware errors; EBUSY, for another thread that is using the object. */
+static const int making_errors[] = { ENOMEM, EIO, EINVAL, EAGAIN, 0 };
+static const int destroying_errors[] = { EIO, EBUSY, EINVAL, 0 };
+static const int busy_errors[] = { EBUSY, 0 };
+static const int doorbell_errors[] = { ENOMEM, 0 };
+
+static bool is_destroy(const struct uverbs_request *request)
+{
+	return request->command && !request->error && request->command->verb == VERB_DESTROY;
+}
+
+static bool is_intended(const struct uverbs_request *request)
+{
+	const struct intent *intent = &seam.call.intent;
+
+	return intent->stated && request->command && !request->error &&
+	       request->command->verb == intent->verb;
+}
+
+static void check_intent(const struct uverbs_request *request)
+{
+	const struct intent *intent = &seam.call.intent;
+
+	for (uint64_t fields = intent->present | intent->absent; fields; fields &= fields - 1) {
+		enum field field = __builtin_ctzll(fields);
+		uint64_t sent = request_get(request, field), meant = intent->value[field];
+
+		if (intent->absent & BIT(field)) {
+			if (request_has(request, field))
+				finding_assert_fatal(
+					FINDING(REQUESTS, HIGH,
+						"field that the caller did not ask for",
+						.of_call = true),
+					"%s carries %s %#" PRIx64, request->command->name,
+					field_name(field), sent);
+			continue;
+		}
+		/* To leave a descriptor out is to send -1. */
+		if (field == FIELD_FD && !request_has(request, field))
+			sent = UINT64_MAX;
+		/* The library strips optional access bits for a kernel that would refuse them. */
+		if (field == FIELD_ACCESS)
+			sent |= meant & IB_UVERBS_ACCESS_OPTIONAL_RANGE;
+		if (sent != meant)
+			finding_assert_fatal(
+				FINDING(REQUESTS, HIGH, "field differs from what the caller passed",
+					.of_call = true),
+				"%s carries %s %#" PRIx64 " in place of %#" PRIx64,
+				request->command->name, field_name(field), sent, meant);
+	}
+}
+
+static _Noreturn void assert_initialised(const char *request, const char *part, long offset)
+{
+	finding_assert_fatal(FINDING(REQUESTS, MEDIUM, "uninitialised bytes"),
+			     "nothing has written byte %ld of the %s in %s", offset, part, request);
+}
+
+static bool is_under_mask(const struct uverbs_request *request, enum field field)
+{
+	return request->command->verb == VERB_MODIFY_QP && field != FIELD_HANDLE &&
+	       field != FIELD_FLAGS;
+}
+
+/* Only what a kernel reads: a request may have padding, and members that its mask leaves out. */
+static void check_initialised(const struct uverbs_request *request)
+{
+	for (enum field field = 0; field <= FIELD_DRIVER_IN; field++) {
+		const void *place = &request->value[field];
+		long offset;
+
+		if (!request_has(request, field) || is_under_mask(request, field))
+			continue;
+		if (field >= FIELD_SCALARS)
+			place = to_pointer(request->value[field]);
+		offset = first_uninitialised(place, request->size[field]);
+		if (offset < 0)
+			continue;
+		/* Most drivers ignore their reserved members. MSan still sees any use that a model
+		 * makes. */
+		if (field == FIELD_DRIVER_IN &&
+		    !provider_in(setting(SETTING_PROVIDER), WHOLLY_MODELLED))
+			finding_assert(FINDING(REQUESTS, NOTE, "uninitialised bytes"),
+				       "nothing has written byte %ld of the driver's data in %s",
+				       offset, request->command->name);
+		else
+			assert_initialised(request->command->name, field_name(field), offset);
+	}
+}
+
+static int send_request(struct submission *submission)
+{
+	int fd = submission->descriptor->fd;
+	ssize_t written;
+
+	if (submission->request.transport != TRANSPORT_WRITE)
+		return seam.backend->ioctl(fd, RDMA_VERBS_IOCTL, submission->data,
+					   &submission->request);
+	written = seam.backend->write(fd, submission->data, submission->size, &submission->request);
+	return written < 0 ? (int)written : 0;
+}
+
+static enum fault_kind fault_kind_of(const struct uverbs_request *request)
+{
+	return request->transport == TRANSPORT_WRITE ? FAULT_WRITE : FAULT_IOCTL;
+}
+
+static const int *possible_errors(const struct uverbs_request *request,
+				  const struct kernel_object *doomed)
+{
+	if (!doomed)
+		return request->command->verb == VERB_RING_DOORBELL ? doorbell_errors :
+								      making_errors;
+	/* mlx5_ib_destroy_qp() ignores the firmware. Only a device that is gone gives EIO. */
+	if (request->driver == RDMA_DRIVER_MLX5 && doomed->type == OBJECT_QP &&
+	    !setting(SETTING_DISASSOC_DESTROY))
+		return busy_errors;
+	return destroying_errors;
+}
+
+static int planned_fault(const struct submission *submission, const struct kernel_object *doomed)
+{
+	const struct uverbs_request *request = &submission->request;
+
+	if (!request->command || request->error || request->command->cannot_fail)
+		return 0;
+	/*
+	 * If the destroy on an error path fails as well, there is nothing that a library could do.
+	 * Nor is there once it has destroyed the caller's object, and goes on to those that it made
+	 * for itself.
+	 */
+	if (doomed && (doomed->made.call == seam.call.index || !doomed->claimed))
+		return 0;
+	if (!seam.backend->implements(submission->descriptor->fd, request))
+		return 0;
+	return fault_point(fault_kind_of(request), possible_errors(request, doomed));
+}
+
+static void book(const struct submission *submission)
+{
+	struct event event;
+
+	uverbs_event(&submission->request, &event);
+	if (event.new_fd >= 0)
+		descriptor_add(event.new_fd, NULL);
+	objects_apply(submission->descriptor, &event);
+}
+
+static int pass(struct submission *submission)
+{
+	const struct uverbs_request *request = &submission->request;
+	const struct kernel_object *doomed = NULL;
+	bool gone_anyway;
+	char text[300];
+	int error;
+
+	if (WITH_MSAN && request->command && !request->error)
+		check_initialised(request);
+	if (seam.on_trace)
+		uverbs_describe(request, text, sizeof(text));
+	if (is_destroy(request))
+		doomed = objects_check_destroy(submission->descriptor->file, request->command->type,
+					       request_get(request, FIELD_HANDLE));
+	if (is_intended(request))
+		check_intent(request);
+
+	error = planned_fault(submission, doomed);
+	if (error == -EIO && seam.backend->fail_in_firmware)
+		seam.backend->fail_in_firmware(submission->descriptor->fd, request);
+	if (!error) {
+		error = send_request(submission);
+		/* The library probes with a malformed request, whose refusal says nothing. */
+		if (!request->error)
+			seam_note_refusal(fault_kind_of(request), error);
+	}
+	/*
+	 * Whoever sets RDMAV_ALLOW_DISASSOC_DESTROY says that EIO from a destroy means that the
+	 * kernel has dropped the object. An injected EIO must then be true to that.
+	 */
+	gone_anyway = doomed && error == -EIO && setting(SETTING_DISASSOC_DESTROY);
+	if (gone_anyway && !seam.device_removed) {
+		int refusal = send_request(submission);
+
+		gone_anyway = !refusal;
+		error = refusal ?: error;
+	}
+	TRACE("%s -> %s", text, error ? error_name(-error) : "ok");
+	if (!error || gone_anyway)
+		book(submission);
+	if (is_intended(request))
+		seam.call.intent_met = !error;
+	return error;
+}
+
+static const struct descriptor *uverbs_descriptor(int fd)
+{
+	const struct descriptor *descriptor = descriptor_find(fd);
+
+	return descriptor && descriptor->open && descriptor->file->is_uverbs ? descriptor : NULL;
+}
+
+int seam_ioctl(int fd, unsigned long number, void *argument)
+{
+	struct submission submission;
+
+	submission.descriptor = uverbs_descriptor(fd);
+	if (!submission.descriptor || number != RDMA_VERBS_IOCTL)
+		return seam_buffer_ioctl(fd, number, argument);
+	submission.data = argument;
+	uverbs_decode_ioctl(&submission.request, argument, settings_release(seam.settings));
+	/* write() does not name the driver, but the library's first request is always an ioctl. */
+	submission.descriptor->file->driver = submission.request.driver;
+	return pass(&submission);
+}
+
+ssize_t seam_write(int fd, const void *data, size_t size)
+{
+	struct submission submission;
+
+	submission.descriptor = uverbs_descriptor(fd);
+	if (!submission.descriptor)
+		return seam.backend->write(fd, data, size, NULL);
+	submission.data = (void *)data;
+	submission.size = size;
+	uverbs_decode_write(&submission.request, data, size, submission.descriptor->file->driver);
+	return pass(&submission) ?: (ssize_t)size;
+}
