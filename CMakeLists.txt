@@ -53,7 +53,12 @@ list(APPEND harness_sources ${abi_sources} ${seam_sources} generated/known.c)
 file(GLOB real_sources CONFIGURE_DEPENDS real/*.c)
 sources_of(op_sources fuzz/ops)
 sources_of(runner_sources fuzz/runner fuzz/repro)
-set(helpers_file "${PROJECT_SOURCE_DIR}/fuzz/repro/helpers.inc")
+file(GLOB_RECURSE helper_headers CONFIGURE_DEPENDS fuzz/helpers/*.h)
+set(helpers_file "${PROJECT_BINARY_DIR}/generated/helpers.txt")
+add_custom_command(OUTPUT "${helpers_file}"
+  COMMAND "${CMAKE_COMMAND}" -E cat ${helper_headers} > "${helpers_file}"
+  DEPENDS ${helper_headers}
+  VERBATIM)
 set_source_files_properties(fuzz/repro/helpers.c PROPERTIES OBJECT_DEPENDS "${helpers_file}"
                             COMPILE_DEFINITIONS "HELPERS_FILE=\"${helpers_file}\"")
 
@@ -89,6 +94,9 @@ endif()
 add_library(services OBJECT ${runner_sources})
 target_compile_options(services PRIVATE ${SANITIZER_FLAGS})
 target_link_libraries(services PUBLIC PkgConfig::JSON_C)
+
+add_library(standalone-helpers OBJECT fuzz/helpers/standalone/all.c)
+target_compile_options(standalone-helpers PRIVATE ${LIBRARY_INCLUDES} -Wno-unused-variable)
 
 add_harnessed(runner libexec fuzz/targets/runner.c)
 target_link_libraries(runner PRIVATE services)

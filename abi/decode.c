@@ -7,23 +7,13 @@
 #include <rdma/ib_user_verbs.h>
 #include <rdma/rdma_user_ioctl_cmds.h>
 
-#include "abi/tables.h"
+#include "abi/provider.h"
 #include "base/sanitizer.h"
-
-static const struct uverbs_driver *const drivers[] = { &uverbs_mlx5, &uverbs_bnxt_re };
 
 /* The four parts of a write() command, however it was sent. */
 struct parts {
 	struct range request, reply, driver_in, driver_out;
 };
-
-const struct uverbs_driver *uverbs_driver(uint32_t id)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(drivers); i++)
-		if (drivers[i]->id == id)
-			return drivers[i];
-	return NULL;
-}
 
 /* These three read only our own tables. */
 UNCHECKED static const struct uverbs_command *find_command(const struct uverbs_command *table,
@@ -43,11 +33,10 @@ UNCHECKED static const struct uverbs_slot *find_slot(const struct uverbs_slot *s
 	return NULL;
 }
 
-UNCHECKED static const struct uverbs_slot *find_extension(const struct uverbs_driver *driver,
+UNCHECKED static const struct uverbs_slot *find_extension(const struct provider *provider,
 							  const struct uverbs_command *method)
 {
-	for (const struct uverbs_extension *row = driver ? driver->extensions : NULL;
-	     row && row->slots; row++)
+	for (const struct uverbs_extension *row = provider->extensions; row && row->slots; row++)
 		if (row->object == method->object && row->method == method->number)
 			return row->slots;
 	return NULL;
@@ -55,7 +44,7 @@ UNCHECKED static const struct uverbs_slot *find_extension(const struct uverbs_dr
 
 static void set_field(struct uverbs_request *request, enum field field, uint64_t value, size_t size)
 {
-	request->present |= BIT(field);
+	request->present |= FIELD_BIT(field);
 	request->value[field] = field == FIELD_FD ? (uint64_t)(int32_t)value : value;
 	request->size[field] = size;
 }
@@ -68,12 +57,13 @@ static uint64_t load(const void *from, size_t size)
 	return value;
 }
 
-static void start(struct uverbs_request *request, enum transport transport, uint32_t driver)
+static void start(struct uverbs_request *request, enum transport transport,
+		  const struct provider *provider)
 {
 	memset(request, 0, offsetof(struct uverbs_request, value));
 	request->reply = NULL;
 	request->transport = transport;
-	request->driver = driver;
+	request->provider = provider;
 }
 
 static int decode_parts(struct uverbs_request *request, const struct parts *parts)
@@ -153,12 +143,12 @@ static int split_plain(const struct ib_uverbs_cmd_hdr *header, size_t size,
 }
 
 void uverbs_decode_write(struct uverbs_request *request, const void *data, size_t size,
-			 uint32_t driver)
+			 const struct provider *provider)
 {
 	const struct ib_uverbs_cmd_hdr *header = data;
 	struct parts parts = {};
 
-	start(request, TRANSPORT_WRITE, driver);
+	start(request, TRANSPORT_WRITE, provider);
 	if (size < sizeof(*header)) {
 		request->error = -EINVAL;
 		return;
@@ -271,18 +261,18 @@ static bool lacks_required(const struct uverbs_request *request, const struct uv
 static int decode_method(struct uverbs_request *request, struct ib_uverbs_ioctl_hdr *header,
 			 unsigned int release)
 {
-	const struct uverbs_driver *driver = uverbs_driver(header->driver_id);
+
 	const struct uverbs_command *method =
 		find_command(uverbs_methods, request->object, request->number);
 	const struct uverbs_slot *extension;
 
-	if (!method && driver)
-		method = find_command(driver->methods, request->object, request->number);
+	if (!method)
+		method = find_command(request->provider->methods, request->object, request->number);
 	if (!method)
 		return 0;
 	request->command = method;
 	request->since = method->since;
-	extension = find_extension(driver, method);
+	extension = find_extension(request->provider, method);
 
 	for (unsigned int i = 0; i < header->num_attrs; i++) {
 		struct ib_uverbs_attr *attribute = &header->attrs[i];
@@ -312,7 +302,7 @@ void uverbs_decode_ioctl(struct uverbs_request *request, void *argument, unsigne
 {
 	struct ib_uverbs_ioctl_hdr *header = argument;
 
-	start(request, TRANSPORT_METHOD, header->driver_id);
+	start(request, TRANSPORT_METHOD, provider_of_driver(header->driver_id));
 	request->object = header->object_id;
 	request->number = header->method_id;
 	if (header->length > PAGE_BYTES ||

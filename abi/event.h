@@ -37,7 +37,7 @@ struct range {
 	uint64_t length;
 };
 
-#define MAX_PINS 4
+#define MAX_PINS 8
 
 struct event {
 	enum event_type type;

@@ -2,19 +2,14 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <strings.h>
-
-#include "abi/uverbs.h"
 
 #define WORDS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
-#define PROVIDER_NAME(id, name) #name,
+#define PROVIDER_NAME(name) #name,
 
 static const char *const provider_names[] = { FOR_EACH_PROVIDER(PROVIDER_NAME) NULL };
 static const char environment[] = "env";
 static const char *const off_on[] = { "off", "on", NULL };
-static const char *const allocation_types[] = { "ANON",	       "HUGE", "CONTIG", "PREFER_CONTIG",
-						"PREFER_HUGE", "ALL",  NULL };
 
 #define SWITCH(name, fallback, summary)                      \
 	{                                                    \
@@ -35,6 +30,8 @@ static const char *const allocation_types[] = { "ANON",	       "HUGE", "CONTIG",
 
 const struct setting setting_table[SETTING_COUNT] = {
 	[SETTING_PROVIDER] = { "provider", NULL, provider_names, 0, 0, "the device's driver" },
+	[SETTING_SECOND_PROVIDER] = { "second_provider", NULL, provider_names, 0, 0,
+				      "adds device 1, with this driver" },
 	[SETTING_KERNEL] = { "kernel", NULL, WORDS("7.2", "6.12", "5.4", "4.18", "4.14"), 0, 0,
 			     "the kernel release, which decides what requests exist" },
 	[SETTING_ODP] = { "device", "odp", WORDS("implicit", "explicit", "off"), 0, 0,
@@ -60,7 +57,7 @@ const struct setting setting_table[SETTING_COUNT] = {
 	[SETTING_GENERATION] = { "device", "generation", WORDS("newest", "older", "oldest"), 0, 0,
 				 "of the hardware, for the providers that tell them apart" },
 	[SETTING_DOORBELL_OFFSET] = { "device", "doorbell_offset", NULL, 0, 4088,
-				      "where in its page a doorbell lies, on efa; likewise the clock on mlx4" },
+				      "where in its page a doorbell or a clock lies" },
 	[SETTING_GRH_REQUIRED] = SWITCH(
 		"grh_required", 0, "an InfiniBand port needs a GRH, as a virtual function's does"),
 	[SETTING_PRIVILEGED] = { "limit", "privileged", off_on, 1, 0,
@@ -79,28 +76,7 @@ const struct setting setting_table[SETTING_COUNT] = {
 		VARIABLE("RDMAV_ALLOW_DISASSOC_DESTROY", 1, "EIO from a destroy is success"),
 	[SETTING_SHOW_WARNINGS] =
 		VARIABLE("IBV_SHOW_WARNINGS", 1, "warn of devices with no provider"),
-	[SETTING_CQE_SIZE] = VARIABLE("MLX5_CQE_SIZE", 256, "bytes in a completion"),
-	[SETTING_TOTAL_UUARS] = VARIABLE("MLX5_TOTAL_UUARS", 4096, "doorbell registers"),
-	[SETTING_LOW_LATENCY_UUARS] =
-		VARIABLE("MLX5_NUM_LOW_LAT_UUARS", 4096, "of which dedicated to one QP"),
-	[SETTING_SHUT_UP_BF] = VARIABLE("MLX5_SHUT_UP_BF", 1, "use no BlueFlame register"),
-	[SETTING_PREFER_BF] = VARIABLE("MLX5_POST_SEND_PREFER_BF", 1, "post through BlueFlame"),
-	[SETTING_SINGLE_THREADED] = VARIABLE("MLX5_SINGLE_THREADED", 1, "take no spin locks"),
-	[SETTING_SCATTER_TO_CQE] =
-		VARIABLE("MLX5_SCATTER_TO_CQE", 1, "small messages arrive in the completion"),
-	[SETTING_QP_SIGNATURE] = VARIABLE("MLX5_QP_SIGNATURE", 1, "sign work requests"),
-	[SETTING_DEBUG_FILE] = VARIABLE_OF("MLX5_DEBUG_FILE", WORDS("/dev/null"), "where to log"),
-	[SETTING_CQ_ALLOC_TYPE] =
-		VARIABLE_OF("MLX_CQ_ALLOC_TYPE", allocation_types, "memory for CQs"),
-	[SETTING_QP_ALLOC_TYPE] =
-		VARIABLE_OF("MLX_QP_ALLOC_TYPE", allocation_types, "memory for QPs"),
-	[SETTING_MR_ALLOC_TYPE] =
-		VARIABLE_OF("MLX_MR_ALLOC_TYPE", allocation_types, "memory for ibv_alloc_buf()"),
-	[SETTING_HUGE_CQ] = VARIABLE_OF("HUGE_CQ", WORDS("y"), "huge pages for CQs"),
-	[SETTING_HUGE_RC] = VARIABLE_OF("HUGE_RC", WORDS("y"), "huge pages for RC QPs"),
-	[SETTING_CQ_MAX_BLOCK] = VARIABLE("MLX_CQ_MAX_LOG2_CONTIG_BSIZE", 64,
-					  "the largest block of a contiguous CQ"),
-	[SETTING_CQ_MIN_BLOCK] = VARIABLE("MLX_CQ_MIN_LOG2_CONTIG_BSIZE", 64, "and the smallest"),
+	PROVIDER_VARIABLES,
 };
 
 uint64_t setting_maximum(enum setting_id id)
@@ -115,43 +91,20 @@ uint64_t setting_maximum(enum setting_id id)
 	return last;
 }
 
-enum provider_id provider_named(const char *name)
-{
-	enum provider_id id = 0;
-
-	while (id < PROVIDER_COUNT && strcasecmp(name, provider_names[id]) != 0)
-		id++;
-	return id;
-}
-
 bool setting_is_environment(enum setting_id id)
 {
 	return setting_table[id].keyword == environment;
 }
 
-bool setting_suits(enum setting_id id, enum provider_id provider)
+bool setting_suits(enum setting_id id, const struct settings *settings)
 {
-	/* The rest are for all, but for mlx5's own variables. */
-	static const uint64_t only_for[SETTING_COUNT] = {
-		[SETTING_ODP] = ONLY(MLX5) | ONLY(RXE),
-		[SETTING_DEVX] = ONLY(MLX5),
-		[SETTING_DEVICE_MEMORY] = ONLY(MLX5) | ONLY(MANA),
-		[SETTING_DM_OFFSET] = ONLY(MLX5),
-		[SETTING_DMAH] = ONLY(MLX5),
-		[SETTING_NULL_MR] = ONLY(MLX5),
-		[SETTING_DATA_DIRECT] = ONLY(MLX5),
-		[SETTING_CQE_VERSION] = ONLY(MLX5),
-		[SETTING_CACHE_LINE] = ONLY(MLX5),
-		[SETTING_FIRST_UAR] = ONLY(MLX5),
-		[SETTING_GRH_REQUIRED] = ONLY(MLX5),
-		[SETTING_CPUS] = ONLY(MLX5),
-		[SETTING_GENERATION] = ~(ONLY(MLX5) | ONLY(RXE)),
-		[SETTING_DOORBELL_OFFSET] = ONLY(EFA) | ONLY(MLX4),
-	};
+	static uint64_t of_some;
 
-	if (id >= SETTING_CQE_SIZE && id <= SETTING_CQ_MIN_BLOCK)
-		return provider == PROVIDER_MLX5;
-	return !only_for[id] || provider_in(provider, only_for[id]);
+	if (!of_some)
+		for (enum provider_id each = 0; each < PROVIDER_COUNT; each++)
+			of_some |= providers[each]->settings;
+	return BIT(id) & (~of_some | settings_provider(settings, 0)->settings |
+			  settings_provider(settings, 1)->settings);
 }
 
 const char *setting_text(enum setting_id id, uint64_t value, char buffer[static 24])
@@ -184,10 +137,8 @@ unsigned int settings_release(const struct settings *settings)
 {
 	static const unsigned int releases[] = { RELEASE(7, 2), RELEASE(6, 12), RELEASE(5, 4),
 						 RELEASE(4, 18), RELEASE(4, 14) };
-	uint64_t provider = settings_get(settings, SETTING_PROVIDER);
-	uint64_t age = settings_get(settings, SETTING_KERNEL);
+	unsigned int oldest = MAX(settings_provider(settings, 0)->oldest_kernel,
+				  settings_provider(settings, 1)->oldest_kernel);
 
-	if (provider_in(provider, RECENT_PROVIDERS))
-		age = 0;
-	return releases[provider_in(provider, WHOLLY_MODELLED) ? age : MIN(age, 1)];
+	return MAX(releases[settings_get(settings, SETTING_KERNEL)], oldest);
 }

@@ -1,5 +1,5 @@
 /*
- * Settings: the machine that a program asks for. They choose the provider and the kernel release,
+ * Settings: the machine that a program asks for. They choose the providers and the kernel release,
  * vary the device's capabilities and the system's limits, and give the values that the libraries
  * read with getenv().
  *
@@ -8,7 +8,7 @@
 #ifndef ABI_SETTINGS_H
 #define ABI_SETTINGS_H
 
-#include "seam/providers.h"
+#include "abi/provider.h"
 
 enum setting_id {
 	SETTING_PROVIDER,
@@ -57,8 +57,15 @@ enum setting_id {
 	SETTING_GRH_REQUIRED,
 	SETTING_PRIVILEGED,
 	SETTING_CPUS,
+	SETTING_SECOND_PROVIDER,
 	SETTING_COUNT
 };
+static_assert(SETTING_COUNT <= 64, "a set of settings is a mask of 64 bits");
+
+#define SETTING(name) BIT(SETTING_##name)
+
+/* The machine has device 0, and device 1 if a second provider is given. */
+#define MAX_DEVICES 2
 
 /* Of a device's hardware. A provider that has fewer gives its newest in place of the rest. */
 enum generation {
@@ -92,13 +99,11 @@ struct settings {
 
 extern const struct setting setting_table[SETTING_COUNT];
 
-/* Without regard to case. PROVIDER_COUNT if there is none. */
-enum provider_id provider_named(const char *name);
 /* The largest value that the setting takes. */
 uint64_t setting_maximum(enum setting_id id);
 bool setting_is_environment(enum setting_id id);
-/* Whether it changes anything for @provider. */
-bool setting_suits(enum setting_id id, enum provider_id provider);
+/* Whether it changes anything for a provider of @settings. */
+bool setting_suits(enum setting_id id, const struct settings *settings);
 /* @buffer is used for numbers. */
 const char *setting_text(enum setting_id id, uint64_t value, char buffer[static 24]);
 
@@ -113,12 +118,26 @@ static inline void settings_set(struct settings *settings, enum setting_id id, u
 	settings->value[id] = value;
 }
 
+static inline unsigned int settings_devices(const struct settings *settings)
+{
+	return 1 + settings->given[SETTING_SECOND_PROVIDER];
+}
+
+/* Of @device; the first one's, if there is no such device. */
+static inline const struct provider *settings_provider(const struct settings *settings,
+						       unsigned int device)
+{
+	return providers[settings_get(settings, device && settings->given[SETTING_SECOND_PROVIDER] ?
+							SETTING_SECOND_PROVIDER :
+							SETTING_PROVIDER)];
+}
+
 /* Whether any is given that only the mock can honour: all but the provider and the environment. */
 bool settings_shape_machine(const struct settings *settings);
 /* Keeps the environment, and takes all else from @machine. */
 void settings_take_machine(struct settings *settings, const struct settings *machine);
 
-/* As RELEASE() writes it. It is never older than the provider's model. */
+/* As RELEASE() writes it. It is never older than a provider's model. */
 unsigned int settings_release(const struct settings *settings);
 
 #endif

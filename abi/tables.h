@@ -1,7 +1,10 @@
-/* The tables that tell the decoder where each command keeps its fields. Private to abi/. */
+/* The tables that tell the decoder where each command keeps its fields. */
 #ifndef ABI_TABLES_H
 #define ABI_TABLES_H
 
+#include <rdma/ib_user_ioctl_verbs.h>
+
+#include "abi/compat.h"
 #include "abi/uverbs.h"
 
 enum slot_kind {
@@ -44,20 +47,39 @@ struct uverbs_extension {
 	const struct uverbs_slot *slots;
 };
 
-/* Every table ends with an empty row. */
-struct uverbs_driver {
-	uint32_t id;
-	const struct uverbs_command *methods;
-	const struct uverbs_extension *extensions;
-	/* As uverbs_queue_pins(), where the table in queues.c cannot say it. */
-	void (*queue_pins)(const struct uverbs_request *request, struct event *event);
+/* Where the driver's data in a request for a CQ or a QP names memory that is to be pinned. */
+struct queue_memory {
+	enum {
+		EXTENT_NONE,
+		EXTENT_FIRST_BYTE, /* the kernel works the length out. This much is pinned in any
+				      case. */
+		EXTENT_RING,	   /* likewise, and even if the address is 0 */
+		EXTENT_GIVEN,
+	} extent;
+	uint8_t address, length; /* offsets */
 };
 
+struct queue_layout {
+	enum object_type type;
+	struct queue_memory parts[MAX_PINS];
+	unsigned int qp_type; /* or 0 for any */
+};
+
+#define MEMORY_AT(type, address)                                  \
+	{                                                         \
+		EXTENT_FIRST_BYTE, offsetof(struct type, address) \
+	}
+#define RING_AT(type, address)                              \
+	{                                                   \
+		EXTENT_RING, offsetof(struct type, address) \
+	}
+#define SIZED_AT(type, address, length)                                                     \
+	{                                                                                   \
+		EXTENT_GIVEN, offsetof(struct type, address), offsetof(struct type, length) \
+	}
+
+/* Each ends with an empty row. */
 extern const struct uverbs_command uverbs_methods[];
 extern const struct uverbs_command uverbs_write_commands[];
-extern const struct uverbs_driver uverbs_mlx5, uverbs_bnxt_re;
-
-/* NULL for a driver that adds nothing to the core. */
-const struct uverbs_driver *uverbs_driver(uint32_t id);
 
 #endif

@@ -103,12 +103,31 @@ enum field {
 	FIELD_OUT_LENGTH,
 	FIELD_OUT_OFFSET,
 	FIELD_OUT_FLAGS,
+	FIELD_OUT_MAX_SGE,
 	FIELD_OUT_BODY,
 	FIELD_DRIVER_OUT,
 	FIELD_COUNT
 };
 
 #define FIELD_SCALARS FIELD_BODY
+
+typedef unsigned __int128 field_set;
+static_assert(FIELD_COUNT <= 8 * sizeof(field_set), "a set of fields is a mask");
+
+#define FIELD_BIT(field) ((field_set)1 << (field))
+
+/* The lowest field of @set that is not below @from; FIELD_COUNT if there is none. */
+static inline enum field field_from(field_set set, enum field from)
+{
+	set >>= from;
+	if (!set)
+		return FIELD_COUNT;
+	return from + ((uint64_t)set ? __builtin_ctzll(set) : 64 + __builtin_ctzll(set >> 64));
+}
+
+#define for_each_field(field, set)                                          \
+	for (enum field(field) = field_from(set, 0); (field) < FIELD_COUNT; \
+	     (field) = field_from(set, (field) + 1))
 
 /* The flags of VERB_REREG_MR, which the kernel's ABI headers leave out. */
 enum {
@@ -126,6 +145,7 @@ enum transport {
 	TRANSPORT_INVOKE_WRITE,
 };
 
+struct provider;
 struct uverbs_slot;
 
 struct uverbs_command {
@@ -144,13 +164,13 @@ struct uverbs_command {
 struct uverbs_request {
 	const struct uverbs_command *command; /* NULL if no table has it */
 	enum transport transport;
-	uint32_t driver;  /* RDMA_DRIVER_*; write() does not carry it */
-	uint16_t object;  /* as sent */
-	uint32_t number;  /* as sent */
-	int error;	  /* what any kernel answers because of its form, or 0 */
-	bool incomplete;  /* it insists on an attribute that no table has */
-	uint16_t since;	  /* the first release that accepts all that it insists on */
-	uint64_t present; /* a bit for each field */
+	const struct provider *provider; /* by the driver's id, which write() does not carry */
+	uint16_t object;		 /* as sent */
+	uint32_t number;		 /* as sent */
+	int error;			 /* what any kernel answers because of its form, or 0 */
+	bool incomplete;		 /* it insists on an attribute that no table has */
+	uint16_t since;			 /* the first release that accepts all that it insists on */
+	field_set present;
 	uint64_t value[FIELD_COUNT];
 	uint16_t size[FIELD_COUNT];
 	void *reply; /* a write() command's reply struct, until it is first written */
@@ -160,7 +180,7 @@ struct uverbs_request {
 /* Attributes that are optional and newer than @release are left out, as that kernel would. */
 void uverbs_decode_ioctl(struct uverbs_request *request, void *header, unsigned int release);
 void uverbs_decode_write(struct uverbs_request *request, const void *data, size_t size,
-			 uint32_t driver);
+			 const struct provider *provider);
 
 /* What a request that succeeded has done. */
 void uverbs_event(const struct uverbs_request *request, struct event *event);
@@ -173,7 +193,7 @@ const char *field_name(enum field field);
 
 static inline bool request_has(const struct uverbs_request *request, enum field field)
 {
-	return request->present & BIT(field);
+	return request->present & FIELD_BIT(field);
 }
 
 /* A scalar input; 0 if absent. */

@@ -188,7 +188,8 @@ const struct uverbs_command uverbs_write_commands[] = {
 		.number = IB_USER_VERBS_CMD_CREATE_AH,
 		SIZES(create_ah, create_ah_resp),
 		.slots = SLOTS(IN(create_ah, pd_handle, PD), IN(create_ah, attr.port_num, PORT),
-			       IN(create_ah, attr.is_global, FLAGS),
+			       REQUIRED(AT(create_ah, attr), BODY, INPUT,
+					sizeof(struct ib_uverbs_ah_attr)),
 			       OUT(create_ah_resp, ah_handle, NEW_HANDLE)),
 	},
 	{

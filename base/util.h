@@ -2,6 +2,7 @@
 #ifndef BASE_UTIL_H
 #define BASE_UTIL_H
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>

@@ -16,7 +16,7 @@
 #include <rdma/rdma_user_ioctl_cmds.h>
 
 #include "fuzz/ops/compat.h"
-#include "mock/mock.h"
+#include "mock/backend.h"
 #include "seam/libc/wrap.h"
 #include "seam/state/pool.h"
 

@@ -4,7 +4,7 @@
 #   BOOKKEEPING  matches its sources and their objects
 
 set(patterns
-  "abi/(request|settings)" "fuzz/(known|program)/[a-z_]+"
+  "abi/(event|request|settings)" "fuzz/(known|program)/[a-z_]+"
   "fuzz/executor/(execution|executor|keys|model|results|step|teardown|verdicts|warm)"
   "mock/(device|kernel|mock|files/file|memory/arena|memory/memory)" "mock/uverbs/[a-z_]+"
   "seam/(fault|frame|seam|stack)" "seam/libc/(files|mappings|requests)" "seam/state/[a-z_]+"

@@ -5,8 +5,8 @@ pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET json-c)
 pkg_check_modules(LIBARCHIVE REQUIRED IMPORTED_TARGET libarchive)
 
 sources_of(command_sources cli)
-add_executable(verbsfuzz ${command_sources} fuzz/runner/json.c real/cuda.c real/host.c abi/drm.c
-               abi/settings.c seam/errors.c seam/fault_kinds.c fuzz/program/scanner.c
+add_executable(verbsfuzz ${command_sources} fuzz/runner/json.c real/cuda.c real/host.c ${abi_sources}
+               seam/errors.c seam/finding_kinds.c seam/fault_kinds.c fuzz/program/scanner.c
                fuzz/program/header.c fuzz/program/faults.c)
 target_link_libraries(verbsfuzz PRIVATE PkgConfig::JSON_C PkgConfig::LIBARCHIVE)
 target_compile_definitions(verbsfuzz PRIVATE VERSION="${PROJECT_VERSION}")

@@ -2,9 +2,9 @@
 
 sources_of(preload_sources exec mock)
 list(APPEND preload_sources ${abi_sources} ${seam_sources})
-list(FILTER preload_sources EXCLUDE REGEX "/(mock/memory/(arena|large|memory|shm)|seam/libc/wrap.*)\\.c$")
+list(FILTER preload_sources EXCLUDE REGEX "/(mock/direct|mock/memory/(arena|large|memory|shm)|seam/libc/wrap.*)\\.c$")
 add_library(preload SHARED ${preload_sources})
-target_compile_definitions(preload PRIVATE SEAM_PRELOAD MOCK_HOSTED STACK_DEPTH=24
+target_compile_definitions(preload PRIVATE SEAM_PRELOAD STACK_DEPTH=24
                            "POOL_BYTES=(1UL << 35)")
 target_compile_options(preload PRIVATE -U_FORTIFY_SOURCE)
 target_link_options(preload PRIVATE -Wl,--no-undefined,-z,now

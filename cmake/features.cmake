@@ -1,7 +1,7 @@
-# In the order of enum provider_id.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS seam/providers.h)
-file(READ "${PROJECT_SOURCE_DIR}/seam/providers.h" text)
-string(REGEX MATCHALL "row\\([A-Z0-9_]+,[ \t\n\\]*[a-z0-9_]+" PROVIDER_NAMES "${text}")
+# In the order of their ids.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS abi/providers/list.h)
+file(READ "${PROJECT_SOURCE_DIR}/abi/providers/list.h" text)
+string(REGEX MATCHALL "row\\([a-z0-9_]+" PROVIDER_NAMES "${text}")
 list(TRANSFORM PROVIDER_NAMES REPLACE ".*[^a-z0-9_]" "")
 
 # Writes library_features.h, which says which PROVIDERS were built, and which of the calls that some
@@ -13,9 +13,12 @@ function(detect_features version providers)
     string(APPEND declarations "${text}")
   endforeach()
   set(features "#define RDMA_CORE_VERSION \"${version}\"\n")
-  string(TOUPPER "${providers}" providers)
-  list(JOIN providers ") | ONLY(" providers)
-  string(APPEND features "#define BUILT_PROVIDERS (ONLY(${providers}))\n")
+  set(built 0)
+  foreach(name IN LISTS providers)
+    list(FIND PROVIDER_NAMES ${name} id)
+    math(EXPR built "${built} | 1 << ${id}" OUTPUT_FORMAT HEXADECIMAL)
+  endforeach()
+  string(APPEND features "#define BUILT_PROVIDERS ${built} /* a bit for each id */\n")
   # efadv_create_cq() is older than what it is wanted for.
   string(REPLACE "} ext_mem_dmabuf;" " efadv_dmabuf_cq(x" declarations "${declarations}")
   foreach(call efadv_dmabuf_cq manadv_set_context_attr mlx4dv_set_context_attr dmabuf_alloc
@@ -29,4 +32,25 @@ function(detect_features version providers)
     endif()
   endforeach()
   file(CONFIGURE OUTPUT generated/library_features.h CONTENT "${features}")
+endfunction()
+
+# Writes kernel_features.h, which says which of the names that abi/compat.h asks after are in the
+# kernel's headers under FOLDER.
+function(detect_kernel_features folder)
+  file(GLOB headers "${folder}/rdma/*.h")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS abi/compat.h ${headers})
+  foreach(header IN LISTS headers)
+    file(READ "${header}" text)
+    string(APPEND declarations "${text}")
+  endforeach()
+  file(STRINGS "${PROJECT_SOURCE_DIR}/abi/compat.h" names REGEX "^#if !?HAVE_")
+  list(TRANSFORM names REPLACE ".*HAVE_" "")
+  foreach(name IN LISTS names)
+    if(declarations MATCHES "[ \t]${name}[ \t,;]")
+      string(APPEND features "#define HAVE_${name} 1\n")
+    else()
+      string(APPEND features "#define HAVE_${name} 0\n")
+    endif()
+  endforeach()
+  file(CONFIGURE OUTPUT generated/kernel_features.h CONTENT "${features}")
 endfunction()

@@ -6,6 +6,9 @@ if(NOT EXISTS "${RDMA_CORE_SOURCE}/libibverbs/verbs.h")
                       "scripts/build gets one and sets it.")
 endif()
 
+include_directories(SYSTEM "${RDMA_CORE_SOURCE}/kernel-headers")
+detect_kernel_features("${RDMA_CORE_SOURCE}/kernel-headers")
+
 set(flags ${LIBRARY_FLAGS})
 strip_prefix(flags "${RDMA_CORE_SOURCE}")
 string(MD5 configuration "${RDMA_CORE_SOURCE} ${LIBRARY_COMPILER} ${flags} libnl")

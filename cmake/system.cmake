@@ -7,6 +7,9 @@ string(REGEX MATCH "[0-9]+\\.[0-9]+$" version "${INSTALLED_libibverbs_VERSION}")
 detect_features("${version}" "${PROVIDER_NAMES}" "${INSTALLED_libibverbs_INCLUDEDIR}/infiniband/verbs.h"
                 "${INSTALLED_libmlx5_INCLUDEDIR}/infiniband/mlx5dv.h")
 
+find_path(KERNEL_HEADERS rdma/ib_user_verbs.h REQUIRED)
+detect_kernel_features("${KERNEL_HEADERS}")
+
 sources_of(front_end_sources seam/preload)
 add_executable(runner-system fuzz/targets/real.c ${harness_sources} ${op_sources}
                ${front_end_sources} ${runner_sources} ${real_sources})

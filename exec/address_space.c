@@ -19,7 +19,12 @@ struct view {
 
 static struct view *_Atomic views;
 
-static struct buffer *map_buffer(uint64_t size, int flags, int fd, uint64_t offset)
+static void release_buffer(struct buffer *buffer)
+{
+	munmap(buffer->data, buffer->size);
+}
+
+static struct buffer *real_buffer(uint64_t size, int flags, int fd, uint64_t offset)
 {
 	size_t whole = MAX(align_up(size, PAGE_BYTES), PAGE_BYTES);
 	char *data = size > MAX_BUFFER_BYTES ? MAP_FAILED :
@@ -30,18 +35,14 @@ static struct buffer *map_buffer(uint64_t size, int flags, int fd, uint64_t offs
 	if (data == MAP_FAILED)
 		return NULL;
 	buffer = POOL_NEW(struct buffer);
-	*buffer = (struct buffer){ 1, whole, data };
+	*buffer = (struct buffer){ 1, whole, data, .release = release_buffer };
 	return buffer;
 }
 
-struct buffer *buffer_new(uint64_t size)
+static struct buffer *new_buffer(uint64_t size, bool untouched)
 {
-	return map_buffer(size, MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-}
-
-struct buffer *buffer_new_untouched(uint64_t size)
-{
-	return buffer_new(size);
+	(void)untouched;
+	return real_buffer(size, MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 }
 
 /* check_memfd_seals() */
@@ -52,16 +53,10 @@ struct buffer *address_space_share(int fd, uint64_t offset, uint64_t size)
 	if ((fcntl(fd, F_GET_SEALS) & (F_SEAL_SHRINK | F_SEAL_WRITE)) != F_SEAL_SHRINK ||
 	    fstat(fd, &status) || !range_fits(offset, size, status.st_size))
 		return NULL;
-	return map_buffer(size, 0, fd, offset);
+	return real_buffer(size, 0, fd, offset);
 }
 
-void buffer_put(struct buffer *buffer)
-{
-	if (buffer && !--buffer->references)
-		munmap(buffer->data, buffer->size);
-}
-
-int memory_map_buffer(void **address, const struct map_request *request, struct file *file)
+static int map_buffer(void **address, const struct map_request *request, struct file *file)
 {
 	struct view *view;
 
@@ -117,7 +112,7 @@ void address_space_forget(uintptr_t start, size_t length)
 }
 
 /* Populating a range is refused just where get_user_pages() would refuse. It came in Linux 5.14. */
-bool memory_accessible(uint64_t address, uint64_t length, bool writing, bool pinning)
+static bool accessible(uint64_t address, uint64_t length, bool writing, bool pinning)
 {
 	void *start = to_pointer(align_down(address, PAGE_BYTES));
 
@@ -130,26 +125,15 @@ bool memory_accessible(uint64_t address, uint64_t length, bool writing, bool pin
 	return !madvise(start, length, writing ? MADV_POPULATE_WRITE : MADV_POPULATE_READ);
 }
 
-int memory_lasting_view(uint64_t address, uint64_t length, char **view)
+static bool pageable(uint64_t address, uint64_t length, bool writing)
 {
-	(void)address, (void)length, (void)view;
-	return 0;
-}
-
-size_t memory_page_size(uint64_t address, uint64_t length)
-{
-	(void)address, (void)length;
-	return 0;
-}
-
-bool memory_is_fake(uint64_t address, uint64_t length, bool writing)
-{
-	return memory_accessible(address, length, writing, true);
+	return accessible(address, length, writing, true);
 }
 
 /* The rest of the program's memory never comes through the gate. */
-int memory_map_anonymous(void **address, size_t length, bool writable, int flags)
-{
-	(void)address, (void)length, (void)writable, (void)flags;
-	return -ENOSYS;
-}
+const struct address_space real_address_space = {
+	.new_buffer = new_buffer,
+	.map_buffer = map_buffer,
+	.accessible = accessible,
+	.pageable = pageable,
+};

@@ -1,11 +1,13 @@
 /*
- * The fake kernel's memory (mock/memory/memory.h), for a process whose address space is real.
+ * The address space of a process whose memory is real.
  * A buffer is shared anonymous memory, and each mapping of it is another view of those pages.
  */
 #ifndef EXEC_ADDRESS_SPACE_H
 #define EXEC_ADDRESS_SPACE_H
 
-#include "mock/memory/memory.h"
+#include "mock/memory/address_space.h"
+
+extern const struct address_space real_address_space;
 
 /* Whether any buffer is mapped. It may be asked outside the gate. */
 bool address_space_in_use(void);

@@ -80,7 +80,7 @@ void descriptors_begin(void)
 	static const struct descriptor_source source = { take_number, give_number, wake,
 							 address_space_share };
 
-	descriptor_source = &source;
+	caller->descriptors = &source;
 }
 
 /* A child often closes every number in turn. */
@@ -91,27 +91,21 @@ void descriptors_after_fork(void)
 			states[fd] = STATE_REAL;
 }
 
-static void assert_released(const struct origin *made, enum check check, const char *noun,
-			    const char *when)
+static void assert_released(const struct origin *made, enum finding_kind kind, const char *noun)
 {
-	char what[80];
-
-	if (made->call != seam.call.index)
-		return;
-	snprintf(what, sizeof(what), "%s left %s", noun, when);
-	finding_assert(&(struct finding){ check, SEVERITY_MEDIUM, what, .made = made },
-		       "the program never releases it");
+	if (made->process == current->process->id)
+		finding_assert(&(struct finding){ kind, noun, .made = made },
+			       "the program never releases it");
 }
 
 /* Doorbell pages are the library's own. */
-static void assert_empty(const struct open_file *file, const char *when)
+static void assert_empty(const struct open_file *file, enum finding_kind kind)
 {
 	for (size_t handle = 0; handle < file->capacity; handle++) {
 		const struct kernel_object *object = file->objects[handle];
 
 		if (object && object->alive && object->type != OBJECT_UAR)
-			assert_released(&object->made, CHECK_KERNEL_OBJECTS,
-					object_type_name(object->type), when);
+			assert_released(&object->made, kind, object_type_name(object->type));
 	}
 }
 
@@ -133,11 +127,11 @@ int descriptors_check_exit(void)
 		if (states[fd] != STATE_FAKE)
 			continue;
 		if (!dmabuf_lookup(fd, &dmabuf))
-			assert_released(&descriptor->made, CHECK_DESCRIPTORS, "dma-buf", "at exit");
+			assert_released(&descriptor->made, FINDING_FD_LEFT_AT_EXIT, "dma-buf");
 		else if (descriptor->file->is_uverbs)
-			assert_released(&descriptor->made, CHECK_DESCRIPTORS, "context", "at exit");
+			assert_released(&descriptor->made, FINDING_FD_LEFT_AT_EXIT, "context");
 		if (is_first_of_its_file(fd))
-			assert_empty(descriptor->file, "at exit");
+			assert_empty(descriptor->file, FINDING_OBJECT_LEFT_AT_EXIT);
 	}
 	return 0;
 }
@@ -148,7 +142,7 @@ static int close_fake(int fd)
 	const struct open_file *file = descriptor_find(fd)->file;
 
 	if (file->is_uverbs && file->references == 1)
-		assert_empty(file, "when its context is closed");
+		assert_empty(file, FINDING_OBJECT_LEFT_AT_CLOSE);
 	return seam_close(fd);
 }
 

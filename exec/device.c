@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "exec/gate.h"
-#include "mock/providers/provider.h"
+#include "mock/providers/driver.h"
 
 #define PAUSE_MICROSECONDS 50
 
@@ -12,11 +12,14 @@ static bool working;
 
 static bool is_needed(void)
 {
-	const struct qp *qp = nic_needs_polling() ? all_qps : NULL;
-
-	while (qp && qp->state == QP_RESET)
-		qp = qp->next;
-	return qp;
+	for_each_device(device) {
+		if (!nic_needs_polling(device))
+			continue;
+		for_each_listed(qp, struct qp, &device->qps)
+			if (qp->state != QP_RESET)
+				return true;
+	}
+	return false;
 }
 
 static int take_turn(void)
@@ -53,6 +56,7 @@ void device_tend(void)
 void device_after_fork(void)
 {
 	working = false;
-	for (struct qp *qp = all_qps; qp; qp = qp->next)
-		qp->state = QP_RESET;
+	for_each_device(device)
+		for_each_listed(qp, struct qp, &device->qps)
+			qp->state = QP_RESET;
 }

@@ -10,6 +10,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "exec/address_space.h"
 #include "mock/drm/drm.h"
 #include "mock/mock.h"
 
@@ -29,10 +30,17 @@ static struct settings settings;
 static bool numbered, awaits_check;
 static pid_t owner;
 
+static void begin(const struct settings *chosen)
+{
+	mock_begin(chosen, &real_address_space);
+}
+
+static const struct backend hosted_backend = { MOCK_KERNEL, .begin = begin };
+
 static void take_finding(const struct finding *finding)
 {
 	/* Any twin of a context may release what another has made. */
-	if (strcmp(finding->what, "object outlives its context") != 0)
+	if (finding->kind != FINDING_OUTLIVES_CONTEXT)
 		record_finding(finding);
 	/* The kernel refuses a bad handle by itself, with an errno of its own. */
 	if (finding->fatal && finding->check != CHECK_KERNEL_OBJECTS)
@@ -84,7 +92,7 @@ static void after_fork(void)
 static void start_child(void)
 {
 	owner = getpid();
-	seam.call.index++;
+	current->process->id++;
 	numbered = awaits_check = false;
 	descriptors_after_fork();
 	device_after_fork();
@@ -119,12 +127,12 @@ static void start(void)
 		settings = board->settings;
 		if (board->one_gpu)
 			gpus_choose(board->gpu);
-		seam_begin(&mock_backend, &settings);
+		seam_begin(&hosted_backend, &settings);
 		seam_begin_call(0, "the program");
-		seam.call.releases = true;
-		seam.call.faultable = true;
-		seam.call.faults = board->faults;
-		seam.call.fault_count = board->fault_count;
+		current->releases = true;
+		current->faultable = true;
+		current->faults = board->faults;
+		current->fault_count = board->fault_count;
 		seam.on_fault_point = record_point;
 		finding_handler = take_finding;
 		descriptors_begin();
@@ -163,9 +171,9 @@ void gate_enter(const void *frame)
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
 	inside = true;
 	pthread_mutex_lock(&lock);
-	stack_set_base(frame);
+	current->stack_base = (uintptr_t)frame;
 	for (enum fault_kind kind = 0; kind < FAULT_KIND_COUNT; kind++)
-		seam.call.points[kind] = points_before[kind] = board->points[kind];
+		current->points[kind] = points_before[kind] = board->points[kind];
 	if (!numbered)
 		settings_set(&settings, SETTING_FIRST_QP,
 			     settings_get(&board->settings, SETTING_FIRST_QP) +
@@ -176,16 +184,16 @@ void gate_enter(const void *frame)
 void gate_leave(void)
 {
 	for (enum fault_kind kind = 0; kind < FAULT_KIND_COUNT; kind++) {
-		unsigned int met = seam.call.points[kind] - points_before[kind];
+		unsigned int met = current->points[kind] - points_before[kind];
 
 		board->points[kind] += met;
 		/* Whatever can leak is made at a fault point. */
 		board->unchecked += met && !awaits_check;
 		awaits_check |= met > 0;
 	}
-	if (machine.unmodelled)
-		record_here("unmodelled", machine.first_unmodelled);
-	machine.unmodelled = 0;
+	if (kernel.unmodelled)
+		record_here("unmodelled", kernel.first_unmodelled);
+	kernel.unmodelled = 0;
 	device_tend();
 	pthread_mutex_unlock(&lock);
 	inside = false;

@@ -5,8 +5,8 @@
  * kernel. One thread is inside at a time, and its own calls into libc go straight through. So does
  * everything else: the program's memory and its other files are real.
  *
- * To the ledgers the whole process is one call of a caller that owns everything. A child that
- * fork() makes is the next call, and is not blamed for what it inherited.
+ * To the ledgers the caller owns everything, and may release it at any time. A child that fork()
+ * makes is another process, and is not blamed for what it inherited.
  */
 #ifndef EXEC_GATE_H
 #define EXEC_GATE_H

@@ -107,9 +107,8 @@ static void finish(void)
 void record_finding(const struct finding *finding)
 {
 	begin("finding");
-	add_text("check", check_name(finding->check));
-	add_text("severity", severity_name(finding->severity));
-	add_text("text", finding->what);
+	add_text("kind", finding_kinds[finding->kind].id);
+	add_text("text", finding->subject ?: "");
 	add_text("detail", finding->detail);
 	add_stack("found", &finding->at);
 	if (finding->made)

@@ -16,18 +16,18 @@
 
 static bool hooked;
 
-static int assert_unpinned(uintptr_t start, size_t length, const char *what)
+static int assert_unpinned(uintptr_t start, size_t length, enum finding_kind kind)
 {
 	const struct kernel_object *object = pages_pinner((struct range){ start, length });
 	uintptr_t first = align_up(start, PAGE_BYTES), end = align_down(start + length, PAGE_BYTES);
 
 	/* A child has a copy of its parent's memory, which no device reaches. */
-	if (!object || object->made.call != seam.call.index)
+	if (!object || object->made.process != current->process->id)
 		return 0;
-	finding_assert(FINDING(PINNED_MEMORY, HIGH, what, .made = &object->made),
+	finding_assert(&(struct finding){ kind, .made = &object->made },
 		       "%zu bytes are given back while the device can reach them through a live %s",
 		       length, object_type_name(object->type));
-	if (first < end && memory_accessible(first, end - first, false, false))
+	if (first < end && caller->memory->accessible(first, end - first, false, false))
 		pins_keep_pages(first, end - first);
 	return 0;
 }
@@ -36,7 +36,7 @@ static void check_block(const void *block, size_t size)
 {
 	if (size && gate_is_open())
 		(void)GATED(
-			assert_unpinned((uintptr_t)block, size, "memory freed while registered"));
+			assert_unpinned((uintptr_t)block, size, FINDING_FREED_WHILE_REGISTERED));
 }
 
 INTERPOSE(void, free, void *block)
@@ -88,7 +88,7 @@ static int forget_mapping(uintptr_t start, size_t length)
 {
 	length = align_up(length, PAGE_BYTES);
 	address_space_forget(start, length);
-	return assert_unpinned(start, length, "memory unmapped while registered");
+	return assert_unpinned(start, length, FINDING_UNMAPPED_WHILE_REGISTERED);
 }
 
 static void check_mapping(void *address, size_t length)

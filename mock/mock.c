@@ -1,91 +1,79 @@
 #include "mock/mock.h"
 
-#include <stdarg.h>
-#include <stdio.h>
+#include "mock/providers/driver.h"
 
-#include "mock/drm/drm.h"
-#include "mock/files/dmabuf.h"
-#include "mock/files/filesystem.h"
-#include "mock/machine.h"
-#include "mock/memory/memory.h"
-#include "mock/memory/pin.h"
-#include "mock/memory/shm.h"
-#include "mock/providers/provider.h"
+const struct host_choice mock_host = { .port = 1 };
 
-PROGRAM_STATE struct machine machine;
-
-int unmodelled(int error, const char *format, ...)
+void mock_begin(const struct settings *settings, const struct address_space *memory)
 {
-	va_list arguments;
+#define ROW(name) &driver_##name,
+	static const struct driver *const drivers[PROVIDER_COUNT] = { FOR_EACH_PROVIDER(ROW) };
 
-	if (machine.unmodelled++)
-		return error;
-	va_start(arguments, format);
-	vsnprintf(machine.first_unmodelled, sizeof(machine.first_unmodelled), format, arguments);
-	va_end(arguments);
-	return error;
+	kernel = (struct kernel){ .settings = settings, .release = settings_release(settings) };
+	caller = POOL_NEW(struct process);
+	caller->memory = memory;
+	for (unsigned int index = 0; index < settings_devices(settings); index++) {
+		const struct provider *provider = settings_provider(settings, index);
+
+		device_add(provider, drivers[provider->id], settings);
+	}
 }
 
-static unsigned int count_unmodelled(const char **first)
+const char *mock_device_name(unsigned int index)
 {
-	*first = machine.first_unmodelled;
-	return machine.unmodelled;
+	return index < device_count ? devices[index].name : NULL;
 }
 
-static const char *declined(void)
+/* Netlink lists every device, but it answers only while one of them cannot be found without it. */
+bool mock_netlink_device(unsigned int index, struct netlink_device *netlink)
 {
-	bool met = machine.met_limit;
+	bool needed = false, found = false;
 
-	machine.met_limit = false;
+	for_each_device(device) {
+		if (device->removed)
+			continue;
+		needed |= provider_has(device->provider, CAP(NEEDS_NETLINK));
+		if (found || index--)
+			continue;
+		found = true;
+		*netlink = (struct netlink_device){
+			.name = device->name,
+			.node = device->node,
+			.guid = device->guid,
+			.node_type = device_node_type(device),
+			.driver_id = device->provider->driver_id,
+			.abi_version = device->hardware.abi_version,
+			.major = UVERBS_MAJOR,
+			.minor = FIRST_UVERBS_MINOR + device->index,
+		};
+	}
+	return needed && found;
+}
+
+int mock_remove_device(unsigned int index)
+{
+	return index < device_count ? uverbs_remove_device(&devices[index]) : -ENODEV;
+}
+
+unsigned int mock_removed_devices(void)
+{
+	unsigned int removed = 0;
+
+	for_each_device(device)
+		removed |= device->removed << device->index;
+	return removed;
+}
+
+const char *mock_declined(void)
+{
+	bool met = kernel.met_limit;
+
+	kernel.met_limit = false;
 	return met ? "it is too large for the mock" : NULL;
 }
 
-static void begin(const struct settings *settings)
+unsigned int mock_unmodelled(const char **first)
 {
-	machine = (struct machine){
-		.settings = settings,
-		.provider = provider_find(settings_get(settings, SETTING_PROVIDER)),
-		.release = settings_release(settings),
-	};
-#ifndef MOCK_HOSTED
-	memory_begin();
-#endif
+	*first = kernel.first_unmodelled;
+	return kernel.unmodelled;
 }
-
-const struct backend mock_backend = {
-	.name = "mock",
-	.begin = begin,
-	.open = filesystem_open,
-	.close = file_close,
-	.duplicate = file_duplicate,
-	.stat = filesystem_stat,
-	.list = file_list,
-	.read_link = filesystem_read_link,
-	.seek = file_seek,
-	.make_memfd = memfd_make,
-	.read = file_read,
-	.write = file_write,
-	.ioctl = file_ioctl,
-	.implements = uverbs_implements,
-	.fail_in_firmware = uverbs_fail_in_firmware,
-	.mmap = file_mmap,
-#ifndef MOCK_HOSTED /* a process of its own has a real address space */
-	.end = memory_reset,
-	.save = memory_save,
-	.munmap = memory_unmap,
-	.madvise = memory_advise,
-	.shmget = shm_get,
-	.shmat = shm_attach,
-	.shmdt = shm_detach,
-	.shmremove = shm_remove,
-	.allocate_pages = memory_allocate_heap,
-	.free_pages = memory_free_heap,
-#endif
-	.find_gpu = gpu_find,
-	.export_cuda = nvidia_export,
-	.netlink_device = provider_netlink_device,
-	.progress = nic_progress,
-	.remove_device = uverbs_remove_device,
-	.declined = declined,
-	.unmodelled = count_unmodelled,
-};

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "mock/providers/provider.h"
+#include "mock/providers/driver.h"
 
 /* Bytes that a key has been found to reach; with no pin, inline data. */
 struct reach {
@@ -18,8 +18,7 @@ struct scatter {
 static bool holder_grants(const struct key_holder *holder, const struct qp *qp,
 			  const struct sge *sge, unsigned int rights)
 {
-	if (!holder || holder->key != sge->key ||
-	    holder->object.uses[USES_PD] != qp->object.uses[USES_PD])
+	if (!holder || holder->key != sge->key || holder->object.pd != qp->object.pd)
 		return false;
 	return (holder->access & rights) == rights && sge->address >= holder->iova &&
 	       range_fits(sge->address - holder->iova, sge->length, holder->length);
@@ -27,9 +26,10 @@ static bool holder_grants(const struct key_holder *holder, const struct qp *qp,
 
 static bool translate(const struct qp *qp, struct sge sge, unsigned int rights, struct reach *reach)
 {
+	const struct device *device = qp->object.device;
 	bool writing = rights & ~IB_UVERBS_ACCESS_REMOTE_READ,
 	     remote = rights & ~IB_UVERBS_ACCESS_LOCAL_WRITE;
-	const struct key_holder *holder = key_find(sge.key);
+	const struct key_holder *holder = key_find(device, sge.key);
 
 	if (!holder_grants(holder, qp, &sge, rights))
 		return false;
@@ -40,7 +40,7 @@ static bool translate(const struct qp *qp, struct sge sge, unsigned int rights, 
 			return false;
 		sge.address += mw->mr_address - holder->iova;
 		sge.key = mw->mr_key;
-		holder = key_find(sge.key);
+		holder = key_find(device, sge.key);
 		if (!holder_grants(holder, qp, &sge, writing ? IB_UVERBS_ACCESS_LOCAL_WRITE : 0) ||
 		    holder->object.type != OBJECT_MR)
 			return false;
@@ -102,48 +102,51 @@ static void move_bytes(struct scatter *destination, struct scatter *source)
 
 static void complete(struct qp *qp, struct work *work, enum wc_status status)
 {
+	const struct device *device = qp->object.device;
 	bool is_receive = work->type == WORK_RECEIVE;
-	struct cq *cq = (struct cq *)qp->object.uses[is_receive ? USES_THIRD : USES_SECOND];
+	struct cq *cq = is_receive ? qp->recv_cq : qp->send_cq;
 
 	work->status = status;
 	if (status)
 		qp->state = QP_ERR;
 	if (!status && !is_receive && !work->signalled)
 		return;
-	machine.provider->queues->complete(qp, cq, work);
+	device->driver->queues->complete(qp, cq, work);
 	channel_notify(cq);
 }
 
 static bool next_work(struct qp *qp, struct work *work, bool receive)
 {
+	const struct device *device = qp->object.device;
+
 	memset(work, 0, offsetof(struct work, sges));
 	if (!receive)
-		return machine.provider->queues->next_send(qp, work);
+		return device->driver->queues->next_send(qp, work);
 	work->type = WORK_RECEIVE;
-	return machine.provider->queues->next_receive(qp, work);
+	return device->driver->queues->next_receive(qp, work);
 }
 
 static void flush_receives(struct qp *qp)
 {
 	struct work work;
 
-	while (qp->state == QP_ERR && !srq_of(qp) && next_work(qp, &work, true))
+	while (qp->state == QP_ERR && !qp->srq && next_work(qp, &work, true))
 		complete(qp, &work, WC_WR_FLUSH_ERR);
 }
 
-struct mw *nic_find_window(uint32_t key)
+struct mw *nic_find_window(const struct device *device, uint32_t key)
 {
-	struct key_holder *holder = key_find(key);
+	struct key_holder *holder = key_find(device, key);
 
 	return holder && holder->object.type == OBJECT_MW ? (struct mw *)holder : NULL;
 }
 
 bool nic_invalidate(const struct qp *qp, uint32_t key)
 {
-	struct mw *mw = nic_find_window(key);
+	const struct device *device = qp->object.device;
+	struct mw *mw = nic_find_window(device, key);
 
-	if (!mw || mw->holder.key != key || mw->type != 2 ||
-	    mw->holder.object.uses[USES_PD] != qp->object.uses[USES_PD])
+	if (!mw || mw->holder.key != key || mw->type != 2 || mw->holder.object.pd != qp->object.pd)
 		return false;
 	mw_unbind(mw);
 	return true;
@@ -172,7 +175,8 @@ static void fill_receive(struct work *receive, const struct work *send, uint32_t
 /* The responder's half of a send. Returns what the requester is told. */
 static enum wc_status deliver(struct qp *peer, const struct work *send, struct scatter *source)
 {
-	const struct queue_operations *queues = machine.provider->queues;
+	const struct device *device = peer->object.device;
+	const struct queue_operations *queues = device->driver->queues;
 	uint64_t header = peer->type == IB_UVERBS_QPT_UD ? GRH_BYTES : 0;
 	struct scatter destination;
 	struct work receive;
@@ -276,10 +280,11 @@ static enum wc_status respond(struct qp *peer, struct work *work, struct scatter
 /* Each process of `verbsfuzz exec` numbers its QPs from a base of its own. */
 static struct qp *find_peer(const struct qp *qp, const struct work *work)
 {
+	const struct device *device = qp->object.device;
 	uint32_t number = qp->type == IB_UVERBS_QPT_UD ? work->remote_qpn : qp->peer;
-	struct qp *peer = qp_find(number);
+	struct qp *peer = qp_find(device, number);
 
-	if (!peer && descriptor_source && number >> 16 != qp->number >> 16)
+	if (!peer && caller->descriptors && number >> 16 != qp->number >> 16)
 		unmodelled(0, "traffic to another process or host; it stays within one process");
 	if (!peer || peer->type != qp->type || peer->state < QP_RTR || peer->state == QP_ERR)
 		return NULL;
@@ -288,6 +293,7 @@ static struct qp *find_peer(const struct qp *qp, const struct work *work)
 
 static enum wc_status perform(struct qp *qp, struct work *work)
 {
+	const struct device *device = qp->object.device;
 	bool reliable = qp->type == IB_UVERBS_QPT_RC;
 	enum wc_status status;
 	struct qp *peer;
@@ -299,7 +305,7 @@ static enum wc_status perform(struct qp *qp, struct work *work)
 	if (work->type == WORK_MALFORMED || (!reliable && is_answered(work)))
 		return WC_LOC_QP_OP_ERR;
 	if (work->type == WORK_BIND || work->type == WORK_INVALIDATE)
-		return machine.provider->queues->change_window(qp, work);
+		return device->driver->queues->change_window(qp, work);
 
 	local_is_good = gather_local(qp, work, is_answered(work) ? IB_UVERBS_ACCESS_LOCAL_WRITE : 0,
 				     &local);
@@ -328,6 +334,7 @@ static bool failed_first(const struct qp *qp, const struct work *work, enum wc_s
 
 void nic_run(struct qp *qp)
 {
+	const struct device *device = qp->object.device;
 	struct work work;
 
 	if (qp->type == IB_UVERBS_QPT_RAW_PACKET || qp->state < QP_RTS)
@@ -335,22 +342,22 @@ void nic_run(struct qp *qp)
 	while (next_work(qp, &work, false)) {
 		enum wc_status status = perform(qp, &work);
 
-		if (machine.provider->queues->flushes_own_failures &&
-		    failed_first(qp, &work, status))
+		if (device->driver->queues->flushes_own_failures && failed_first(qp, &work, status))
 			status = WC_WR_FLUSH_ERR;
 		complete(qp, &work, status);
 	}
 	flush_receives(qp);
 }
 
-bool nic_needs_polling(void)
+bool nic_needs_polling(const struct device *device)
 {
-	return machine.provider->queues && machine.provider->queues->rings_by_store;
+	return device->driver->queues && device->driver->queues->rings_by_store;
 }
 
 void nic_progress(void)
 {
-	if (nic_needs_polling())
-		for (struct qp *qp = all_qps; qp; qp = qp->next)
-			nic_run(qp);
+	for_each_device(device)
+		if (nic_needs_polling(device))
+			for_each_listed(qp, struct qp, &device->qps)
+				nic_run(qp);
 }

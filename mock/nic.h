@@ -94,16 +94,11 @@ struct queue_operations {
 /* Does the work that has been posted to @qp, or flushes it. */
 void nic_run(struct qp *qp);
 /* Whether work can be posted without a system call, so that nic_progress() must find it. */
-bool nic_needs_polling(void);
+bool nic_needs_polling(const struct device *device);
 void nic_progress(void);
 
-static inline struct srq *srq_of(const struct qp *qp)
-{
-	return (struct srq *)qp->object.uses[USES_FOURTH];
-}
-
 /* The window that has @key's index; NULL if there is none. */
-struct mw *nic_find_window(uint32_t key);
+struct mw *nic_find_window(const struct device *device, uint32_t key);
 /* False if @key is not that of a type 2 window in @qp's PD. */
 bool nic_invalidate(const struct qp *qp, uint32_t key);
 

@@ -10,11 +10,6 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include <rdma/ib_user_ioctl_verbs.h>
-
-#include "abi/recent.h"
-#include "abi/uverbs.h"
-
 #define MAX_PORTS 255
 #define MAX_GIDS 256
 #define NO_GID "0000:0000:0000:0000:0000:0000:0000:0000"
@@ -82,10 +77,9 @@ static void read_device(struct host_device *device, const char *path)
 			 link_name(print("%s/device", path)));
 	/* A software device has no driver of its own in sysfs, or shows its network device's. */
 	description = first_line(print("%s/class/infiniband/%s/node_desc", sysfs(), device->name));
-	if (!strcmp(description, "rxe"))
-		snprintf(device->driver, sizeof(device->driver), "rxe");
-	else if (!strcmp(description, "Software iWARP stack"))
-		snprintf(device->driver, sizeof(device->driver), "siw");
+	for (enum provider_id id = 0; id < PROVIDER_COUNT; id++)
+		if (providers[id]->node_desc && !strcmp(description, providers[id]->node_desc))
+			snprintf(device->driver, sizeof(device->driver), "%s", providers[id]->name);
 	device->accessible = !access(device->node, R_OK | W_OK);
 	for (unsigned int port = MAX_PORTS; port; port--)
 		if (port_is_active(device, port))
@@ -132,29 +126,23 @@ void host_survey(struct host *host)
 	globfree(&found);
 }
 
+static bool runs(const struct provider *provider, const struct host_device *device)
+{
+	const char *const *parents = provider->parent_drivers;
+
+	for (size_t i = 0; i < ARRAY_SIZE(provider->parent_drivers) && parents[i]; i++)
+		if (strstr(device->driver, parents[i]) == device->driver)
+			return true;
+	return provider->node_desc && !strcmp(device->driver, provider->name);
+}
+
 enum provider_id host_provider(const struct host_device *device)
 {
-	/* The driver of the parent device, which is often the network half's. */
-	static const struct {
-		const char *prefix;
-		enum provider_id id;
-	} drivers[] = {
-		{ "mlx5_core", PROVIDER_MLX5 },	 { "rxe", PROVIDER_RXE },
-		{ "efa", PROVIDER_EFA },	 { "ice", PROVIDER_IRDMA },
-		{ "i40e", PROVIDER_IRDMA },	 { "idpf", PROVIDER_IRDMA },
-		{ "bnxt_en", PROVIDER_BNXT_RE }, { "hns3", PROVIDER_HNS },
-		{ "mana", PROVIDER_MANA },	 { "ionic", PROVIDER_IONIC },
-		{ "erdma", PROVIDER_ERDMA },	 { "mlx4_core", PROVIDER_MLX4 },
-		{ "qede", PROVIDER_QEDR },	 { "cxgb4", PROVIDER_CXGB4 },
-		{ "ib_mthca", PROVIDER_MTHCA },	 { "be2net", PROVIDER_OCRDMA },
-		{ "siw", PROVIDER_SIW },	 { "vmw_pvrdma", PROVIDER_VMW_PVRDMA },
-		{ "hfi1", PROVIDER_HFI1VERBS },	 { "ib_qib", PROVIDER_IPATHVERBS },
-	};
+	enum provider_id id = 0;
 
-	for (size_t i = 0; i < ARRAY_SIZE(drivers); i++)
-		if (!strncmp(device->driver, drivers[i].prefix, strlen(drivers[i].prefix)))
-			return drivers[i].id;
-	return PROVIDER_COUNT;
+	while (id < PROVIDER_COUNT && !runs(providers[id], device))
+		id++;
+	return id;
 }
 
 static int device_rank(const struct host_device *device)
@@ -278,13 +266,11 @@ static const char *node_attribute(const struct host_device *device, const char *
 /* The instrumented libibverbs has no libnl, so sysfs must tell what netlink would. */
 static void describe_to_netlink(struct netlink_device *netlink, const struct host_device *device)
 {
-	static const uint32_t ids[PROVIDER_COUNT + 1] = { [PROVIDER_MANA] = RECENT_DRIVER_MANA,
-							  [PROVIDER_IONIC] = RECENT_DRIVER_IONIC,
-							  [PROVIDER_SIW] = RDMA_DRIVER_SIW };
+	const struct provider *provider = providers[host_provider(device)];
 	const char *guid;
 	char *rest;
 
-	netlink->driver_id = ids[host_provider(device)];
+	netlink->driver_id = provider_has(provider, CAP(NEEDS_NETLINK)) ? provider->driver_id : 0;
 	netlink->name = device->name;
 	netlink->node = basename(device->node);
 	netlink->abi_version = strtoul(node_attribute(device, "abi_version"), NULL, 10);

@@ -13,9 +13,9 @@
 #include "real/cuda.h"
 #include "real/hazard.h"
 #include "real/memory.h"
-#include "seam/seam.h"
 
 static struct choice chosen;
+static struct host_choice host;
 static const char *first_reason, *latest_reason;
 static unsigned int refusals;
 
@@ -23,11 +23,8 @@ void real_use(const struct choice *choice, uint64_t cap)
 {
 	chosen = *choice;
 	cap_set(cap);
-	seam.device = choice->device ? choice->device->name : "";
-	seam.port = choice->port;
-	seam.gid_index = choice->gid_index;
-	seam.cuda_for_heap = choice->cuda_for_heap;
-	seam.cautious = !choice->risky;
+	host = (struct host_choice){ choice->port, choice->gid_index, choice->cuda_for_heap,
+				     !choice->risky };
 }
 
 int real_decline(int error, const char *reason)
@@ -55,7 +52,7 @@ static unsigned int count_refusals(const char **first)
 /* Gives 0, and charges for it, if the request or else the ioctl may go to the kernel. */
 static int admit(const struct uverbs_request *request, unsigned long number, const void *argument)
 {
-	if (seam.cautious &&
+	if (host.cautious &&
 	    (request ? request_is_hazard(request) : ioctl_is_hazard(number, argument)))
 		return cap_charge(0) ?: real_decline(-EINVAL, RISKY);
 	return request ? cap_charge_request(request) : cap_charge_ioctl(number, argument);
@@ -179,20 +176,30 @@ static int export_cuda(size_t size)
 	return problem ? real_decline(-EIO, problem) : fd;
 }
 
-static const struct netlink_device *netlink_device(void)
+/* Only the device that was chosen is ever opened. */
+static const char *device_name(unsigned int index)
 {
-	return chosen.netlink.driver_id ? &chosen.netlink : NULL;
+	return chosen.device && !index ? chosen.device->name : NULL;
+}
+
+static bool netlink_device(unsigned int index, struct netlink_device *device)
+{
+	*device = chosen.netlink;
+	return !index && device->driver_id;
 }
 
 /* That would take it from the host's other users. */
-static int remove_device(void)
+static int remove_device(unsigned int index)
 {
+	(void)index;
 	return -EOPNOTSUPP;
 }
 
 const struct backend real_backend = {
 	.name = "real",
 	.poll_timeout_ms = 5000,
+	.host = &host,
+	.is_real = true,
 	.machine = &chosen.machine,
 	.begin = begin,
 	.end = do_nothing,
@@ -219,6 +226,7 @@ const struct backend real_backend = {
 	.free_pages = real_free_pages,
 	.find_gpu = find_gpu,
 	.export_cuda = export_cuda,
+	.device_name = device_name,
 	.netlink_device = netlink_device,
 	.progress = do_nothing,
 	.remove_device = remove_device,

@@ -25,10 +25,22 @@
 /* The most that the mock gives a library in one piece for its own use, which it may well fill. */
 #define MAX_TOUCHED_BYTES (8UL << 20)
 
+#define RISKY "it may make a driver warn, or worse; --risky allows that"
+
+/* What was chosen, of all that a host has. */
+struct host_choice {
+	uint8_t port, gid_index; /* that connections use; port 0 forbids them */
+	bool cuda_for_heap;	 /* an NVIDIA GPU stands in for the dma-heap */
+	bool cautious;		 /* others depend on this kernel, so nothing RISKY is tried */
+};
+
 struct backend {
 	const char *name;
+	const struct host_choice *host;
 	unsigned int poll_timeout_ms; /* milliseconds to wait for a completion */
-	/* What a real machine is like. NULL for one that becomes whatever a program asks for. */
+	/* A real kernel stays as @machine says, does all work, and has limits that nobody told us
+	 * of. */
+	bool is_real;
 	const struct settings *machine;
 
 	/* Starts a program on a fresh machine. @settings outlives it. */
@@ -82,13 +94,17 @@ struct backend {
 	/* A dma-buf of new memory on an NVIDIA GPU; -ENODEV if there is none. */
 	int (*export_cuda)(size_t size);
 
-	/* May be left out. See netlink.h. */
-	const struct netlink_device *(*netlink_device)(void);
+	/* As libibverbs names RDMA device @index; NULL if there is no such device. */
+	const char *(*device_name)(unsigned int index);
+	/* See netlink.h. */
+	bool (*netlink_device)(unsigned int index, struct netlink_device *device);
 
-	/* Lets the device work. A doorbell is a store that no seam sees. */
+	/* Lets the devices work. A doorbell is a store that no seam sees. */
 	void (*progress)(void);
-	/* Unplugs the device under its users. -EOPNOTSUPP if the driver or the backend cannot. */
-	int (*remove_device)(void);
+	/* Unplugs a device under its users. -EOPNOTSUPP if the driver or the backend cannot. */
+	int (*remove_device)(unsigned int index);
+	/* May be left out. A bit for each that is gone. */
+	unsigned int (*removed_devices)(void);
 	/*
 	 * Why it has refused, since it was last asked, something that a kernel would have done, as
 	 * a reason for skipping the call. NULL if it has not.

@@ -2,11 +2,11 @@
 
 #include <errno.h>
 
-#include "seam/seam.h"
+#include "seam/frame.h"
 
 static int planned_error(const struct fault_point *point)
 {
-	struct seam_call *call = &seam.call;
+	struct call_frame *call = current;
 
 	for (unsigned int i = 0; i < call->fault_count; i++) {
 		const struct fault *fault = &call->faults[i];
@@ -29,10 +29,10 @@ int fault_point(enum fault_kind kind, const int *errors)
 {
 	struct fault_point point;
 
-	if (!seam.call.faultable)
+	if (!current->faultable)
 		return 0;
 	point.kind = kind;
-	point.nth = ++seam.call.points[kind];
+	point.nth = ++current->points[kind];
 	point.errors = errors ?: fault_errors(kind);
 	point.injected = planned_error(&point);
 	if (seam.on_fault_point)
@@ -42,6 +42,6 @@ int fault_point(enum fault_kind kind, const int *errors)
 	seam_note_failure(kind, true);
 	TRACE("fault: %s:%u fails with %s in %s", fault_kind_name(kind), point.nth,
 	      error_name(point.injected),
-	      stack_culprit(&seam.call.failures->stack) ?: seam.call.name);
+	      stack_culprit(&current->failures->stack) ?: current->name);
 	return -point.injected;
 }

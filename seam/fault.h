@@ -24,6 +24,8 @@ enum fault_kind {
 	FAULT_KIND_COUNT
 };
 
+static_assert(FAULT_KIND_COUNT <= 64, "a rule's set of kinds is a mask of 64 bits");
+
 #define MAX_FAULTS 3 /* on one call */
 #define MAX_FAULT_NTH 4096
 

@@ -2,7 +2,7 @@
  * Findings.
  *
  * A check that fires fills in a struct finding and passes it to the handler, which whoever runs
- * programs has set. The title, "CHECK: WHAT in FUNCTION", holds nothing that varies between runs.
+ * programs has set. The title, "CHECK: TEXT in FUNCTION", holds nothing that varies between runs.
  *
  * The reporting functions have "assert" in their names because ClusterFuzz leaves such frames out
  * when it groups crashes.
@@ -10,42 +10,19 @@
 #ifndef SEAM_FINDING_H
 #define SEAM_FINDING_H
 
+#include "seam/finding_kinds.h"
 #include "seam/stack.h"
-
-enum check {
-	CHECK_SANITIZER,
-	CHECK_ASSERTION,
-	CHECK_HANG,
-	CHECK_HEAP,
-	CHECK_DESCRIPTORS,
-	CHECK_MAPPINGS,
-	CHECK_KERNEL_OBJECTS,
-	CHECK_PINNED_MEMORY,
-	CHECK_FORK,
-	CHECK_RESULTS,
-	CHECK_REQUESTS,
-	CHECK_KEYS,
-	CHECK_LOCKS,
-	CHECK_COUNT
-};
-
-enum severity {
-	SEVERITY_NOTE, /* odd, but breaks no promise and loses nothing */
-	SEVERITY_LOW,
-	SEVERITY_MEDIUM,
-	SEVERITY_HIGH,
-};
 
 /* Where a resource was made or released. */
 struct origin {
+	unsigned int process;
 	int call;
 	struct stack stack;
 };
 
 struct finding {
-	enum check check;
-	enum severity severity;
-	const char *what;
+	enum finding_kind kind;
+	const char *subject;
 	/* The default is the culprit of @at, or else of @made, or else the call's name. */
 	const char *function;
 	const struct origin *made;
@@ -54,11 +31,15 @@ struct finding {
 	bool wild;     /* an access to memory that is not there, far from address 0 */
 	bool of_call;  /* the call as a whole is to blame, whatever the stacks say */
 
+	const char *condition; /* in C, by which a reproducer can tell; see fuzz/repro/template.h */
+
 	/* Filled in on the way to the handler */
+	enum check check;
+	enum severity severity;
 	int call; /* in which it happened; for a leak, in which the resource was made */
 	bool fatal;
 	struct stack at;
-	char title[160];
+	char title[TITLE_BYTES];
 	char detail[400];
 };
 
@@ -71,19 +52,16 @@ PRINTF_LIKE(2, 3) void finding_assert(struct finding *finding, const char *detai
 PRINTF_LIKE(2, 3)
 _Noreturn void finding_assert_fatal(struct finding *finding, const char *detail, ...);
 
-#define FINDING(which, how_bad, text, ...)                  \
-	(&(struct finding){ .check = CHECK_##which,         \
-			    .severity = SEVERITY_##how_bad, \
-			    .what = (text),                 \
-			    __VA_ARGS__ })
+#define FINDING(id, ...) (&(struct finding){ .kind = FINDING_##id, __VA_ARGS__ })
 
 /* Gives @finding, whose stack and detail are already set, its call and its title. */
 void finding_complete(struct finding *finding);
 
-/* "leak", or "leak on an error path" if the call that made the resource failed. */
-const char *leak_text(const struct origin *made);
-
-const char *check_name(enum check check);
-const char *severity_name(enum severity severity);
+/* A leak of @resource, which is HEAP, FD or MAPPING. It is on an error path if its call failed. */
+#define LEAK(resource, origin)                                                \
+	(&(struct finding){ .kind = seam_call_failed((origin)->call) ?        \
+					    FINDING_##resource##_ERROR_LEAK : \
+					    FINDING_##resource##_LEAK,        \
+			    .made = (origin) })
 
 #endif

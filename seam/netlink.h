@@ -5,16 +5,17 @@
 #ifndef SEAM_NETLINK_H
 #define SEAM_NETLINK_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 struct netlink_device {
-	const char *name, *node; /* such as siw0 and uverbs0 */
+	const char *name, *node; /* as in /sys/class/infiniband, and /dev/infiniband */
 	uint64_t guid;
 	uint32_t node_type, driver_id, abi_version;
 	uint32_t major, minor;
 };
 
-/* NULL if netlink is not to answer, and the library is to read sysfs. */
-const struct netlink_device *seam_netlink_device(void);
+/* False past the last device. With none at all, the library is to read sysfs. */
+bool seam_netlink_device(unsigned int index, struct netlink_device *device);
 
 #endif

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "base/sanitizer.h"
+#include "seam/frame.h"
 #include "seam/state/library.h"
 
 /* Every request passes through these, so they say nothing about whose request it was. */
@@ -23,17 +24,10 @@ static const char *const carriers[] = {
 	"_execute_cmd_write_ex",
 };
 
-static uintptr_t base;
-
-void stack_set_base(const void *frame)
-{
-	base = (uintptr_t)frame;
-}
-
 UNCHECKED __attribute__((noinline)) void stack_capture_from(struct stack *stack, uintptr_t pc,
 							    uintptr_t frame)
 {
-	uintptr_t floor = (uintptr_t)__builtin_frame_address(0);
+	uintptr_t base = current->stack_base, floor = (uintptr_t)__builtin_frame_address(0);
 
 	/* A signal handler may run on a stack of its own. */
 	if (floor > base || base - floor > (8 << 20))
@@ -54,7 +48,7 @@ UNCHECKED __attribute__((noinline)) void stack_capture_from(struct stack *stack,
 
 __attribute__((noinline)) void stack_capture(struct stack *stack)
 {
-	if (LIBRARY_KEEPS_FRAME_POINTERS || !base)
+	if (LIBRARY_KEEPS_FRAME_POINTERS || !current->stack_base)
 		stack_capture_from(stack, 0, (uintptr_t)__builtin_frame_address(0));
 	else
 		stack_unwind(stack);

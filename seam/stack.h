@@ -20,9 +20,7 @@ struct stack {
 	uintptr_t frames[STACK_DEPTH];
 };
 
-/* Frames at or above @frame are the harness's. NULL stops all capturing. */
-void stack_set_base(const void *frame);
-
+/* As far as the current frame's `stack_base`. */
 void stack_capture(struct stack *stack);
 /* Of code that was interrupted at @pc. */
 void stack_capture_from(struct stack *stack, uintptr_t pc, uintptr_t frame);

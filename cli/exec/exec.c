@@ -242,18 +242,15 @@ static int conclude(json_object *summary, int status)
 	return sweeping ? EXIT_CLEAN : status;
 }
 
-static void check_provider(void)
+static void check_provider(const struct provider *provider)
 {
-	uint64_t provider = settings_get(&board.settings, SETTING_PROVIDER);
-	const char *name = setting_table[SETTING_PROVIDER].words[provider];
-
-	if (provider_in(provider, FOUND_BY_NETLINK) && !instrumented)
+	if (provider_has(provider, CAP(NEEDS_NETLINK)) && !instrumented)
 		die(EXIT_USAGE,
 		    "only the instrumented libibverbs can find a fake %s device; add --libs instrumented",
-		    name);
-	if (!provider_in(provider, WHOLLY_MODELLED))
+		    provider->name);
+	if (!provider_has(provider, CAP(DATA_PATH)))
 		say("warning: a fake %s device makes and destroys objects, but does no work that is posted to it",
-		    name);
+		    provider->name);
 }
 
 static enum exit_status execute(int count, char **command)
@@ -266,7 +263,8 @@ static enum exit_status execute(int count, char **command)
 		die(EXIT_USAGE, "name a program to run: verbsfuzz exec -- COMMAND...");
 	if (sweeping && board.fault_count)
 		die(EXIT_USAGE, "--sweep chooses its own faults, so it takes no --fail");
-	check_provider();
+	for (unsigned int device = 0; device < settings_devices(&board.settings); device++)
+		check_provider(settings_provider(&board.settings, device));
 	board.lists_points = sweeping;
 	board.reports_crashes = sweeping || board.fault_count;
 	json_put_array(summary, "findings");
@@ -305,7 +303,7 @@ const struct subcommand exec_command = {
 	.help = "Runs an unmodified, dynamically linked program on the fake NIC and GPUs. Reports\n"
 		"what it leaks, closes twice, or frees while it is registered. Exits with the\n"
 		"program's own status, or with 1 on a finding.\n\n"
-		"  --provider NAME   mlx5 (the default), rxe, or another of `verbsfuzz ops`\n"
+		"  --provider NAME   one of those that `verbsfuzz ops` lists (default: the first)\n"
 		"  --gpu DRIVER      only this GPU: amdgpu, i915, radeon, vgem or none\n"
 		"  --libs WHICH      system (the default) for the program's own, or instrumented\n"
 		"  --set LINE        a line of a program's header, such as 'kernel 6.12'\n"

@@ -47,13 +47,13 @@ static void add_finding(json_object *summary, const json_object *record, const j
 			const char *option)
 {
 	const char *function = json_text(record, "function") ?: "the program";
-	char *title = text_of("%s: %s in %s", json_text(record, "check"), json_text(record, "text"),
-			      function);
+	enum finding_kind kind = finding_kind_named(json_text(record, "kind"));
 	json_object *finding = json_object_new_object();
+	char title[TITLE_BYTES];
 
+	finding_title(title, kind, json_text(record, "text"), function);
 	json_put_text(finding, "title", title);
-	json_put_text(finding, "check", json_text(record, "check"));
-	json_put_text(finding, "severity", json_text(record, "severity") ?: "high");
+	json_put_kind(finding, kind);
 	json_put_text(finding, "function", function);
 	json_put_text(finding, "site", json_text(record, "site"));
 	json_put_text(finding, "detail", json_text(record, "detail"));
@@ -74,7 +74,6 @@ static void add_finding(json_object *summary, const json_object *record, const j
 			      json_text(record, "site")))
 		json_append(json_get(summary, "findings"), json_object_get(finding));
 	json_object_put(finding);
-	free(title);
 }
 
 /* Where no handler of ours saw it, the fault's place stands for the cause. */
@@ -89,12 +88,14 @@ static void add_ending(json_object *summary, const struct outcome *outcome,
 	if (!crash) {
 		record = json_append_object(outcome->records);
 		name = text_of("SIG%s", sigabbrev_np(WTERMSIG(outcome->status)));
-		json_put_text(record, "text", outcome->timed_out ? "no exit after a fault" : name);
+		json_put_text(record, "text", name);
 		json_put_text(record, "function", json_text(fault, "function"));
 		json_put_text(record, "site", json_text(fault, "site"));
 		free(name);
 	}
-	json_put_text(record, "check", outcome->timed_out && !crash ? "hang" : "crash");
+	json_put_text(
+		record, "kind",
+		finding_kinds[outcome->timed_out && !crash ? FINDING_NO_EXIT : FINDING_SIGNAL].id);
 	json_put_text(record, "detail",
 		      outcome->timed_out && !crash ? "the program runs out of time" :
 						     "a signal ends the program");

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "abi/provider.h"
 #include "cli/builds.h"
 #include "cli/exec/exec.h"
 
@@ -76,9 +77,7 @@ static bool is_libc(const char *module)
 /* Whether a frame is the program's own, and so worth a title. */
 static bool is_own(const char *module, const char *function, const char *file)
 {
-	return !is_libc(module) &&
-	       fnmatch("@(*-rdmav*.so|lib@(ibverbs|mlx[45]|efa|mana|hns|ionic|drm|drm_*).so*)",
-		       basename(module), FNM_EXTMATCH) &&
+	return !is_libc(module) && !is_library_under_test(basename(module)) &&
 	       fnmatch("*/infiniband/*.h", file, 0) &&
 	       fnmatch("@(__asan*|__sanitizer*|free|realloc)", function, FNM_EXTMATCH);
 }

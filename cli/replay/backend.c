@@ -189,8 +189,8 @@ static json_object *attempt(json_object *request)
 	if (in_guest() && kernel_judge(reply, console, NULL))
 		return reply;
 	if (in_guest() && silent) {
-		json_add_finding(reply, "kernel", "stall", "the guest", "it stopped answering",
-				 console);
+		json_add_finding(reply, FINDING_KERNEL_STALL, NULL, "the guest",
+				 "it stopped answering", console);
 		return reply;
 	}
 	fputs(console, stderr);

@@ -26,7 +26,7 @@
 	"\nFor real and vm:\n"                                                                  \
 	"  --libs WHICH      instrumented (the default), or system for the installed ones\n"    \
 	"  --device NAME     the RDMA device (default: the first with an active port);\n"       \
-	"                    the guest has rxe0 or, if that is asked for, siw0\n"               \
+	"                    in the guest, a software provider's name and 0\n"                  \
 	"  --port N          its port (default: the first that is active)\n"                    \
 	"  --gid-index N     the port's GID (default: RoCE v2 over IPv4, if there is one)\n"    \
 	"  --gpu NAME        use only this: cardN, renderDN, a driver, cuda[:N] or none\n"      \

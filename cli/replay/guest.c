@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "abi/provider.h"
 #include "cli/replay/backend.h"
 #include "cli/replay/runner.h"
 
@@ -10,6 +11,26 @@
 static const char kernel_arguments[] =
 	"console=ttyS0 loglevel=5 panic=-1 oops=panic slub_debug=FZP hugepages=8 "
 	"mitigations=off nokaslr ipv6.disable_ipv6=1 printk.time=0 no_timer_check";
+
+/* The guest has one device of a software provider, the first such unless @device names another. */
+static const char *software_driver(const char *device)
+{
+	char choices[100] = "";
+	size_t used = 0;
+
+	for (enum provider_id id = 0; id < PROVIDER_COUNT; id++) {
+		char name[40];
+
+		if (!providers[id]->node_desc)
+			continue;
+		snprintf(name, sizeof(name), "%s0", providers[id]->name);
+		if (!device || !strcmp(device, name))
+			return providers[id]->name;
+		used += snprintf(choices + used, sizeof(choices) - used, "%s%s", used ? " or " : "",
+				 name);
+	}
+	die(EXIT_UNAVAILABLE, "there is no RDMA device '%s'; the guest has %s", device, choices);
+}
 
 char *const *guest_command(const char *runner, const char *device, const char *kernel,
 			   const char *accelerator)
@@ -26,12 +47,9 @@ char *const *guest_command(const char *runner, const char *device, const char *k
 		NULL
 	};
 	/* clang-format on */
-	const char *driver = device && !strcmp(device, "siw0") ? "siw" : "rxe";
+	const char *driver = software_driver(device);
 	static char *folder;
 
-	if (device && strcmp(device, "rxe0") != 0 && strcmp(device, "siw0") != 0)
-		die(EXIT_UNAVAILABLE, "there is no RDMA device '%s'; the guest has rxe0 or siw0",
-		    device);
 	if (kernel && access(kernel, R_OK))
 		die(EXIT_USAGE, "--kernel %s: %m", kernel);
 	if (!strcmp(accelerator, "kvm") && access("/dev/kvm", R_OK | W_OK))

@@ -126,7 +126,7 @@ json_object *journal_begin(const struct input *input)
 
 	if (!reply && old && strcmp(json_text(old, "boot") ?: "", boot) != 0) {
 		reply = json_object_new_object();
-		json_add_finding(reply, "kernel", "restart", "the host",
+		json_add_finding(reply, FINDING_HOST_RESTART, NULL, "the host",
 				 "the host went down while this ran, so it is not run again", "");
 		journal_end(input, reply);
 	}

@@ -132,8 +132,8 @@ static json_object *add_report(json_object *reply, const struct marker *marker, 
 {
 	char *function = function_in(marker, report),
 	     *detail = text_of("%.*s", (int)strcspn(report, "\r\n"), report);
-	json_object *finding =
-		json_add_finding(reply, "kernel", marker->what, function, detail, evidence);
+	json_object *finding = json_add_finding(reply, FINDING_KERNEL_REPORT, marker->what,
+						function, detail, evidence);
 
 	free(function);
 	free(detail);

@@ -54,29 +54,32 @@ static void record_last(struct finding *finding)
 #if WITH_ASAN
 /* To ASan a snapshot's blocks and the fake address space are just poisoned. The ledgers know more.
  */
-static const char *explain_poison(struct finding *finding, uintptr_t address)
+static enum finding_kind explain_poison(struct finding *finding, uintptr_t address)
 {
 	const struct region *region = region_at(address) ? NULL : region_released_at(address);
 
 	if (heap_explain(address, &finding->made, &finding->released))
-		return "heap-use-after-free";
+		return FINDING_USE_AFTER_FREE;
 	if (!region)
-		return "out-of-bounds access";
+		return FINDING_OUT_OF_BOUNDS;
 	finding->made = &region->made;
 	finding->released = &region->released;
-	return region->kind == REGION_HEAP ? "heap-use-after-free" : "use after unmap";
+	return region->kind == REGION_HEAP ? FINDING_USE_AFTER_FREE : FINDING_USE_AFTER_UNMAP;
 }
 
 void __asan_on_error(void) // NOLINT(bugprone-reserved-identifier)
 {
 	struct finding *finding =
-		FINDING(SANITIZER, HIGH, __asan_get_report_description(), .fatal = true);
+		FINDING(ASAN_REPORT, __asan_get_report_description(), .fatal = true);
 	void *address = __asan_get_report_address();
 
 	if (!seam.backend)
 		return;
-	if (!strcmp(finding->what, "use-after-poison") || !strcmp(finding->what, "unknown-crash"))
-		finding->what = explain_poison(finding, (uintptr_t)address);
+	if (!strcmp(finding->subject, "use-after-poison") ||
+	    !strcmp(finding->subject, "unknown-crash"))
+		finding->kind = explain_poison(finding, (uintptr_t)address);
+	else if (!strcmp(finding->subject, finding_kinds[FINDING_USE_AFTER_FREE].text))
+		finding->kind = FINDING_USE_AFTER_FREE;
 	snprintf(finding->detail, sizeof(finding->detail),
 		 "AddressSanitizer: %s of %zu bytes at %p",
 		 __asan_get_report_access_type() ? "write" : "read",
@@ -97,11 +100,10 @@ const char *__msan_default_options(void) // NOLINT(bugprone-reserved-identifier)
 /* MSan has no other hook. It has printed its report, and the stack is still the library's. */
 void __sanitizer_report_error_summary(const char *summary) // NOLINT(bugprone-reserved-identifier)
 {
-	struct finding *finding =
-		FINDING(SANITIZER, MEDIUM, "use-of-uninitialized-value", .fatal = true);
+	struct finding *finding = FINDING(UNINITIALISED_VALUE, .fatal = true);
 
 	dprintf(STDERR_FILENO, "%s\n", summary);
-	if (!seam.backend || !strstr(summary, finding->what))
+	if (!seam.backend || !strstr(summary, finding_kinds[finding->kind].text))
 		return;
 	snprintf(finding->detail, sizeof(finding->detail),
 		 "MemorySanitizer: a value that nothing has written is used");
@@ -112,14 +114,14 @@ void __sanitizer_report_error_summary(const char *summary) // NOLINT(bugprone-re
 
 void on_ubsan_report(void)
 {
-	struct finding *finding = FINDING(SANITIZER, LOW, NULL);
+	struct finding *finding = FINDING(UBSAN_REPORT);
 	const char *message, *file;
 	unsigned int line, column;
 	char *address;
 
 	if (!seam.backend || !ubsan_report)
 		return;
-	ubsan_report(&finding->what, &message, &file, &line, &column, &address);
+	ubsan_report(&finding->subject, &message, &file, &line, &column, &address);
 	snprintf(finding->detail, sizeof(finding->detail),
 		 "UndefinedBehaviorSanitizer: %s, at %s:%u", message, basename(file), line);
 	stack_unwind(&finding->at);
@@ -133,20 +135,19 @@ void on_ubsan_report(void)
 
 static __attribute__((noinline)) void assert_signal(int number, const siginfo_t *information)
 {
-	struct finding *finding =
-		FINDING(SANITIZER, HIGH, "access to unmapped memory", .fatal = true);
+	struct finding *finding = FINDING(UNMAPPED_ACCESS, .fatal = true);
 
 	snprintf(finding->detail, sizeof(finding->detail), "SIG%s at address %p",
 		 sigabbrev_np(number), information->si_addr);
 	if (number == SIGVTALRM) {
-		*finding = *FINDING(HANG, HIGH, "no return", .fatal = true, .of_call = true,
+		*finding = *FINDING(NO_RETURN, .fatal = true, .of_call = true,
 				    .detail = "the call ran out of processor time");
 		execution.needs_restart = true;
 	} else if (number == SIGFPE) {
-		finding->what = "arithmetic trap";
+		finding->kind = FINDING_ARITHMETIC_TRAP;
 	} else if ((uintptr_t)information->si_addr < 16 * PAGE_BYTES &&
 		   information->si_code != SI_KERNEL) {
-		finding->what = "null dereference";
+		finding->kind = FINDING_NULL_DEREFERENCE;
 	} else {
 		finding->wild = true;
 	}

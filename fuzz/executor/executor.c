@@ -5,11 +5,8 @@
 #include "fuzz/executor/warm.h"
 #include "fuzz/known/known.h"
 #include "fuzz/ops/library.h"
-#include "fuzz/ops/providers.h"
-#include "fuzz/python/python.h"
-#include "seam/state/pool.h"
 
-struct execution execution;
+#include "seam/state/pool.h"
 
 static sigjmp_buf unwind;
 
@@ -25,10 +22,10 @@ static void avoid_known(void)
 	struct step *step;
 	const struct known *known;
 
-	if (seam.call.index < 0)
+	if (current->index < 0)
 		return;
-	step = &execution.steps[seam.call.index];
-	step->failures = seam.call.failures;
+	step = &execution.steps[current->index];
+	step->failures = current->failures;
 	known = execution.steer ? known_to_avoid(step) : NULL;
 	if (known)
 		steer_away(known);
@@ -45,7 +42,7 @@ bool step_skip_known(struct step *step)
 static void take_failure(void)
 {
 	if (execution.on_failure)
-		execution.on_failure(seam.call.failures);
+		execution.on_failure(current->failures);
 	avoid_known();
 }
 
@@ -66,7 +63,7 @@ static void keep_fault(struct verdict *verdict)
 	     failure; failure = failure->earlier) {
 		if (failure->injected) {
 			verdict->failed = true;
-			verdict->failure = (struct origin){ call, failure->stack };
+			verdict->failure = (struct origin){ .call = call, .stack = failure->stack };
 		}
 	}
 }
@@ -95,7 +92,7 @@ void executor_record(const struct finding *finding)
 	execution.verdict_count = MIN(execution.verdict_count + 1, MAX_FINDINGS);
 	verdict = &execution.verdicts[execution.verdict_count - 1];
 	verdict->finding = *finding;
-	verdict->finding.what = NULL;
+	verdict->finding.subject = NULL;
 	verdict->finding.made = keep_origin(&verdict->made, finding->made);
 	verdict->finding.released = keep_origin(&verdict->released, finding->released);
 	verdict->known = known;
@@ -140,16 +137,16 @@ static bool prepare(struct step *step)
 		step->facts |= used->facts | (used->resource->destroyed ? FACT(ORPHANED) : 0);
 		if (used->context)
 			step->facts |= used->context->facts & (FACT(DEGRADED) | FACT(ALLOCATORS));
-		seam.call.releases |= use & (USE_ENDS | USE_UNIMPORTS);
+		current->releases |= use & (USE_ENDS | USE_UNIMPORTS);
 		if (use & USE_ENDS) {
-			seam.call.target = used->resource->kernel;
+			current->target = used->resource->kernel;
 			unsure_if(step, used->resource->possible_holders);
 			invalid_if(step, model_is_held(used),
 				   "other objects still use the one that is destroyed");
 		}
 	}
-	seam.call.faults = call->faults;
-	seam.call.fault_count = call->fault_count;
+	current->faults = call->faults;
+	current->fault_count = call->fault_count;
 	return true;
 }
 
@@ -173,6 +170,24 @@ static void release_arguments(const struct step *step)
 	}
 }
 
+/* A call that opens a device lists them all first, and one that names none may concern any. */
+static void choose_device(struct step *step)
+{
+	const struct call *call = step->call;
+	int device = settings_devices(&execution.program->settings) > 1 ?
+			     call_device(execution.program, call) :
+			     0;
+	bool concerns_all = device < 0 || call->op->makes == KIND_CONTEXT;
+
+	current->device = MAX(device, 0);
+	current->provider = settings_provider(seam.settings, current->device);
+	step->providers = BIT(current->provider->id);
+	for (unsigned int each = 0; concerns_all && each < settings_devices(seam.settings); each++)
+		step->providers |= BIT(settings_provider(seam.settings, each)->id);
+	if (removed_devices() & (device < 0 ? ~0U : BIT(device)))
+		step->facts |= FACT(DEVICE_REMOVED);
+}
+
 static void run_step(size_t index)
 {
 	const struct call *call = &execution.program->calls[index];
@@ -184,15 +199,15 @@ static void run_step(size_t index)
 	execution.step_count = index + 1;
 	if (execution.before_step)
 		execution.before_step(index);
-	step->facts = (library_tracks_fork() ? FACT(FORK_TRACKING) : 0) |
-		      (seam.device_removed ? FACT(DEVICE_REMOVED) : 0);
 	seam_begin_call((int)index, call->op->name);
+	step->facts = library_tracks_fork() ? FACT(FORK_TRACKING) : 0;
+	choose_device(step);
 	if (prepare(step))
 		call->op->run(step);
-	step->faults_fired = seam.call.faults_fired;
+	step->faults_fired = current->faults_fired;
 	for (enum fault_kind kind = 0; kind < FAULT_KIND_COUNT; kind++)
-		step->points[kind] = MIN(seam.call.points[kind], UINT8_MAX);
-	step->exhausted = seam.call.exhausted;
+		step->points[kind] = MIN(current->points[kind], UINT8_MAX);
+	step->exhausted = current->exhausted;
 	declined = seam.backend->declined();
 	if (step->status != STATUS_SKIPPED) {
 		step_judge(step, count_unmodelled() != unmodelled, declined);
@@ -236,23 +251,21 @@ static void append_step(const struct op *op, size_t argument)
 	run_step(program->count++);
 }
 
-/* A program that has a connection gets its keys tried, whether or not it asks. */
-static void check_keys(void)
+/* The newest object that has a checker gets it, whether or not the program asks. */
+static void run_checkers(void)
 {
-	for (size_t index = execution.own_calls; device_does_work() && index--;) {
+	for (size_t index = execution.own_calls; index--;) {
 		const struct object *held = model_object(index);
+		const struct op *op = held && held->alive && kinds[held->kind].checker ?
+					      op_by_name(kinds[held->kind].checker) :
+					      NULL;
 
-		if (held && held->alive && held->kind == KIND_CONNECTION) {
-			append_step(op_by_name("check_keys"), index);
+		if (op && (seam.backend->is_real ||
+			   op_suits(op, settings_provider(seam.settings, held->device)))) {
+			append_step(op, index);
 			return;
 		}
 	}
-}
-
-/* A GEM handle that was imported twice goes with the first close. */
-static bool went_with_alias(const struct object *held)
-{
-	return held->kind == KIND_GEM && !held->resource->kernel->alive;
 }
 
 /* Releases what is left, newest first. False if something cannot be released. */
@@ -266,16 +279,16 @@ static bool tear_down(void)
 			struct object *held = model_object(index);
 			const struct op *op;
 
-			if (!held || !held->alive || !kinds[held->kind].destroyer)
+			if (!held || !held->alive || !kind_destroyer(held->kind))
 				continue;
 			op = releaser_of(held);
 			if (!op) {
 				waiting = true;
 				continue;
 			}
-			if (python_call && python_has_garbage())
-				append_step(op_by_name("gc.collect"), 0);
-			if (went_with_alias(held))
+			if (execution.embedding && execution.embedding->has_garbage())
+				append_step(op_by_name(execution.embedding->collector), 0);
+			if (kinds[held->kind].is_gone && kinds[held->kind].is_gone(held))
 				model_release(held, USE_ENDS);
 			else
 				append_step(op, index);
@@ -302,12 +315,12 @@ static void run_program(void)
 		run_step(index);
 		warm_note_step(index);
 	}
-	check_keys();
+	run_checkers();
 	if (!tear_down())
 		return;
-	if (python_call && program_python_calls(execution.program)) {
-		append_step(op_by_name("gc.collect"), 0);
-		if (python_has_excuse())
+	if (execution.embedding && program_python_calls(execution.program)) {
+		append_step(op_by_name(execution.embedding->collector), 0);
+		if (execution.embedding->has_excuse())
 			return;
 	}
 	library_drop_devices();
@@ -323,10 +336,11 @@ static const struct settings *effective_settings(void)
 {
 	static struct settings settings;
 
-	if (!execution.backend->machine)
+	if (!execution.backend->is_real)
 		return &execution.program->settings;
 	settings = execution.program->settings;
-	execution.machine_differs = settings_shape_machine(&settings) || seam.cuda_for_heap;
+	execution.machine_differs =
+		settings_shape_machine(&settings) || execution.backend->host->cuda_for_heap;
 	settings_take_machine(&settings, execution.backend->machine);
 	return &settings;
 }
@@ -346,8 +360,8 @@ void execute(void)
 	seam_begin(execution.backend, effective_settings());
 	if (!sigsetjmp(unwind, 0))
 		run_program();
-	execution.cut_short = seam.call.in_library;
-	if (python_call && !python_reset(execution.cut_short))
+	execution.cut_short = current->in_library;
+	if (execution.embedding && !execution.embedding->reset(execution.cut_short))
 		execution.needs_restart = execution.broken = true;
 	execution.unmodelled = count_unmodelled();
 	seam_end();

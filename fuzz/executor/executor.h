@@ -20,8 +20,21 @@ struct verdict {
 	const struct known *known; /* the known finding that explains it, or NULL */
 };
 
+/* An interpreter that the ops call through. It has objects of its own, and releases them later. */
+struct embedding {
+	const char *collector; /* the op that makes it do so */
+	bool (*has_garbage)(void);
+	/* Whether a fault, or a twin, has left something that no destructor could release. */
+	bool (*has_excuse)(void);
+	/* After each program. False if it cannot be used again. */
+	bool (*reset)(bool cut_short);
+};
+
 struct execution {
+	const struct embedding *embedding; /* NULL if this build has none */
+
 	/* Set by the caller */
+	unsigned int hidden_gpus; /* a bit for each driver; GPU_OTHER's stands for NVIDIA's */
 	const struct backend *backend;
 	struct program *program; /* teardown appends its calls */
 	bool steer;		 /* past the known findings that are active */

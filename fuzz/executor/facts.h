@@ -45,6 +45,8 @@ enum fact {
 	FACT_COUNT
 };
 
+static_assert(FACT_COUNT <= 64, "a set of facts is a mask of 64 bits");
+
 #define FACT(name) BIT(FACT_##name)
 
 static inline const char *fact_name(enum fact fact)

@@ -13,8 +13,9 @@ struct key *key_add(const struct key *key)
 
 	*added = *key;
 	added->alive = true;
-	added->since = key->under ? key->under->since : seam.call.index;
-	added->maker = seam.call.name;
+	added->device = current->device;
+	added->since = key->under ? key->under->since : current->index;
+	added->maker = current->name;
 	added->older = newest;
 	newest = added;
 	return added;
@@ -34,27 +35,27 @@ struct key *keys_newest(void)
 bool key_is_reused(const struct key *key)
 {
 	for (const struct key *other = newest; other && !key->alive; other = other->older)
-		if (other->alive && other->value == key->value)
+		if (other->alive && other->device == key->device && other->value == key->value)
 			return true;
 	return false;
 }
 
-const char *key_objection(const struct key_use *use)
+enum finding_kind key_objection(const struct key_use *use)
 {
 	const struct key *key = use->key;
 
 	if (!key->alive || (key->under && !key->under->alive))
-		return "through a dead key";
+		return FINDING_DEAD_KEY;
 	if (key->pd != use->pd)
-		return "from another PD";
+		return FINDING_OTHER_PD;
 	if (key->qp && key->qp != use->qp)
-		return "through another QP";
+		return FINDING_OTHER_QP;
 	if ((key->access & use->right) != use->right)
-		return "without the right";
+		return FINDING_NO_RIGHT;
 	if (use->address < key->iova ||
 	    !range_fits(use->address - key->iova, use->length, key->length))
-		return "outside the key's range";
-	return NULL;
+		return FINDING_OUTSIDE_KEY;
+	return FINDING_NONE;
 }
 
 static bool is_on_demand(const struct key *key)

@@ -21,7 +21,8 @@ struct key {
 
 	/* Set by key_add() */
 	bool alive;
-	int since; /* the call that pinned its pages */
+	unsigned int device; /* on any other, its value means something else */
+	int since;	     /* the call that pinned its pages */
 	const char *maker;
 	struct key *older;
 };
@@ -40,8 +41,8 @@ void key_end(struct key *key);
 /* The newest; the rest follow by `older`. */
 struct key *keys_newest(void);
 
-/* Why the device must refuse, as a phrase for a title; NULL if it need not. */
-const char *key_objection(const struct key_use *use);
+/* The finding, if the device does not refuse; FINDING_NONE if it need not. */
+enum finding_kind key_objection(const struct key_use *use);
 /* Whether the device may do either. */
 bool key_is_doubtful(const struct key_use *use);
 /* Whether the device has given a dead key's value to a live one. */

@@ -1,7 +1,5 @@
 #include "fuzz/executor/model.h"
 
-#include <assert.h>
-
 #include "seam/seam.h"
 #include "seam/state/pool.h"
 
@@ -13,7 +11,7 @@ struct object *model_declare(size_t index, enum kind kind)
 {
 	objects[index] = kind ? POOL_NEW(struct object) : NULL;
 	if (kind)
-		objects[index]->kind = kind;
+		*objects[index] = (struct object){ kind, (int)index };
 	return objects[index];
 }
 
@@ -36,6 +34,15 @@ struct object *model_alias(const struct object *object, const void *wrapper)
 	return NULL;
 }
 
+const struct object *model_previous(const struct object *object)
+{
+	for (int index = object->call; index--;)
+		if (objects[index] && objects[index]->kind == object->kind &&
+		    objects[index]->resource)
+			return objects[index];
+	return object;
+}
+
 static void count_for_wrapper(const struct link *link, int change)
 {
 	if (link->use & USE_NEEDS)
@@ -56,39 +63,47 @@ static void count_for_resource(const struct link *link, int change)
 		link->object->resource->backed += change;
 }
 
-static void add_link(struct link *links, struct link link, void (*count)(const struct link *, int))
+static void add_link(struct link **end, struct link link, void (*count)(const struct link *, int))
 {
-	size_t i = 0;
-
-	while (links[i].object) {
-		i++;
-		assert(i < MAX_LINKS);
-	}
-	links[i] = link;
+	while (*end)
+		end = &(*end)->next;
+	*end = POOL_NEW(struct link);
+	**end = link;
 	count(&link, 1);
 }
 
-static void drop_links(struct link *links, enum kind kind, void (*count)(const struct link *, int))
+static void drop_links(struct link **at, enum kind kind, void (*count)(const struct link *, int))
 {
-	for (size_t i = 0; i < MAX_LINKS; i++) {
-		if (links[i].object && (!kind || links[i].object->kind == kind)) {
-			count(&links[i], -1);
-			links[i].object = NULL;
+	while (*at) {
+		if (kind && (*at)->object->kind != kind) {
+			at = &(*at)->next;
+			continue;
 		}
+		count(*at, -1);
+		*at = (*at)->next;
 	}
+}
+
+struct object *model_linked(const struct object *object, enum kind kind)
+{
+	const struct link *link = object->links;
+
+	while (link && link->object->kind != kind)
+		link = link->next;
+	return link ? link->object : NULL;
 }
 
 void model_link(struct object *object, struct object *used, unsigned int use)
 {
-	add_link(object->links, (struct link){ used, use }, count_for_wrapper);
+	add_link(&object->links, (struct link){ used, use }, count_for_wrapper);
 	if (use & OF_RESOURCE && object->resource->original == object)
-		add_link(object->resource->links, (struct link){ used, use }, count_for_resource);
+		add_link(&object->resource->links, (struct link){ used, use }, count_for_resource);
 }
 
 void model_unlink(struct object *object, enum kind kind)
 {
-	drop_links(object->links, kind, count_for_wrapper);
-	drop_links(object->resource->links, kind, count_for_resource);
+	drop_links(&object->links, kind, count_for_wrapper);
+	drop_links(&object->resource->links, kind, count_for_resource);
 }
 
 void model_make(struct object *object, const struct call *call)
@@ -113,6 +128,7 @@ void model_make(struct object *object, const struct call *call)
 	object->resource->wrappers++;
 	object->in_kernel = object->resource;
 	object->alive = true;
+	object->device = current->device;
 	if (object->context)
 		object->context->needers++;
 	if (object->kind == KIND_CONTEXT)
@@ -126,8 +142,8 @@ void model_make(struct object *object, const struct call *call)
 static void make_orphan(struct object *original)
 {
 	pages_linger(original->resource->kernel, 1);
-	for (struct link *link = original->links; link < &original->links[MAX_LINKS]; link++) {
-		if (link->object && link->use & USE_BACKS) {
+	for (struct link *link = original->links; link; link = link->next) {
+		if (link->use & USE_BACKS) {
 			link->use |= USE_NEEDS;
 			link->object->needers++;
 		}
@@ -140,7 +156,7 @@ void model_release(struct object *object, unsigned int use)
 
 	object->alive = false;
 	resource->wrappers--;
-	drop_links(object->links, KIND_NONE, count_for_wrapper);
+	drop_links(&object->links, KIND_NONE, count_for_wrapper);
 	if (kinds[object->kind].in_context)
 		object->context->needers--;
 	if (resource->destroyed && resource->original == object)
@@ -151,7 +167,7 @@ void model_release(struct object *object, unsigned int use)
 	resource->destroyed = true;
 	if (resource->original->alive)
 		make_orphan(resource->original);
-	drop_links(resource->links, KIND_NONE, count_for_resource);
+	drop_links(&resource->links, KIND_NONE, count_for_resource);
 }
 
 bool model_is_held(const struct object *object)
@@ -163,7 +179,7 @@ static const char *objection_to_destroy(const struct object *object)
 {
 	if (object->library_holders)
 		return NULL;
-	if (object->resource->holders && !seam.device_removed)
+	if (object->resource->holders && !(removed_devices() & BIT(object->device)))
 		return NULL;
 	if (object->needers || object->pointers || object->resource->holders ||
 	    object->resource->backed)

@@ -12,11 +12,10 @@
 #include "fuzz/program/program.h"
 #include "seam/ledgers/ledgers.h"
 
-#define MAX_LINKS 5
-
 struct link {
 	struct object *object;
 	unsigned int use;
+	struct link *next;
 };
 
 struct resource {
@@ -26,7 +25,7 @@ struct resource {
 	unsigned int holders; /* resources for whose sake the kernel refuses to destroy it */
 	unsigned int possible_holders; /* the same, on some devices */
 	unsigned int backed;	       /* resources that reach its memory */
-	struct link links[MAX_LINKS];
+	struct link *links;
 	struct object *original;
 
 	char *address; /* where the process sees its memory, if it does */
@@ -37,6 +36,8 @@ struct resource {
 
 struct object {
 	enum kind kind;
+	int call; /* that makes it */
+	unsigned int device;
 	bool alive;
 	void *pointer;
 	int fd;
@@ -46,7 +47,7 @@ struct object {
 	struct resource *in_kernel; /* the same, but for a parent domain: that of its PD */
 	unsigned int needers, library_holders;
 	unsigned int pointers; /* wrappers that point to it, and rely on the kernel to keep it */
-	struct link links[MAX_LINKS];
+	struct link *links;
 };
 
 /* The object that the call at @index makes. It is not alive until model_make(). */
@@ -55,10 +56,15 @@ struct object *model_object(size_t index);
 void model_save(struct snapshot *snapshot, size_t calls);
 /* An earlier live object of the same kind as @object, that the library gave as @wrapper too. */
 struct object *model_alias(const struct object *object, const void *wrapper);
+/* The newest object of the same kind that was made before @object; or else that itself. */
+const struct object *model_previous(const struct object *object);
+
 /* Brings @object to life, depending on the arguments of @call as its op says. */
 void model_make(struct object *object, const struct call *call);
 void model_release(struct object *object, unsigned int use);
 void model_link(struct object *object, struct object *used, unsigned int use);
+/* The first object of @kind that @object depends on; NULL if there is none. */
+struct object *model_linked(const struct object *object, enum kind kind);
 /* Drops the dependencies of @object on objects of @kind. */
 void model_unlink(struct object *object, enum kind kind);
 

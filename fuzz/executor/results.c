@@ -20,18 +20,18 @@ static bool is_as_stated(const struct step *step)
 /* Whether this machine may fairly answer otherwise than the one that the program was for. */
 static bool may_differ(const struct step *step)
 {
-	bool foreign = setting(SETTING_PROVIDER) !=
-		       settings_get(&execution.program->settings, SETTING_PROVIDER);
+	bool foreign = current->provider !=
+		       settings_provider(&execution.program->settings, current->device);
 
-	if (execution.shortfalls[SHORT_OF_CALL] || seam.call.fault_impossible)
+	if (execution.shortfalls[SHORT_OF_CALL] || current->fault_impossible)
 		return true;
-	if (!seam.backend->machine)
+	if (!seam.backend->is_real)
 		return false;
-	if (execution.machine_differs || seam.call.exhausted || step->call->fault_count)
+	if (execution.machine_differs || current->exhausted || step->call->fault_count)
 		return true;
 	/* Another model of the same provider's, or another kind of port, may choose otherwise. */
 	return (step->unsure || (foreign && step->call->expectation != EXPECT_OK)) &&
-	       !seam.call.target;
+	       !current->target;
 }
 
 static void check_expectation(const struct step *step)
@@ -46,27 +46,25 @@ static void check_expectation(const struct step *step)
 						     expectation_word(call->expectation),
 		 outcome_text(step));
 	if (!may_differ(step))
-		finding_assert_fatal(FINDING(RESULTS, MEDIUM, "not the stated result"), "%s",
-				     detail);
-	note(CHECK_RESULTS, "other result on this machine", detail);
+		finding_assert_fatal(FINDING(NOT_AS_STATED), "%s", detail);
+	note(FINDING_OTHER_RESULT_ON_MACHINE, detail);
 	execution.machine_differs = true;
 }
 
 /* Why a failure only means that the machine cannot run the call; NULL if it means more. */
 static const char *lack_behind(const struct step *step, const char *declined)
 {
-	if (step->status != STATUS_FAILED || seam.call.faults_fired)
+	if (step->status != STATUS_FAILED || current->faults_fired)
 		return NULL;
-	if (declined && (seam.backend->machine || !is_as_stated(step)))
+	if (declined && (seam.backend->is_real || !is_as_stated(step)))
 		return declined;
 	if (is_as_stated(step))
 		return NULL;
-	if (!seam.backend->machine)
+	if (!seam.backend->is_real)
 		return NULL;
-	if (seam.call.forbidden && !step->reason)
+	if (current->forbidden && !step->reason)
 		return "this user may not do it";
-	if (!op_suits(step->call->op, setting(SETTING_PROVIDER)) &&
-	    setting(SETTING_PROVIDER) != PROVIDER_COUNT)
+	if (!op_suits(step->call->op, current->provider) && current->provider->id != PROVIDER_COUNT)
 		return "this provider lacks the call";
 	if (step->error == EOPNOTSUPP || step->error == EPROTONOSUPPORT || step->error == ENOSYS)
 		return "this device, kernel or library does not support it";
@@ -81,26 +79,27 @@ static void check_failure(const struct step *step)
 		 "no fault was injected and nothing ran out, but the call gave %s",
 		 outcome_text(step));
 	/* A real machine has limits and permissions that nobody has told us of. */
-	if (!seam.backend->machine)
-		finding_assert_fatal(FINDING(RESULTS, MEDIUM, "valid call fails"), "%s", detail);
-	note(CHECK_RESULTS, "valid call fails", detail);
+	if (!seam.backend->is_real)
+		finding_assert_fatal(FINDING(VALID_FAILS), "%s", detail);
+	note(FINDING_FAILS_ON_MACHINE, detail);
 	execution.machine_differs = true;
 }
 
 /* Whether the provider or the settings take away something that the default machine has. */
 static bool machine_is_reduced(void)
 {
-	if (!provider_in(setting(SETTING_PROVIDER), WHOLLY_MODELLED))
+	if (!provider_has(current->provider, CAP(STRICT)))
 		return true;
 	for (enum setting_id id = SETTING_PROVIDER + 1; id < SETTING_COUNT; id++)
-		if (!setting_is_environment(id) && setting(id) != setting_table[id].fallback)
+		if (!setting_is_environment(id) && id != SETTING_SECOND_PROVIDER &&
+		    setting(id) != setting_table[id].fallback)
 			return true;
 	return false;
 }
 
 static bool failure_is_excused(const struct step *step)
 {
-	const struct seam_call *call = &seam.call;
+	const struct call_frame *call = current;
 
 	if (step->call->op->convention == RETURNS_FROM_KERNEL)
 		return true;
@@ -108,7 +107,7 @@ static bool failure_is_excused(const struct step *step)
 	    call->split_huge_page)
 		return true;
 	if (step->facts & (FACT(DEGRADED) | FACT(DEVICE_REMOVED)) ||
-	    !op_suits(step->call->op, setting(SETTING_PROVIDER)))
+	    !op_suits(step->call->op, current->provider))
 		return true;
 	if (call->forbidden &&
 	    (!setting(SETTING_PRIVILEGED) || setting(SETTING_CPUS) < MACHINE_CPUS))
@@ -129,17 +128,17 @@ static void check_errno(const struct step *step)
 	switch (step->call->op->convention) {
 	case RETURNS_NULL_AND_ERRNO:
 	case RETURNS_FD:
-		finding_assert(FINDING(RESULTS, LOW, "failure without errno"),
+		finding_assert(FINDING(NO_ERRNO),
 			       "the man page says that errno gives the reason, but it is %d",
 			       step->error);
 		break;
 	case RETURNS_ERRNO:
-		finding_assert(FINDING(RESULTS, LOW, "result that is no errno"),
+		finding_assert(FINDING(NOT_AN_ERRNO),
 			       "the man page says that a failure returns an errno, but it is %d",
 			       step->error);
 		break;
 	case RETURNS_NULL:
-		note(CHECK_RESULTS, "failure without errno", "the man page does not promise one");
+		note(FINDING_UNPROMISED_ERRNO, "the man page does not promise one");
 		break;
 	default:
 		break;
@@ -149,19 +148,18 @@ static void check_errno(const struct step *step)
 /* A destroy's result must tell the truth about the kernel object. */
 static void check_target(const struct step *step)
 {
-	const struct kernel_object *target = seam.call.target;
+	const struct kernel_object *target = current->target;
 
 	if (step->status == STATUS_OK && target->alive)
-		finding_assert_fatal(FINDING(KERNEL_OBJECTS, HIGH, "object outlives its wrapper",
-					     .made = &target->made, .of_call = true),
-				     "the call succeeded, but the %s with handle %u is still there",
-				     object_type_name(target->type), target->handle);
+		finding_assert_fatal(
+			FINDING(OUTLIVES_WRAPPER, .made = &target->made, .of_call = true),
+			"the call succeeded, but the %s with handle %u is still there",
+			object_type_name(target->type), target->handle);
 	if (step->status == STATUS_OK)
 		objects_check_companions(target);
 	if (step->status == STATUS_FAILED && !target->alive)
 		finding_assert_fatal(
-			FINDING(RESULTS, MEDIUM, "failure that cannot be retried",
-				.made = &target->made, .of_call = true),
+			FINDING(NO_RETRY, .made = &target->made, .of_call = true),
 			"the call gave %s and kept the wrapper, but the %s is gone from the kernel",
 			outcome_text(step), object_type_name(target->type));
 }
@@ -170,13 +168,13 @@ void step_judge(struct step *step, bool unmodelled, const char *declined)
 {
 	bool stated = step->call->expectation > EXPECT_ANY;
 
-	if (seam.call.target)
+	if (current->target)
 		check_target(step);
 	step->lack = lack_behind(step, declined);
 	if (step->lack && step->lack == declined)
 		step->shortfall = SHORT_OF_CALL;
 	/* To the library, a limit of the mock is a system that has run out. */
-	if (step->status == STATUS_FAILED && !(step->lack && seam.backend->machine))
+	if (step->status == STATUS_FAILED && !(step->lack && seam.backend->is_real))
 		check_errno(step);
 	if (step->lack)
 		return;
@@ -187,10 +185,9 @@ void step_judge(struct step *step, bool unmodelled, const char *declined)
 		if (!stated && !unmodelled && !failure_is_excused(step))
 			check_failure(step);
 	} else if (step->reason) {
-		finding_assert_fatal(FINDING(RESULTS, HIGH, "invalid call succeeds"), "%s",
-				     step->reason);
-	} else if (seam.call.intent.stated && !seam.call.intent_met) {
-		finding_assert_fatal(FINDING(REQUESTS, HIGH, "success that the kernel never gave"),
+		finding_assert_fatal(FINDING(INVALID_SUCCEEDS), "%s", step->reason);
+	} else if (current->intent.stated && !current->intent_met) {
+		finding_assert_fatal(FINDING(FALSE_SUCCESS),
 				     "the call succeeded, but its request did not");
 	}
 }

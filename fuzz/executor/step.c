@@ -1,9 +1,10 @@
 #include "fuzz/executor/step.h"
 
-#include <assert.h>
+#include "fuzz/executor/executor.h"
+
+struct execution execution;
 
 void (*step_on_entry)(void);
-void (*step_on_implied)(unsigned int argument, uint64_t value);
 
 static unsigned int index_of(const struct step *step, const char *name)
 {
@@ -29,8 +30,8 @@ uint64_t number_or(const struct step *step, const char *name, uint64_t implied)
 
 	if (call_has(step->call, index))
 		return step->call->values[index];
-	if (step_on_implied)
-		step_on_implied(index, implied);
+	if (transcribing)
+		transcript_imply(index, implied);
 	return implied;
 }
 
@@ -61,21 +62,29 @@ void unsure_if(struct step *step, bool condition)
 	step->unsure |= condition;
 }
 
+void doubtful_if(struct step *step, bool condition, const char *reason)
+{
+	if (device_has(CAP(STRICT)))
+		invalid_if(step, condition, reason);
+	else
+		unsure_if(step, condition);
+}
+
 void intend(enum verb verb)
 {
-	seam.call.intent.stated = true;
-	seam.call.intent.verb = verb;
+	current->intent.stated = true;
+	current->intent.verb = verb;
 }
 
 void intend_field(enum field field, uint64_t value)
 {
-	seam.call.intent.present |= BIT(field);
-	seam.call.intent.value[field] = value;
+	current->intent.present |= FIELD_BIT(field);
+	current->intent.value[field] = value;
 }
 
 void intend_no_field(enum field field)
 {
-	seam.call.intent.absent |= BIT(field);
+	current->intent.absent |= FIELD_BIT(field);
 }
 
 void intend_handle(enum field field, const struct object *used)
@@ -91,6 +100,8 @@ void step_enter(struct step *step, const void *frame)
 	if (step_on_entry)
 		step_on_entry();
 	step->entered = true;
+	if (transcribing)
+		transcript_enter();
 	seam_enter_library(frame, !step->unfaulted);
 	errno = 0;
 }
@@ -110,8 +121,8 @@ bool returned(struct step *step, int error)
 
 bool returned_negative(struct step *step, long result)
 {
-	if (result >= 0 && seam.call.buffer_refused)
-		finding_assert_fatal(FINDING(REQUESTS, HIGH, "success that the kernel never gave"),
+	if (result >= 0 && current->buffer_refused)
+		finding_assert_fatal(FINDING(FALSE_SUCCESS),
 				     "the call succeeded, but its last request did not");
 	return returned(step, result >= 0		  ? 0 :
 			      result == -1 && step->error ? step->error :
@@ -138,7 +149,7 @@ struct object *made_in_kernel(struct step *step, void *wrapper, enum object_type
 		return NULL;
 	result->resource->kernel = objects_claim(type);
 	if (!result->resource->kernel)
-		finding_assert_fatal(FINDING(KERNEL_OBJECTS, HIGH, "wrapper with no kernel object"),
+		finding_assert_fatal(FINDING(NO_KERNEL_OBJECT),
 				     "the call succeeded, but left no new %s in the kernel",
 				     object_type_name(type));
 	return result;
@@ -162,8 +173,8 @@ struct object *made_descriptor(struct step *step, int fd)
 
 	if (fd < 0)
 		return made(step, NULL);
-	if (!descriptor || !descriptor->open || descriptor->made.call != seam.call.index)
-		finding_assert_fatal(FINDING(DESCRIPTORS, HIGH, "result that the caller cannot own",
+	if (!descriptor || !descriptor->open || descriptor->made.call != current->index)
+		finding_assert_fatal(FINDING(FD_NOT_OWNED,
 					     .made = descriptor ? &descriptor->made : NULL,
 					     .of_call = true),
 				     "descriptor %d is closed, or was not opened by this call", fd);
@@ -172,12 +183,9 @@ struct object *made_descriptor(struct step *step, int fd)
 	return made(step, descriptor);
 }
 
-void assert_wrong(const char *what)
+void assert_wrong(const char *what, const char *in_c)
 {
-	char text[80];
-
-	snprintf(text, sizeof(text), "wrong %s", what);
-	finding_assert_fatal(FINDING(RESULTS, HIGH, text),
+	finding_assert_fatal(FINDING(WRONG_RESULT, what, .condition = in_c),
 			     "after the call, %s is not what the caller's arguments imply", what);
 }
 
@@ -186,8 +194,7 @@ void verify_handle(const struct object *made, uint32_t handle)
 	verify(handle == made->in_kernel->kernel->handle, "handle");
 }
 
-void note(enum check check, const char *what, const char *detail)
+void note(enum finding_kind kind, const char *detail)
 {
-	finding_assert(&(struct finding){ .check = check, .severity = SEVERITY_NOTE, .what = what },
-		       "%s", detail);
+	finding_assert(&(struct finding){ kind }, "%s", detail);
 }

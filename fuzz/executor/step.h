@@ -6,6 +6,8 @@
  *   2. says what must come of it: a call is taken to be valid unless the op says otherwise;
  *   3. makes the call inside CALL(), and hands over the result with made() or returned();
  *   4. verifies what the library gave back.
+ *
+ * Along the way it says how a reproducer does the same: see transcript.h.
  */
 #ifndef FUZZ_EXECUTOR_STEP_H
 #define FUZZ_EXECUTOR_STEP_H
@@ -15,6 +17,7 @@
 
 #include "base/sanitizer.h"
 #include "fuzz/executor/model.h"
+#include "fuzz/executor/transcript.h"
 #include "seam/seam.h"
 
 enum status {
@@ -45,6 +48,7 @@ struct step {
 	unsigned int faults_fired;
 	uint8_t points[FAULT_KIND_COUNT];
 	uint64_t facts;
+	uint64_t providers;		/* a bit for each whose code it may reach */
 	const struct failure *failures; /* valid only while the program runs */
 	struct object *result;
 };
@@ -52,8 +56,7 @@ struct step {
 uint64_t number(const struct step *step, const char *name);
 /* For an argument whose default is implied by others. */
 uint64_t number_or(const struct step *step, const char *name, uint64_t implied);
-/* An optional observer of what those came to. */
-extern void (*step_on_implied)(unsigned int argument, uint64_t value);
+
 bool given(const struct step *step, const char *name);
 /* NULL if it is left out or is NULL. */
 struct object *object(const struct step *step, const char *name);
@@ -77,8 +80,28 @@ static inline bool skip_if_short(struct step *step, enum shortfall shortfall, bo
 	return skip_if(step, condition, reason);
 }
 
+/* Of the device that the call works on. */
+static inline bool device_has(uint64_t capabilities)
+{
+	return provider_has(current->provider, capabilities);
+}
+
+static inline bool device_is_removed(void)
+{
+	return removed_devices() & BIT(current->device);
+}
+
+/* Whether posted work gets done. Where it does not, binds are posted and not waited for. */
+static inline bool device_does_work(void)
+{
+	return seam.backend->is_real || device_has(CAP(DATA_PATH));
+}
+
 void invalid_if(struct step *step, bool condition, const char *reason);
 void unsure_if(struct step *step, bool condition);
+
+/* For a call that a strict provider refuses, though no man page says that every one must. */
+void doubtful_if(struct step *step, bool condition, const char *reason);
 
 /* The call must reach the kernel as a request of @verb, with the fields that follow. */
 void intend(enum verb verb);
@@ -132,22 +155,25 @@ bool returned(struct step *step, int error);
 /* For one that fails with a negative errno, or with -1 and errno. */
 bool returned_negative(struct step *step, long result);
 
-_Noreturn void assert_wrong(const char *what);
+_Noreturn void assert_wrong(const char *what, const char *in_c);
 
 /* A finding unless @condition holds. @what names the part of the result that is wrong. */
 static inline void verify(bool condition, const char *what)
 {
 	if (!condition)
-		assert_wrong(what);
+		assert_wrong(what, NULL);
+}
+
+/* The same. @in_c is a template of the condition under which a reproducer can see it wrong. */
+static inline void verify_as(bool condition, const char *what, const char *in_c)
+{
+	if (!condition)
+		assert_wrong(what, in_c);
 }
 
 void verify_handle(const struct object *made, uint32_t handle);
 /* Odd behaviour that breaks no promise. */
-void note(enum check check, const char *what, const char *detail);
-
-/* The library may not read padding, nor a member that the mask leaves out. */
-#define DIRTY(variable) \
-	mark_uninitialised(memset(&(variable), 0xa5, sizeof(variable)), sizeof(variable))
+void note(enum finding_kind kind, const char *detail);
 
 /*
  * results.c: judges a finished step. @unmodelled says that the backend lacked a model for it, and

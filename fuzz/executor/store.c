@@ -31,7 +31,7 @@ struct store *store_of(struct resource *resource)
 void pattern_fill(uint8_t *bytes, size_t length, unsigned int turn)
 {
 	static uint8_t ramp[2 * PERIOD];
-	size_t shift = 17UL * seam.call.index + 5UL * turn;
+	size_t shift = 17UL * current->index + 5UL * turn;
 
 	for (size_t i = 0; !ramp[ARRAY_SIZE(ramp) - 1]; i++)
 		ramp[i] = 1 + i % PERIOD;
@@ -92,7 +92,7 @@ bool store_agrees(const struct store *store, uint64_t offset, const uint8_t *byt
 void store_replace(struct store *store, uint64_t offset, uint64_t length)
 {
 	for_each_piece(at, piece, store, offset, length)
-		*page_at(store, at) = (struct store_page){ .replaced_in = seam.call.index + 1 };
+		*page_at(store, at) = (struct store_page){ .replaced_in = current->index + 1 };
 }
 
 bool store_replaced_since(const struct store *store, uint64_t offset, uint64_t length, int call)

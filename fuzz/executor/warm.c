@@ -1,7 +1,7 @@
 #include "fuzz/executor/warm.h"
 
 #include "fuzz/executor/executor.h"
-#include "fuzz/python/python.h"
+
 #include "seam/state/snapshot.h"
 
 #define OPENINGS 512

@@ -77,7 +77,7 @@ static const char *parse_setting(struct condition *condition, char *names)
 static const char *parse_providers(struct rule *rule, char *names)
 {
 	while (names) {
-		enum provider_id id = provider_named(strsep(&names, "|"));
+		enum provider_id id = provider_named(strsep(&names, "|"))->id;
 
 		if (id == PROVIDER_COUNT)
 			return "unknown provider";

@@ -2,12 +2,8 @@
 
 #include <fnmatch.h>
 #include <stdlib.h>
-#include <strings.h>
 
-#include "fuzz/executor/executor.h"
-#include "fuzz/python/python.h"
-
-static const struct known *probed;
+const struct known *known_probed;
 
 void known_load(void)
 {
@@ -69,8 +65,7 @@ static bool is_for_op(const struct rule *rule, const struct op *op)
 static bool rule_holds(const struct rule *rule, const struct step *step)
 {
 	if (~step->facts & rule->with || step->facts & rule->without ||
-	    step->status == STATUS_SKIPPED ||
-	    !provider_in(setting(SETTING_PROVIDER), providers_of(rule)) ||
+	    step->status == STATUS_SKIPPED || !(step->providers & providers_of(rule)) ||
 	    !is_for_op(rule, step->call->op))
 		return false;
 	for (size_t i = 0; i < rule->condition_count; i++)
@@ -101,8 +96,8 @@ const struct known *known_to_avoid(const struct step *step)
 {
 	const struct avoidance *at = avoidances[step->call->op->number][!!step->failures];
 
-	for (uint64_t provider = setting(SETTING_PROVIDER); at && at->known; at++)
-		if (provider_in(provider, at->providers) && rule_holds(at->rule, step))
+	for (; at && at->known; at++)
+		if (step->providers & at->providers && rule_holds(at->rule, step))
 			return at->known;
 	return NULL;
 }
@@ -155,7 +150,7 @@ const struct known *known_explaining(const struct finding *finding, const struct
 	const struct known *inactive = NULL;
 
 	for_each_known(known) {
-		if (probed && known != probed)
+		if (known_probed && known != known_probed)
 			continue;
 		for (size_t i = 0; i < known->rule_count && has_title(known, finding->title); i++) {
 			if (!explains(&known->rules[i], finding, steps, count))
@@ -166,46 +161,6 @@ const struct known *known_explaining(const struct finding *finding, const struct
 		}
 	}
 	return inactive;
-}
-
-static bool is_probed(const struct verdict *verdict)
-{
-	return verdict->known == probed;
-}
-
-static bool fires(struct known *known)
-{
-	struct program *program = execution.program;
-	static struct program reproducer;
-	bool steer = execution.steer;
-	enum apart_result result;
-	struct parse_error error;
-
-	if (!program_parse(&reproducer, known->program, strlen(known->program), &error)) {
-		fprintf(stderr, "reproducers/%s/program.vf:%u:%u: %s\n", known->name, error.line,
-			error.column, error.message);
-		exit(2);
-	}
-	probed = known;
-	execution.program = &reproducer;
-	execution.steer = false;
-	result = execute_apart(is_probed);
-	execution.program = program;
-	execution.steer = steer;
-	if (result == APART_SHORT)
-		known->untested = "this build lacks its provider, or one of its calls";
-	if (result == APART_BROKEN)
-		known->untested = "its reproducer ended the process with no verdict";
-	return result == APART_FOUND;
-}
-
-static bool has_sanitizer(const char *name)
-{
-	if (!name)
-		return true;
-	if (!strcasecmp(name, "undefined"))
-		return __has_feature(undefined_behavior_sanitizer);
-	return strcasecmp(name, "memory") ? WITH_ASAN : WITH_MSAN;
 }
 
 unsigned int known_activate_if(bool (*test)(struct known *known))
@@ -220,18 +175,6 @@ unsigned int known_activate_if(bool (*test)(struct known *known))
 		list_avoidances(op, false);
 		list_avoidances(op, true);
 	}
-	probed = NULL;
+	known_probed = NULL;
 	return active;
-}
-
-unsigned int known_activate(void)
-{
-	for_each_known(known) {
-		known->untested = NULL;
-		if (!has_sanitizer(known->sanitizer))
-			known->untested = "this build lacks the sanitizer that shows it";
-		if (!python_call && !strncmp(known->name, "pyverbs-", strlen("pyverbs-")))
-			known->untested = "only the pyverbs target has Python";
-	}
-	return known_activate_if(fires);
 }

@@ -77,12 +77,15 @@ const char *known_parse(struct known *known);
 /* known.c */
 /* Parses every description. A bad one ends the process, since it is part of the build. */
 void known_load(void);
-/* Runs each reproducer on the execution's backend, and activates those that fire. Returns how many.
- */
-unsigned int known_activate(void);
+/* Activates those that pass @test. Returns how many. */
 unsigned int known_activate_if(bool (*test)(struct known *known));
+/* While it is set, no other explains a finding. */
+extern const struct known *known_probed;
 const struct known *known_to_avoid(const struct step *step);
 const struct known *known_explaining(const struct finding *finding, const struct step *steps,
 				     size_t count);
+
+/* probe.c: activates those whose reproducer fires on the execution's backend. Returns how many. */
+unsigned int known_activate(void);
 
 #endif

@@ -8,6 +8,9 @@
 #include "fuzz/ops/gpu.h"
 #include "fuzz/ops/memory.h"
 
+KIND(AMDGPU, .noun = "amdgpu device", .prefix = "amdgpu", .c_type = "amdgpu_device_handle ");
+KIND(AMDGPU_BO, .noun = "amdgpu buffer", .prefix = "bo", .c_type = "amdgpu_bo_handle ");
+
 #define DEVICE OBJECT("amdgpu", AMDGPU, USE_NEEDS)
 
 static void initialize(struct step *step)
@@ -26,9 +29,10 @@ static void initialize(struct step *step)
 	verify(made_counted(step, device), "device");
 	step->facts |= step->result->facts;
 	shared = step->result->resource->state ?: gpu_of(gpu);
-	verify(shared->nth == gpu_of(gpu)->nth, "GPU behind the device");
+	BIND("other", "%s", c_variable(model_previous(step->result)));
+	verify_as(shared->nth == gpu_of(gpu)->nth, "GPU behind the device", "$= == $other");
 	step->result->resource->state = (void *)shared;
-	if (seam.call.faults_fired || seam.call.exhausted)
+	if (current->faults_fired || current->exhausted)
 		step->result->facts |= FACT(DEGRADED);
 }
 
@@ -37,8 +41,7 @@ OP(amdgpu_device_initialize, .number = 90,
    .areas = AREA_BUFFERS, .makes = KIND_AMDGPU, .convention = RETURNS_STATUS,
    .arguments = { OBJECT("gpu", GPU, 0) },
    .source = "$new = NULL;\n"
-	     ">amdgpu_device_initialize($gpu, &(uint32_t){ 0 }, &(uint32_t){ 0 }, &$=)\n"
-	     "!GPU behind: $= == $other",
+	     ">amdgpu_device_initialize($gpu, &(uint32_t){ 0 }, &(uint32_t){ 0 }, &$=)",
    .run = initialize);
 
 static void deinitialize(struct step *step)
@@ -51,6 +54,12 @@ OP(amdgpu_device_deinitialize, .number = 91, .summary = "drop a reference to a d
    .arguments = { OBJECT("amdgpu", AMDGPU, USE_ENDS) },
    .source = "amdgpu_device_deinitialize($amdgpu)", .run = deinitialize);
 
+/* A buffer that is shared by its name must come back as itself. */
+static const char *other_buffer_in_c(const struct step *step)
+{
+	return op_argument_index(step->call->op, "bo") < 0 ? NULL : "$= != $bo";
+}
+
 /* Returns whether the buffer is new to the library. */
 static bool buffer_made(struct step *step, amdgpu_bo_handle buffer, uint64_t size)
 {
@@ -62,7 +71,7 @@ static bool buffer_made(struct step *step, amdgpu_bo_handle buffer, uint64_t siz
 		return false;
 	resource->state = objects_claim(OBJECT_GEM);
 	resource->length = size;
-	verify(resource->state, "number of GEM handles");
+	verify_as(resource->state, "number of GEM handles", other_buffer_in_c(step));
 	return true;
 }
 
@@ -132,14 +141,14 @@ OP(amdgpu_create_bo_from_user_mem, .number = 97,
    .areas = AREA_DRM, .makes = KIND_AMDGPU_BO, .convention = RETURNS_STATUS,
    .arguments = { DEVICE, OBJECT("mem", MEMORY, USE_NEEDS), LENGTH, OFFSET },
    .source = "$new = NULL;\n"
-	     ">amdgpu_create_bo_from_user_mem($amdgpu, $@mem, $length, &$=)",
+	     ">amdgpu_create_bo_from_user_mem($amdgpu, $address, $length, &$=)",
    .run = wrap_user_memory);
 
 static void free_buffer(struct step *step)
 {
 	const struct object *buffer = object(step, "bo");
 
-	seam.call.target = buffer->resource->wrappers == 1 ? buffer->resource->state : NULL;
+	current->target = buffer->resource->wrappers == 1 ? buffer->resource->state : NULL;
 	returned_negative(step, CALL(step, amdgpu_bo_free(buffer->pointer)));
 }
 
@@ -179,7 +188,8 @@ static void import_from(struct step *step, enum amdgpu_bo_handle_type type, uint
 		shares_bytes(step->result, of);
 	/* Whether it can be mapped is the exporter's affair. */
 	step->result->facts |= FACT(DEGRADED) | (step->facts & FACT(DMABUF));
-	verify(store_of(step->result->resource) == store_of(of), "buffer");
+	verify_as(store_of(step->result->resource) == store_of(of), "buffer",
+		  other_buffer_in_c(step));
 	verify(align_up(result.alloc_size, PAGE_BYTES) >= of->length, "alloc_size");
 }
 
@@ -206,7 +216,8 @@ static void share_by_name(struct step *step)
 	const struct object *buffer = object(step, "bo");
 	uint32_t name = 0;
 
-	if (skip_if(step, buffer->links[0].object->resource != object(step, "amdgpu")->resource,
+	if (skip_if(step,
+		    model_linked(buffer, KIND_AMDGPU)->resource != object(step, "amdgpu")->resource,
 		    "a name means something only on its own GPU"))
 		return;
 	/* Names need an authenticated card node. */
@@ -225,9 +236,7 @@ OP(amdgpu_bo_share_by_name, .number = 98,
    .source = "$new = NULL;\n"
 	     "uint32_t $.name;\n"
 	     ">amdgpu_bo_export($bo, amdgpu_bo_handle_type_gem_flink_name, &$.name) ?:\n"
-	     "\timport_buffer($amdgpu, amdgpu_bo_handle_type_gem_flink_name, $.name, &$=)\n"
-	     "!wrong buffer: $= != $bo\n"
-	     "!number of GEM: $= != $bo",
+	     "\timport_buffer($amdgpu, amdgpu_bo_handle_type_gem_flink_name, $.name, &$=)",
    .run = share_by_name);
 
 static int unmap_buffer(void *buffer)
@@ -240,6 +249,7 @@ static void map_buffer(struct step *step)
 	const struct object *buffer = object(step, "bo");
 	void *address = NULL;
 
+	BIND("unmap", "amdgpu_bo_cpu_unmap($bo)");
 	if (returned_negative(step, CALL(step, amdgpu_bo_cpu_map(buffer->pointer, &address))))
 		mapping_made(step, buffer->resource, address,
 			     (struct mapper){ unmap_buffer, buffer->pointer });
@@ -249,6 +259,5 @@ OP(amdgpu_bo_cpu_map, .number = 96, .summary = "map a buffer; the library counts
    .areas = AREA_BUFFERS, .makes = KIND_MAPPING, .convention = RETURNS_STATUS,
    .arguments = { OBJECT("bo", AMDGPU_BO, USE_NEEDS) },
    .source = "$new = NULL;\n"
-	     ">amdgpu_bo_cpu_map($bo, (void **)&$=)\n"
-	     "!address: !$=",
+	     ">amdgpu_bo_cpu_map($bo, (void **)&$=)",
    .run = map_buffer);

@@ -9,6 +9,12 @@
 		ACCESS(IBV_ACCESS_REMOTE_READ | IBV_ACCESS_REMOTE_WRITE), OFFSET
 #define TYPE_2_ARGUMENTS BIND_ARGUMENTS, IMPLIED("key_byte", 8, "as ibv_inc_rkey() gives")
 
+#define BIND_INFO_IN_C "{ $mr, $address, $length, $access{IBV_ACCESS_} }"
+#define TYPE_2_IN_C                                                                               \
+	"uint32_t $.key = ($mw->rkey & ~0xff) | $key_byte;\n>" POST_IN_C(                         \
+		"server", ".opcode = IBV_WR_BIND_MW,\n\t.bind_mw = { $mw, $.key, " BIND_INFO_IN_C \
+			  " }") "\n$mw->rkey = $.key;"
+
 struct binding {
 	struct connection *connection;
 	struct object *window, *mr;
@@ -26,11 +32,7 @@ void window_release(struct object *mw)
 
 static const struct resource *pd_of(const struct object *window)
 {
-	const struct link *link = window->links;
-
-	while (!link->object || link->object->kind != KIND_PD)
-		link++;
-	return link->object->in_kernel;
+	return model_linked(window, KIND_PD)->in_kernel;
 }
 
 /* ibv_bind_mw(3) */
@@ -75,6 +77,7 @@ static bool prepare_binding(struct step *step, struct binding *binding, enum ibv
 		step, "length",
 		binding->under ? binding->under->length - MIN(offset, binding->under->length) : 0);
 	info->mw_access_flags = number(step, "access");
+	BIND("address", "%s", c_address(info->addr));
 	old = binding->window->resource->state;
 	binding->sound = is_sound(binding, type) && !old->obscure && device_does_work();
 	if (!binding->mr)
@@ -115,7 +118,7 @@ static bool perform(struct step *step, struct connection *connection, struct req
 {
 	int error;
 
-	if (skip_if(step, seam.cautious && (step->unsure || step->reason), RISKY) ||
+	if (skip_if(step, seam.backend->host->cautious && (step->unsure || step->reason), RISKY) ||
 	    !request_is_possible(step, connection->server, request))
 		return false;
 	error = request_perform(step, connection, connection->server, request);
@@ -136,6 +139,7 @@ static void bind_type_1(struct step *step)
 
 	if (!prepare_binding(step, &binding, IBV_MW_TYPE_1))
 		return;
+	BIND("save_key", "%s", "");
 	request.type_1_bind = &binding.bind;
 	info = &binding.bind.bind_info;
 	invalid_if(step, mw->type != IBV_MW_TYPE_1, "the window is of type 2");
@@ -148,13 +152,15 @@ static void bind_type_1(struct step *step)
 	unsure_if(step, info->mr && info->mr->pd != mw->pd);
 	if (perform(step, binding.connection, &request, binding.window)) {
 		/* An unbound window may keep its key. */
-		verify((mw->rkey != old || !(info->length || provider_is_in(WHOLLY_MODELLED))) &&
+		verify((mw->rkey != old || !(info->length || device_has(CAP(STRICT)))) &&
 			       mw->rkey >> 8 == old >> 8,
 		       "mw->rkey");
 		record_binding(&binding, mw->rkey, false);
 	} else if (step->error > MAX_ERRNO) {
 		/* ibv_bind_mw(3) leaves this to the caller. */
 		mw->rkey = old;
+		BIND("save_key", "uint32_t $.old_key = $mw->rkey;\n");
+		SAY("$mw->rkey = $.old_key;");
 	} else {
 		verify(mw->rkey == old, "mw->rkey after a failure");
 	}
@@ -162,10 +168,10 @@ static void bind_type_1(struct step *step)
 
 OP(ibv_bind_mw, .number = 69,
    .summary = "bind a type 1 window; a length of 0, or a NULL mr, unbinds it", .areas = AREA_MW,
-   .providers = WITH_TYPE_1_BINDS, .convention = RETURNS_ERRNO, .arguments = { BIND_ARGUMENTS },
-   .source = "ibv_bind_mw($link.server, $mw, &(struct ibv_mw_bind){ SEND_ID, IBV_SEND_SIGNALED,\n"
-	     "\t{ $mr, $%mr + $offset, $length, $access{IBV_ACCESS_} } }) ?: "
-	     "wait_for_send($link.server)",
+   .needs = CAP(TYPE_1_BINDS), .convention = RETURNS_ERRNO, .arguments = { BIND_ARGUMENTS },
+   .source =
+	   "$save_key>ibv_bind_mw($link.server, $mw, &(struct ibv_mw_bind){ SEND_ID, $send_flags,\n\t" BIND_INFO_IN_C
+	   " })$wait",
    .run = bind_type_1);
 
 static void bind_type_2(struct step *step, bool through_wr_calls)
@@ -201,14 +207,8 @@ static void post_bind(struct step *step)
 }
 
 OP(post_bind_mw, .number = 70, .summary = "bind a type 2 window with ibv_post_send()",
-   .areas = AREA_MW, .providers = WITH_WINDOWS, .convention = RETURNS_ERRNO,
-   .arguments = { TYPE_2_ARGUMENTS },
-   .source = "uint32_t $.key = ($mw->rkey & ~0xff) | $key_byte;\n"
-	     ">post($link.server, &(struct ibv_send_wr){ .opcode = IBV_WR_BIND_MW,\n"
-	     "\t.bind_mw = { $mw, $.key, { $mr, $%mr + $offset, $length, $access{IBV_ACCESS_} } "
-	     "} })\n"
-	     "$mw->rkey = $.key;",
-   .run = post_bind);
+   .areas = AREA_MW, .needs = CAP(WINDOWS), .convention = RETURNS_ERRNO,
+   .arguments = { TYPE_2_ARGUMENTS }, .source = TYPE_2_IN_C, .run = post_bind);
 
 static void wr_bind(struct step *step)
 {
@@ -216,14 +216,8 @@ static void wr_bind(struct step *step)
 }
 
 OP(ibv_wr_bind_mw, .number = 71, .summary = "the same, on a QP that was made with send_ops",
-   .areas = AREA_MW, .providers = WITH_WR_BINDS, .convention = RETURNS_ERRNO,
-   .arguments = { TYPE_2_ARGUMENTS },
-   .source = "uint32_t $.key = ($mw->rkey & ~0xff) | $key_byte;\n"
-	     ">post_with_wr_calls($link.server, &(struct ibv_send_wr){ .opcode = IBV_WR_BIND_MW,\n"
-	     "\t.bind_mw = { $mw, $.key, { $mr, $%mr + $offset, $length, $access{IBV_ACCESS_} } "
-	     "} })\n"
-	     "$mw->rkey = $.key;",
-   .run = wr_bind);
+   .areas = AREA_MW, .needs = CAP(WR_BINDS), .convention = RETURNS_ERRNO,
+   .arguments = { TYPE_2_ARGUMENTS }, .source = TYPE_2_IN_C, .run = wr_bind);
 
 static void local_invalidate(struct step *step)
 {
@@ -246,8 +240,7 @@ static void local_invalidate(struct step *step)
 }
 
 OP(local_invalidate, .number = 72, .summary = "invalidate a type 2 window from its own side",
-   .areas = AREA_MW, .providers = WITH_WINDOWS, .convention = RETURNS_ERRNO,
+   .areas = AREA_MW, .needs = CAP(WINDOWS), .convention = RETURNS_ERRNO,
    .arguments = { LINK, OBJECT("mw", MW, 0), API },
-   .source = "$[api=WR post_with_wr_calls$|post$]($link.server, &(struct ibv_send_wr){\n"
-	     "\t.opcode = IBV_WR_LOCAL_INV, .invalidate_rkey = $mw->rkey })",
+   .source = POST_IN_C("server", ".opcode = IBV_WR_LOCAL_INV, .invalidate_rkey = $mw->rkey"),
    .run = local_invalidate);

@@ -1,6 +1,8 @@
 /* Provider buffers: ibv_alloc_buf(3). The state of one's resource is the PD that it came from. */
 #include "fuzz/ops/mr.h"
 
+KIND(BUF, .noun = "provider buffer", .prefix = "buf", .c_type = "char *", .in_context = true);
+
 static void alloc_buf(struct step *step)
 {
 	struct object *pd = object(step, "pd");
@@ -11,7 +13,8 @@ static void alloc_buf(struct step *step)
 
 	unsure_if(step, !size || size > INT32_MAX || seam.settings->given[SETTING_MR_ALLOC_TYPE]);
 	invalid_if(step, size > INT64_MAX, "no address space holds a buffer of that size");
-	seam.call.for_caller = true;
+	current->for_caller = true;
+	BIND("handle", "$=_handle");
 	address = CALL(step, ibv_alloc_buf(pd->pointer, size, &handle));
 	if (!made(step, address))
 		return;
@@ -25,7 +28,7 @@ static void alloc_buf(struct step *step)
 		       range_fits((uintptr_t)address - region->start, size, region->length),
 	       "size or place of the buffer");
 	/* Memory must be shared where the device bounces, if the library could learn that. */
-	if (pd->facts & FACT(DMABUF) && provider_is_in(ONLY(MLX5)) &&
+	if (pd->facts & FACT(DMABUF) && device_has(CAP(DOMAIN_ALLOCATORS)) &&
 	    !(step->facts & (FACT(DEGRADED) | FACT(DEVICE_REMOVED))))
 		verify(region->kind == REGION_MAPPING, "kind of memory for a confidential guest");
 	if (pd->facts & FACT(DMABUF) && region->kind == REGION_MAPPING)
@@ -37,8 +40,8 @@ static void alloc_buf(struct step *step)
 OP(ibv_alloc_buf, .number = 51, .summary = "allocate a buffer in the way that the provider chooses",
    .areas = AREA_BUFFER, .makes = KIND_BUF, .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { OBJECT("pd", PD, USE_NEEDS), NUMBER("size", 64, 2 * PAGE_BYTES) },
-   .source = "struct ibv_buf *$=$_handle;\n"
-	     ">ibv_alloc_buf($pd, $size, &$=$_handle)",
+   .source = "struct ibv_buf *$=_handle;\n"
+	     ">ibv_alloc_buf($pd, $size, &$=_handle)",
    .run = IF_HAVE(ibv_alloc_buf, alloc_buf));
 
 static void free_buf(struct step *step)
@@ -47,7 +50,7 @@ static void free_buf(struct step *step)
 }
 
 OP(ibv_free_buf, .number = 52, .summary = "free a provider buffer", .areas = AREA_BUFFER,
-   .arguments = { OBJECT("buf", BUF, USE_ENDS) }, .source = "ibv_free_buf($buf$_handle)",
+   .arguments = { OBJECT("buf", BUF, USE_ENDS) }, .source = "ibv_free_buf(${buf.handle})",
    .run = IF_HAVE(ibv_alloc_buf, free_buf));
 
 bool expect_buffer_mr(struct step *step, const struct registration *registration)
@@ -91,7 +94,7 @@ static void reg_buf_mr(struct step *step)
 OP(ibv_reg_buf_mr, .number = 53, .summary = "register part of a provider buffer",
    .areas = AREA_BUFFER, .makes = KIND_MR, .convention = RETURNS_NULL,
    .arguments = { MR_PD, OBJECT("buf", BUF, USE_BACKS), LENGTH, MR_ACCESS, OFFSET },
-   .source = "ibv_reg_buf_mr($pd, $buf$_handle, $@buf, $length, $access{IBV_ACCESS_})",
+   .source = "ibv_reg_buf_mr($pd, ${buf.handle}, $address, $length, $access{IBV_ACCESS_})",
    .run = IF_HAVE(ibv_alloc_buf, reg_buf_mr));
 
 static void export_buf(struct step *step)
@@ -109,5 +112,5 @@ static void export_buf(struct step *step)
 OP(ibv_export_buf_dmabuf_fd, .number = 54,
    .summary = "get a descriptor for a buffer that is a dma-buf", .areas = AREA_BUFFER,
    .makes = KIND_DMABUF, .convention = RETURNS_FD, .arguments = { OBJECT("buf", BUF, 0) },
-   .source = "ibv_export_buf_dmabuf_fd($buf$_handle)",
+   .source = "ibv_export_buf_dmabuf_fd(${buf.handle})",
    .run = IF_HAVE(ibv_export_buf_dmabuf_fd, export_buf));

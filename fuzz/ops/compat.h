@@ -11,8 +11,8 @@
 #include <infiniband/mlx5dv.h>
 #include <infiniband/verbs.h>
 
-#include "fuzz/executor/step.h"
-#include "fuzz/ops/providers.h"
+#include "fuzz/helpers/compat.h"
+#include "fuzz/ops/fill.h"
 #include "library_features.h"
 
 #define IF_HAVE(call, function) (HAVE_##call ? (function) : NULL)
@@ -94,7 +94,7 @@ struct ibv_mr_init_attr {
 #endif
 
 #if HAVE_ibv_alloc_buf
-#define SET_MR_BUF(attributes, handle) ((attributes).buf = (handle))
+#define SET_MR_BUF(attributes, handle) ((attributes)->buf = (handle))
 #else
 #define SET_MR_BUF(attributes, handle) MISSING(void, handle)
 #define ibv_alloc_buf(pd, size, handle) MISSING(void *, pd, handle)

@@ -3,46 +3,37 @@
 
 #include "seam/state/pool.h"
 
+KIND(CONNECTION, .noun = "connection", .prefix = "link", .c_type = "struct qp_pair ",
+     .in_context = true, .checker = "check_keys");
+
 enum parting {
 	PART_BY_ERROR,
 	PART_BY_RESET,
 	PART_SILENTLY,
 };
 
-static int set_state(struct ibv_qp *qp, enum ibv_qp_state state)
+static struct qp_pair pair_of(const struct connection *connection)
 {
-	return ibv_modify_qp(qp, &(struct ibv_qp_attr){ .qp_state = state }, IBV_QP_STATE);
+	return (struct qp_pair){ connection->client->pointer, connection->server->pointer };
 }
 
-static int bring_up(struct ibv_qp *qp, const struct ibv_qp *peer, const struct ibv_ah_attr *address)
+static void reset_both(const struct connection *connection)
 {
-	int error = 0;
-
-	for (enum ibv_qp_state state = IBV_QPS_INIT; state <= IBV_QPS_RTS && !error; state++)
-		error = qp_move(qp, state, peer, address);
-	return error;
+	SAY("move_both($link, IBV_QPS_RESET);");
+	verify(!CALL_UNFAULTED(move_both(pair_of(connection), IBV_QPS_RESET)),
+	       "refusal of the reset state");
 }
 
-static int set_both(const struct connection *connection, enum ibv_qp_state state)
+static void flush_both(const struct connection *connection)
 {
-	return set_state(connection->client->pointer, state) ?:
-		       set_state(connection->server->pointer, state);
-}
-
-static int join(const struct connection *connection)
-{
-	struct ibv_qp *client = connection->client->pointer, *server = connection->server->pointer;
-	struct ibv_ah_attr address;
-	int error = set_both(connection, IBV_QPS_RESET);
-
-	error = error ?: own_address(client->context, &address);
-	error = error ?: bring_up(server, client, &address);
-	return error || client == server ? error : bring_up(client, server, &address);
+	SAY("move_both($link, IBV_QPS_ERR);");
+	verify(!CALL_UNFAULTED(move_both(pair_of(connection), IBV_QPS_ERR)),
+	       "refusal of the error state");
 }
 
 int connection_restart(struct step *step, struct connection *connection)
 {
-	int error = CALL(step, join(connection));
+	int error = CALL(step, connect_pair(pair_of(connection), chosen_port()));
 
 	receives_drop(connection);
 	connection->state = error ? CONNECTION_LOST : CONNECTION_READY;
@@ -51,7 +42,7 @@ int connection_restart(struct step *step, struct connection *connection)
 
 void connection_fail(struct connection *connection)
 {
-	verify(!CALL_UNFAULTED(set_both(connection, IBV_QPS_ERR)), "refusal of the error state");
+	flush_both(connection);
 	connection->state = CONNECTION_FAILED;
 	while (connection->receives)
 		verify(receive_take(connection)->completion.status != IBV_WC_SUCCESS,
@@ -62,11 +53,10 @@ struct connection *connection_of(struct step *step)
 {
 	struct connection *connection = object(step, "link")->resource->state;
 
-	if (!device_does_work() &&
-	    skip_if(step, !op_suits(step->call->op, setting(SETTING_PROVIDER)),
-		    "the fake kernel does no such work for this provider"))
+	if (!device_does_work() && skip_if(step, !op_suits(step->call->op, current->provider),
+					   "the fake kernel does no such work for this provider"))
 		return NULL;
-	if (skip_if(step, seam.device_removed, "a removed device does no work") ||
+	if (skip_if(step, device_is_removed(), "a removed device does no work") ||
 	    skip_if(step, connection->state == CONNECTION_LOST,
 		    "the connection must be made again"))
 		return NULL;
@@ -106,14 +96,14 @@ static void connect_qps(struct step *step)
 
 	connection->client = object(step, "client");
 	connection->server = object(step, "server") ?: connection->client;
-	if (skip_if(step, !seam.port, "the device has no active port") ||
-	    skip_if(step, seam.backend->machine && is_iwarp(connection->client),
+	if (skip_if(step, !seam.backend->host->port, "the device has no active port") ||
+	    skip_if(step, seam.backend->is_real && is_iwarp(connection->client),
 		    "only the connection manager can connect an iWARP QP") ||
 	    skip_if(step, !can_connect(connection->client) || !can_connect(connection->server),
 		    "a QP is not RC, is already connected, or has a CQ that was abandoned"))
 		return;
-	/* The older generations of these are iWARP. */
-	unsure_if(step, provider_is_in(ONLY(IRDMA) | ONLY(QEDR)) && setting(SETTING_GENERATION));
+	BIND("server", "%s", c_variable(connection->server));
+	unsure_if(step, device_has(CAP(OLDER_IS_IWARP)) && setting(SETTING_GENERATION));
 	state_of(connection->client)->was_connected = true;
 	state_of(connection->server)->was_connected = true;
 	if (!returned(step, connection_restart(step, connection)))
@@ -123,24 +113,23 @@ static void connect_qps(struct step *step)
 }
 
 OP(connect, .number = 62, .summary = "connect two RC QPs, or one to itself, with ibv_modify_qp()",
-   .areas = AREA_TRAFFIC, .providers = WITH_CONNECTIONS, .makes = KIND_CONNECTION,
-   .convention = RETURNS_ERRNO,
+   .areas = AREA_TRAFFIC, .needs = CAP(RC), .makes = KIND_CONNECTION, .convention = RETURNS_ERRNO,
    .arguments = { OBJECT("client", QP, USE_NEEDS), OBJECT("server", QP, USE_OPTIONAL | USE_NEEDS) },
-   .source = "$new = { $client, $[server $server$|$client$] };\n"
-	     ">connect_qps($=)",
+   .source = "$new = { $client, $server };\n"
+	     ">connect_pair($=, PORT)",
    .run = connect_qps);
 
 static void disconnect(struct step *step)
 {
 	struct connection *connection = object(step, "link")->resource->state;
-	uint64_t how = seam.device_removed ? PART_SILENTLY : number(step, "how");
+	uint64_t how = device_is_removed() ? PART_SILENTLY : number(step, "how");
 
+	SAY_CALL("/* $link has ended. */");
 	if (how == PART_BY_ERROR && connection->state != CONNECTION_LOST)
 		connection_fail(connection);
 	else if (how != PART_SILENTLY ||
-		 (connection->state == CONNECTION_LOST && !seam.device_removed))
-		verify(!CALL_UNFAULTED(set_both(connection, IBV_QPS_RESET)),
-		       "refusal of the reset state");
+		 (connection->state == CONNECTION_LOST && !device_is_removed()))
+		reset_both(connection);
 	receives_drop(connection);
 	set_connected(connection, false);
 	returned(step, 0);
@@ -148,13 +137,13 @@ static void disconnect(struct step *step)
 
 OP(disconnect, .number = 63,
    .summary = "end a connection, by flushing its QPs, resetting them, or leaving them as they are",
-   .areas = AREA_TRAFFIC, .providers = WITH_CONNECTIONS,
+   .areas = AREA_TRAFFIC, .needs = CAP(RC),
    .arguments = { OBJECT("link", CONNECTION, USE_ENDS),
 		  CHOICE("how", 2,
 			 CONSTANTS({ "FLUSH", PART_BY_ERROR }, { "RESET", PART_BY_RESET },
 				   { "LEAVE", PART_SILENTLY }),
 			 PART_BY_ERROR) },
-   .source = "disconnect_$how{}($link)", .run = disconnect);
+   .source = "move_both($link, IBV_QPS_ERR)", .run = disconnect);
 
 static void abandon(struct step *step)
 {
@@ -163,22 +152,21 @@ static void abandon(struct step *step)
 
 	set_connected(connection, false);
 	if (skip_if(step,
-		    cq->users || seam.device_removed || !device_does_work() ||
+		    cq->users || device_is_removed() || !device_does_work() ||
 			    connection->state == CONNECTION_LOST,
 		    "another connection would get the completions, or there would be none")) {
 		set_connected(connection, true);
 		return;
 	}
-	verify(!CALL_UNFAULTED(set_both(connection, IBV_QPS_ERR)), "refusal of the error state");
+	flush_both(connection);
 	cq->stale = true;
 	returned(step, 0);
 }
 
 OP(abandon, .number = 120,
    .summary = "end a connection by flushing its QPs, and leave the completions in the CQ",
-   .areas = AREA_MW, .providers = WHOLLY_MODELLED,
-   .arguments = { OBJECT("link", CONNECTION, USE_ENDS) }, .source = "disconnect_flush($link)",
-   .run = abandon);
+   .areas = AREA_MW, .needs = CAP(DATA_PATH), .arguments = { OBJECT("link", CONNECTION, USE_ENDS) },
+   .source = "/* The completions stay in the CQ. */", .run = abandon);
 
 static void reconnect(struct step *step)
 {
@@ -187,5 +175,5 @@ static void reconnect(struct step *step)
 
 OP(reconnect, .number = 64,
    .summary = "reset a connection's QPs and connect them again, as after an error",
-   .areas = AREA_TRAFFIC, .providers = WITH_CONNECTIONS, .convention = RETURNS_ERRNO,
-   .arguments = { LINK }, .source = "connect_qps($link)", .run = reconnect);
+   .areas = AREA_TRAFFIC, .needs = CAP(RC), .convention = RETURNS_ERRNO, .arguments = { LINK },
+   .source = "connect_pair($link, PORT)", .run = reconnect);

@@ -10,9 +10,10 @@
 #define FUZZ_OPS_CONNECTION_H
 
 #include "fuzz/executor/keys.h"
+#include "fuzz/helpers/qp.h"
+#include "fuzz/helpers/work.h"
 #include "fuzz/ops/compat.h"
 
-#define MAX_SGES 4
 #define MAX_TRANSFER_BYTES (64 << 10)
 
 struct cq_state {
@@ -64,6 +65,11 @@ struct request {
 
 #define LINK OBJECT("link", CONNECTION, 0)
 #define API CHOICE("api", 1, CONSTANTS({ "POST_SEND", 0 }, { "WR", 1 }), 0)
+/* A call that request_perform() makes on the "client" or the "server", with these members. */
+#define POST_IN_C(end, members)                                                                \
+	"$post($link." end                                                                     \
+	", &(struct ibv_send_wr){\n\t.wr_id = SEND_ID, .send_flags = $send_flags,\n\t" members \
+	" })$wait"
 #define AREA_TRAFFIC (AREA_MW | AREA_DMABUF)
 
 static inline struct qp_state *state_of(const struct object *qp)
@@ -76,12 +82,10 @@ static inline struct cq_state *cq_state_of(const struct object *cq)
 	return cq->resource->state;
 }
 
-/* qp_state.c. Both return 0 or an errno. */
-/* The address of the port itself, so that no packet leaves the host. */
-int own_address(struct ibv_context *context, struct ibv_ah_attr *address);
-/* Of an RC, UC or UD QP. */
-int qp_move(struct ibv_qp *qp, enum ibv_qp_state state, const struct ibv_qp *peer,
-	    const struct ibv_ah_attr *address);
+static inline struct local_port chosen_port(void)
+{
+	return (struct local_port){ seam.backend->host->port, seam.backend->host->gid_index };
+}
 
 /* connection.c */
 /* NULL if the call is to be skipped. */

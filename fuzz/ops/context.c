@@ -1,8 +1,11 @@
 /* Device lists and contexts. */
-#include "fuzz/ops/compat.h"
+#include "fuzz/ops/context.h"
 #include "fuzz/ops/library.h"
 #include "seam/libc/libc.h"
 #include "seam/state/state.h"
+
+KIND(DEVICE_LIST, .noun = "device list", .prefix = "list", .c_type = "struct ibv_device **");
+KIND(CONTEXT, .noun = "context", .prefix = "ctx", .c_type = "struct ibv_context *");
 
 /* A failure that libibverbs shrugs off leaves it a wrong picture of the device, which it keeps. */
 static PROGRAM_STATE bool device_is_misread;
@@ -40,7 +43,7 @@ static void get_device_list(struct step *step)
 
 	if (!made(step, list))
 		return;
-	device_is_misread |= seam.call.faults_fired || seam.call.exhausted;
+	device_is_misread |= current->faults_fired || current->exhausted;
 	while (list[found])
 		found++;
 	verify(count == found, "num_devices");
@@ -64,7 +67,7 @@ static void context_made(struct step *step, struct ibv_context *context)
 {
 	if (!made(step, context))
 		return;
-	if (seam.call.faults_fired || seam.call.exhausted)
+	if (current->faults_fired || current->exhausted)
 		step->result->facts |= FACT(DEGRADED);
 	step->result->facts |= step->facts & FACT(DEGRADED);
 }
@@ -75,72 +78,61 @@ static void doubt_environment(struct step *step)
 				seam.settings->given[SETTING_LOW_LATENCY_UUARS]);
 }
 
-static struct ibv_device *chosen_device(struct ibv_device **list)
+static struct ibv_device *device_named(struct ibv_device **list, const char *name)
 {
-	while (list && *list && seam.device && strcmp((*list)->name, seam.device) != 0)
+	while (name && list && *list && strcmp((*list)->name, name) != 0)
 		list++;
-	return list ? *list : NULL;
+	return name && list ? *list : NULL;
 }
 
-static void open_chosen_device(struct step *step, struct mlx5dv_context_attr *attributes)
+void open_device_with(struct step *step, device_opener *opener, void *attributes)
 {
 	struct ibv_device **own_list =
 		given(step, "list") ? NULL : CALL_UNFAULTED(ibv_get_device_list(NULL));
-	struct ibv_device *device = chosen_device(own_list ?: pointer(step, "list"));
+	unsigned int index = number(step, "device");
+	struct ibv_device *device =
+		device_named(own_list ?: pointer(step, "list"), seam.backend->device_name(index));
+	const char *list = given(step, "list") ? "$list" : "$.list";
 
-	device_is_misread |= seam.call.exhausted;
+	if (own_list)
+		SAY("struct ibv_device **$.list = ibv_get_device_list(NULL);\nNEED($.list && *$.list);");
+	BIND("device", settings_devices(seam.settings) > 1 ? "device_number(%s, %u)" : "%s[%u]",
+	     list, index);
+
+	device_is_misread |= current->exhausted;
 	if (device_is_misread)
 		step->facts |= FACT(DEGRADED);
 	doubt_environment(step);
 	intend(VERB_GET_CONTEXT);
-	if (!skip_if_short(step, SHORT_OF_LIBRARY,
-			   !device && !seam.backend->machine && !provider_is_in(BUILT_PROVIDERS),
+	if (!skip_if_short(step, SHORT_OF_CALL, index && seam.backend->is_real,
+			   "a real backend runs one device") &&
+	    !skip_if_short(step, SHORT_OF_LIBRARY,
+			   !device && !seam.backend->is_real &&
+				   !(BUILT_PROVIDERS & BIT(current->provider->id)),
 			   "this build lacks the provider") &&
 	    !skip_if(step, !device, "there is no device to open"))
-		context_made(step, CALL(step, attributes ? mlx5dv_open_device(device, attributes) :
-							   ibv_open_device(device)));
+		context_made(step, CALL(step, opener(device, attributes)));
+
+	if (own_list)
+		SAY("ibv_free_device_list($.list);");
 	CALL_UNFAULTED(free_list(own_list));
+}
+
+static struct ibv_context *open_plainly(struct ibv_device *device, void *attributes)
+{
+	(void)attributes;
+	return ibv_open_device(device);
 }
 
 static void open_device(struct step *step)
 {
-	open_chosen_device(step, NULL);
+	open_device_with(step, open_plainly, NULL);
 }
 
-OP(ibv_open_device, .number = 3, .summary = "open the device, from a list or from a fresh one",
+OP(ibv_open_device, .number = 3, .summary = "open a device, from a list or from a fresh one",
    .areas = AREA_VERBS, .makes = KIND_CONTEXT, .convention = RETURNS_NULL_AND_ERRNO,
-   .arguments = { OBJECT("list", DEVICE_LIST, USE_OPTIONAL) },
-   .source = "$[list $|struct ibv_device **$.list = ibv_get_device_list(NULL);\n"
-	     "NEED($.list && *$.list);\n"
-	     "$]>ibv_open_device(*$[list $list$|$.list$])$[list $|\n"
-	     "+ibv_free_device_list($.list);$]",
+   .arguments = { LIST_ARGUMENT, DEVICE_ARGUMENT }, .source = "ibv_open_device($device)",
    .run = open_device);
-
-static void open_mlx5_device(struct step *step)
-{
-	struct mlx5dv_context_attr attributes;
-
-	DIRTY(attributes);
-	attributes.flags = number(step, "flags");
-	attributes.comp_mask = 0;
-	invalid_if(step, attributes.flags & ~MLX5DV_CONTEXT_FLAGS_DEVX, "a flag is unknown");
-	/* A kernel that is asked for DEVX, and lacks it, says EINVAL. */
-	unsure_if(step, !setting(SETTING_DEVX) || settings_release(seam.settings) < RELEASE(4, 19));
-	open_chosen_device(step, &attributes);
-}
-
-OP(mlx5dv_open_device, .number = 4, .summary = "open an mlx5 device, insisting on DEVX",
-   .areas = AREA_UMEM | AREA_IMPORT, .providers = ONLY(MLX5), .makes = KIND_CONTEXT,
-   .convention = RETURNS_NULL,
-   .arguments = { OBJECT("list", DEVICE_LIST, USE_OPTIONAL),
-		  FLAGS("flags", 32, CONSTANTS({ "DEVX", MLX5DV_CONTEXT_FLAGS_DEVX }),
-			MLX5DV_CONTEXT_FLAGS_DEVX) },
-   .source = "$[list $|struct ibv_device **$.list = ibv_get_device_list(NULL);\n"
-	     "NEED($.list && *$.list);\n"
-	     "$]>mlx5dv_open_device(*$[list $list$|$.list$], &(struct mlx5dv_context_attr){ "
-	     ".flags = $flags{MLX5DV_CONTEXT_FLAGS_} })$[list $|\n"
-	     "+ibv_free_device_list($.list);$]",
-   .run = open_mlx5_device);
 
 static void close_device(struct step *step)
 {
@@ -155,7 +147,7 @@ static void fork_init(struct step *step)
 {
 	/* It is too late once anything has been registered, and a provider registers its own
 	 * queues. */
-	unsure_if(step, seam.call.index > 0 && !(step->facts & FACT(FORK_TRACKING)));
+	unsure_if(step, current->index > 0 && !(step->facts & FACT(FORK_TRACKING)));
 	if (returned(step, CALL(step, ibv_fork_init())))
 		verify(ibv_is_fork_initialized() != IBV_FORK_DISABLED, "fork status");
 }
@@ -181,15 +173,16 @@ static void import_device(struct step *step)
 		verify(((struct ibv_context *)step->result->pointer)->cmd_fd == fd, "cmd_fd");
 	} else if (descriptor->open) {
 		seam_close(fd);
+		SAY("close($.fd);");
 	} else {
-		note(CHECK_DESCRIPTORS, "failure closes the descriptor that was passed",
+		note(FINDING_FAILURE_CLOSES_FD,
 		     "other failures leave it open, and the man page promises neither");
 	}
 }
 
 OP(ibv_import_device, .number = 7,
    .summary = "make a second context over a dup() of the first one's descriptor",
-   .areas = AREA_IMPORT | AREA_UMEM, .providers = ONLY(MLX5), .makes = KIND_CONTEXT,
+   .areas = AREA_IMPORT | AREA_UMEM, .needs = CAP(IMPORT), .makes = KIND_CONTEXT,
    .convention = RETURNS_NULL_AND_ERRNO, .arguments = { OBJECT("ctx", CONTEXT, USE_TWIN) },
    .source = "int $.fd = dup($ctx->cmd_fd);\n"
 	     ">ibv_import_device($.fd)",
@@ -197,14 +190,14 @@ OP(ibv_import_device, .number = 7,
 
 static void remove_device(struct step *step)
 {
-	if (skip_if(step, seam.backend->remove_device(),
+	if (skip_if(step, seam.backend->remove_device(number(step, "device")),
 		    "this device cannot be removed under its users"))
 		return;
-	seam.device_removed = true;
+
 	returned(step, 0);
 }
 
 OP(remove_device, .number = 8,
-   .summary = "unplug the device: its objects are gone, and only destroys are answered",
-   .areas = AREA_VERBS, .providers = ONLY(MLX5), .unsettles = true, .source = "unplug()",
-   .run = remove_device);
+   .summary = "unplug a device: its objects are gone, and only destroys are answered",
+   .areas = AREA_VERBS, .needs = CAP(UNPLUG), .unsettles = true, .arguments = { DEVICE_ARGUMENT },
+   .source = "unplug()", .run = remove_device);

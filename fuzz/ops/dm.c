@@ -2,6 +2,8 @@
 #include "fuzz/ops/mr.h"
 #include "seam/state/pool.h"
 
+KIND(DM, .noun = "device memory", .prefix = "dm", .c_type = "struct ibv_dm *", .in_context = true);
+
 #define MAX_COPY_BYTES (256 << 10)
 #define CANARY 0x5a
 #define COPY_ARGUMENTS OBJECT("dm", DM, 0), LENGTH, OFFSET
@@ -36,7 +38,7 @@ static void alloc_dm(struct step *step)
 }
 
 OP(ibv_alloc_dm, .number = 41, .summary = "allocate device memory",
-   .areas = AREA_MR | AREA_BUFFER | AREA_IMPORT, .providers = WITH_DEVICE_MEMORY, .makes = KIND_DM,
+   .areas = AREA_MR | AREA_BUFFER | AREA_IMPORT, .needs = CAP(DM), .makes = KIND_DM,
    .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { OBJECT("ctx", CONTEXT, 0), NUMBER("length", 64, 256), NUMBER("log_align", 32, 0),
 		  FLAGS("mask", 32, NULL, 0) },
@@ -49,7 +51,7 @@ static void free_dm(struct step *step)
 }
 
 OP(ibv_free_dm, .number = 42, .summary = "free device memory",
-   .areas = AREA_DMABUF | AREA_MR | AREA_BUFFER | AREA_IMPORT, .providers = WITH_DEVICE_MEMORY,
+   .areas = AREA_DMABUF | AREA_MR | AREA_BUFFER | AREA_IMPORT, .needs = CAP(DM),
    .convention = RETURNS_ERRNO, .arguments = { OBJECT("dm", DM, USE_ENDS) },
    .source = "ibv_free_dm($dm)", .run = free_dm);
 
@@ -83,9 +85,9 @@ static void memcpy_to_dm(struct step *step)
 }
 
 OP(ibv_memcpy_to_dm, .number = 43, .summary = "write a pattern to device memory",
-   .areas = AREA_BUFFER | AREA_IMPORT, .providers = ONLY(MLX5), .convention = RETURNS_ERRNO,
-   .arguments = { COPY_ARGUMENTS }, .source = "ibv_memcpy_to_dm($dm, $offset, bytes, $length)",
-   .run = memcpy_to_dm);
+   .areas = AREA_BUFFER | AREA_IMPORT, .needs = CAP(MAPPED_DM), .convention = RETURNS_ERRNO,
+   .arguments = { COPY_ARGUMENTS },
+   .source = "ibv_memcpy_to_dm($dm, $offset, host_buffer, $length)", .run = memcpy_to_dm);
 
 static void memcpy_from_dm(struct step *step)
 {
@@ -97,16 +99,16 @@ static void memcpy_from_dm(struct step *step)
 		return;
 	verify(host[span.length] == CANARY, "length of the copy");
 	/* A removed device's mappings read as zeros. */
-	if (span.fits && !seam.device_removed)
+	if (span.fits && !device_is_removed())
 		verify(store_agrees(store_of(span.of->resource), span.offset, host, span.length),
 		       "data");
 }
 
 OP(ibv_memcpy_from_dm, .number = 44,
    .summary = "read device memory, and compare it with what was written",
-   .areas = AREA_BUFFER | AREA_IMPORT, .providers = ONLY(MLX5), .convention = RETURNS_ERRNO,
-   .arguments = { COPY_ARGUMENTS }, .source = "ibv_memcpy_from_dm(bytes, $dm, $offset, $length)",
-   .run = memcpy_from_dm);
+   .areas = AREA_BUFFER | AREA_IMPORT, .needs = CAP(MAPPED_DM), .convention = RETURNS_ERRNO,
+   .arguments = { COPY_ARGUMENTS },
+   .source = "ibv_memcpy_from_dm(host_buffer, $dm, $offset, $length)", .run = memcpy_from_dm);
 
 static void reg_dm_mr(struct step *step)
 {
@@ -131,7 +133,7 @@ static void reg_dm_mr(struct step *step)
 }
 
 OP(ibv_reg_dm_mr, .number = 45, .summary = "register device memory", .areas = AREA_MR | AREA_IMPORT,
-   .providers = WITH_DEVICE_MEMORY, .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
+   .needs = CAP(DM), .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { MR_PD, OBJECT("dm", DM, USE_KERNEL_HOLDS), LENGTH,
 		  ACCESS(IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_ZERO_BASED), OFFSET },
    .source = "ibv_reg_dm_mr($pd, $dm, $offset, $length, $access{IBV_ACCESS_})", .run = reg_dm_mr);
@@ -152,7 +154,7 @@ static void export_dm(struct step *step)
 }
 
 OP(ibv_dm_export_dmabuf_fd, .number = 46, .summary = "export device memory as a dma-buf",
-   .areas = AREA_DMABUF | AREA_BUFFER | AREA_IMPORT, .providers = ONLY(MLX5), .makes = KIND_DMABUF,
+   .areas = AREA_DMABUF | AREA_BUFFER | AREA_IMPORT, .needs = CAP(MAPPED_DM), .makes = KIND_DMABUF,
    .convention = RETURNS_FD, .arguments = { OBJECT("dm", DM, 0) },
    .source = "ibv_dm_export_dmabuf_fd($dm)", .run = IF_HAVE(ibv_dm_export_dmabuf_fd, export_dm));
 
@@ -169,7 +171,7 @@ static void import_dm(struct step *step)
 }
 
 OP(ibv_import_dm, .number = 47, .summary = "import device memory by its handle",
-   .areas = AREA_IMPORT, .providers = ONLY(MLX5), .makes = KIND_DM,
+   .areas = AREA_IMPORT, .needs = CAP(IMPORT), .makes = KIND_DM,
    .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { OBJECT("ctx", CONTEXT, 0), OBJECT("dm", DM, USE_TWIN) },
    .source = "ibv_import_dm($ctx, $dm->handle)", .run = import_dm);
@@ -180,5 +182,5 @@ static void unimport_dm(struct step *step)
 }
 
 OP(ibv_unimport_dm, .number = 48, .summary = "drop one twin of device memory", .areas = AREA_IMPORT,
-   .providers = ONLY(MLX5), .arguments = { OBJECT("dm", DM, USE_UNIMPORTS) },
+   .needs = CAP(IMPORT), .arguments = { OBJECT("dm", DM, USE_UNIMPORTS) },
    .source = "ibv_unimport_dm($dm)", .run = unimport_dm);

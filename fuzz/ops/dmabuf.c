@@ -5,12 +5,16 @@
 #include <linux/dma-heap.h>
 #include <linux/udmabuf.h>
 
+#include "fuzz/executor/executor.h"
 #include "fuzz/ops/mapping.h"
 #include "seam/libc/libc.h"
 
+KIND(DMABUF, .noun = "dma-buf", .prefix = "fd", .c_type = "int ", .maker = "dma_heap_alloc");
+
 static void cuda_alloc(struct step *step)
 {
-	int fd = seam_export_cuda(number(step, "size"));
+	int fd = execution.hidden_gpus & BIT(GPU_OTHER) ? -ENODEV :
+							  seam_export_cuda(number(step, "size"));
 
 	if (fd == -ENODEV) {
 		skip_if(step, true,
@@ -52,7 +56,7 @@ static void allocate_from_heap(struct step *step)
 
 static void heap_alloc(struct step *step)
 {
-	(seam.cuda_for_heap ? cuda_alloc : allocate_from_heap)(step);
+	(execution.backend->host->cuda_for_heap ? cuda_alloc : allocate_from_heap)(step);
 }
 
 OP(dma_heap_alloc, .number = 55, .summary = "allocate a dma-buf from the system heap",
@@ -121,7 +125,7 @@ static void map_dmabuf(struct step *step)
 OP(dmabuf_map, .number = 77, .summary = "map a dma-buf; the mapping keeps the buffer",
    .areas = AREA_BUFFERS, .makes = KIND_MAPPING, .convention = RETURNS_FROM_KERNEL,
    .arguments = { OBJECT("fd", DMABUF, 0), NUMBER("writable", 1, 1) },
-   .source = "map_file($fd, 0, $#fd, $writable)", .run = map_dmabuf);
+   .source = "map_file($fd, 0, $size, $writable)", .run = map_dmabuf);
 
 static void synchronise(struct step *step)
 {
@@ -157,4 +161,4 @@ OP(lseek, .number = 79, .summary = "ask a dma-buf its size", .areas = AREA_BUFFE
 			 CONSTANTS({ "SEEK_END", SEEK_END }, { "SEEK_SET", SEEK_SET },
 				   { "SEEK_CUR", SEEK_CUR }),
 			 SEEK_END) },
-   .source = ">(lseek($fd, $offset, $whence{=}) < 0)", .run = seek);
+   .source = ">(lseek($fd, $offset, $whence{}) < 0)", .run = seek);

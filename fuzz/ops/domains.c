@@ -1,6 +1,8 @@
 /* Thread domains, parent domains, and the allocators that a caller can give a provider. */
-#include "fuzz/ops/compat.h"
+#include "fuzz/ops/context.h"
 #include "seam/libc/libc.h"
+
+KIND(TD, .noun = "thread domain", .prefix = "td", .c_type = "struct ibv_td *", .in_context = true);
 
 #define PARENT_DOMAIN_MASKS                                                                \
 	(IBV_PARENT_DOMAIN_INIT_ATTR_ALLOCATORS | IBV_PARENT_DOMAIN_INIT_ATTR_PD_CONTEXT | \
@@ -11,9 +13,6 @@ enum allocator {
 	ALLOCATOR_DEFAULT,
 	ALLOCATOR_QUEUES_ONLY,
 };
-
-/* Its address is the context that the callbacks must be given. */
-static char cookie;
 
 static void alloc_td(struct step *step)
 {
@@ -29,7 +28,7 @@ static void alloc_td(struct step *step)
 }
 
 OP(ibv_alloc_td, .number = 14, .summary = "allocate a thread domain", .areas = AREA_BUFFER,
-   .providers = WITH_THREAD_DOMAINS, .makes = KIND_TD, .convention = RETURNS_NULL_AND_ERRNO,
+   .needs = CAP(THREAD_DOMAINS), .makes = KIND_TD, .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { OBJECT("ctx", CONTEXT, 0), FLAGS("mask", 32, NULL, 0) },
    .source = "ibv_alloc_td($ctx, &(struct ibv_td_init_attr){ $mask })", .run = alloc_td);
 
@@ -39,7 +38,7 @@ static void dealloc_td(struct step *step)
 }
 
 OP(ibv_dealloc_td, .number = 15, .summary = "destroy a thread domain", .areas = AREA_BUFFER,
-   .providers = WITH_THREAD_DOMAINS, .convention = RETURNS_ERRNO,
+   .needs = CAP(THREAD_DOMAINS), .convention = RETURNS_ERRNO,
    .arguments = { OBJECT("td", TD, USE_ENDS) }, .source = "ibv_dealloc_td($td)", .run = dealloc_td);
 
 /* These run inside a library call, so an allocation fault can hit them. */
@@ -58,7 +57,7 @@ static void *allocate(size_t size, size_t alignment)
 /* Reading @pd lets ASan see one that has been freed. */
 static void verify_callback(const struct ibv_pd *pd, const void *context)
 {
-	verify(pd->context && (!context || context == &cookie), "callback argument");
+	verify(pd->context && (!context || context == COOKIE), "callback argument");
 }
 
 static void *allocate_own(struct ibv_pd *pd, void *context, size_t size, size_t alignment,
@@ -81,8 +80,8 @@ static void *allocate_default(struct ibv_pd *pd, void *context, size_t size, siz
 static void *allocate_queues_only(struct ibv_pd *pd, void *context, size_t size, size_t alignment,
 				  uint64_t type)
 {
-	return (type == MLX5DV_RES_TYPE_DBR ? allocate_default : allocate_own)(pd, context, size,
-									       alignment, type);
+	return (is_doorbell_record(type) ? allocate_default : allocate_own)(pd, context, size,
+									    alignment, type);
 }
 
 static void free_own(struct ibv_pd *pd, void *context, void *block, uint64_t type)
@@ -94,7 +93,7 @@ static void free_own(struct ibv_pd *pd, void *context, void *block, uint64_t typ
 
 static void alloc_parent_domain(struct step *step)
 {
-	struct ibv_parent_domain_init_attr attributes;
+	struct ibv_parent_domain_init_attr attr[1];
 	const struct object *pd = object(step, "pd");
 	uint64_t allocator = number(step, "allocator");
 	struct ibv_pd *domain;
@@ -102,32 +101,36 @@ static void alloc_parent_domain(struct step *step)
 	if (skip_if(step, pd->facts & FACT(PARENT_DOMAIN),
 		    "a parent domain extends a protection domain, not another parent domain"))
 		return;
-	DIRTY(attributes);
-	attributes.pd = number(step, "null_pd") ? NULL : pd->pointer;
-	attributes.td = pointer(step, "td");
-	attributes.comp_mask = number(step, "mask");
-	if (attributes.comp_mask & IBV_PARENT_DOMAIN_INIT_ATTR_ALLOCATORS) {
-		attributes.alloc = allocator == ALLOCATOR_DEFAULT     ? allocate_default :
-				   allocator == ALLOCATOR_QUEUES_ONLY ? allocate_queues_only :
-									allocate_own;
-		attributes.free = free_own;
+	FILL(ibv_parent_domain_init_attr, attr);
+	SET_POINTER(attr, pd, number(step, "null_pd") ? NULL : pd->pointer);
+	SET_POINTER(attr, td, pointer(step, "td"));
+	SET_AS(attr, comp_mask, number(step, "mask"), "$mask{IBV_PARENT_DOMAIN_INIT_ATTR_}");
+	if (attr->comp_mask & IBV_PARENT_DOMAIN_INIT_ATTR_ALLOCATORS) {
+		if (allocator == ALLOCATOR_DEFAULT)
+			SET_AS(attr, alloc, allocate_default, "allocate_default");
+		else if (allocator == ALLOCATOR_QUEUES_ONLY)
+			SET_AS(attr, alloc, allocate_queues_only, "allocate_queues_only");
+		else
+			SET_AS(attr, alloc, allocate_own, "allocate_own");
+		SET_AS(attr, free, free_own, "free_own");
 	}
-	if (attributes.comp_mask & IBV_PARENT_DOMAIN_INIT_ATTR_PD_CONTEXT)
-		attributes.pd_context = &cookie;
-	invalid_if(step, !attributes.pd, "a parent domain needs a protection domain");
-	invalid_if(step, attributes.comp_mask & ~PARENT_DOMAIN_MASKS, "a mask bit is unknown");
-	unsure_if(step, attributes.comp_mask && !provider_is_in(ONLY(MLX5)));
-	unsure_if(step, attributes.comp_mask & PARENT_DOMAIN_CC_UNPROTECTED &&
+	if (attr->comp_mask & IBV_PARENT_DOMAIN_INIT_ATTR_PD_CONTEXT)
+		SET_POINTER(attr, pd_context, COOKIE);
+
+	invalid_if(step, !attr->pd, "a parent domain needs a protection domain");
+	invalid_if(step, attr->comp_mask & ~PARENT_DOMAIN_MASKS, "a mask bit is unknown");
+	unsure_if(step, attr->comp_mask && !device_has(CAP(DOMAIN_ALLOCATORS)));
+	unsure_if(step, attr->comp_mask & PARENT_DOMAIN_CC_UNPROTECTED &&
 				(!HAVE_ibv_alloc_buf || !setting(SETTING_CC_HEAP)));
 
-	domain = CALL(step, ibv_alloc_parent_domain(pd->context->pointer, &attributes));
+	domain = CALL(step, ibv_alloc_parent_domain(pd->context->pointer, attr));
 	if (!made(step, domain))
 		return;
 	step->result->in_kernel = pd->resource;
 	step->result->facts |= FACT(PARENT_DOMAIN);
-	if (attributes.comp_mask & IBV_PARENT_DOMAIN_INIT_ATTR_ALLOCATORS)
+	if (attr->comp_mask & IBV_PARENT_DOMAIN_INIT_ATTR_ALLOCATORS)
 		step->result->facts |= FACT(ALLOCATORS);
-	if (attributes.comp_mask & PARENT_DOMAIN_CC_UNPROTECTED && setting(SETTING_CC_BOUNCE) &&
+	if (attr->comp_mask & PARENT_DOMAIN_CC_UNPROTECTED && setting(SETTING_CC_BOUNCE) &&
 	    settings_release(seam.settings) >= RELEASE(7, 2))
 		step->result->facts |= FACT(DMABUF);
 	verify(domain->context == pd->context->pointer, "pd->context");
@@ -136,7 +139,7 @@ static void alloc_parent_domain(struct step *step)
 
 OP(ibv_alloc_parent_domain, .number = 16,
    .summary = "extend a protection domain with a thread domain, allocators or shared memory",
-   .areas = AREA_BUFFER | AREA_MR, .providers = WITH_PARENT_DOMAINS, .makes = KIND_PD,
+   .areas = AREA_BUFFER | AREA_MR, .needs = CAP(PARENT_DOMAINS), .makes = KIND_PD,
    .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { OBJECT("pd", PD, USE_LIBRARY_HOLDS),
 		  OBJECT("td", TD, USE_OPTIONAL | USE_LIBRARY_HOLDS),
@@ -150,92 +153,30 @@ OP(ibv_alloc_parent_domain, .number = 16,
 				   { "QUEUES_ONLY", ALLOCATOR_QUEUES_ONLY }),
 			 ALLOCATOR_OWN),
 		  NUMBER("null_pd", 1, 0) },
-   .source = "ibv_alloc_parent_domain($pd->context, &(struct ibv_parent_domain_init_attr){\n"
-	     "\t.pd = $[null_pd=1 NULL$|$pd$]$[td , .td = $td$]$[mask , .comp_mask = "
-	     "$mask{IBV_PARENT_DOMAIN_INIT_ATTR_},\n"
-	     "\t.alloc = allocate_$allocator{}, .free = free_own$] })",
-   .run = alloc_parent_domain);
+   .source = "ibv_alloc_parent_domain($pd->context, &$.attr)", .run = alloc_parent_domain);
 
-static void *allocate_external(size_t size, void *context)
+void *allocate_queue(size_t size, void *context)
 {
-	verify(context == &cookie, "callback argument");
+	verify(context == COOKIE, "callback argument");
 	return allocate(size, PAGE_BYTES);
 }
 
-static void free_external(void *block, void *context)
+void free_queue(void *block, void *context)
 {
-	verify(context == &cookie, "callback argument");
+	verify(context == COOKIE, "callback argument");
 	seam_free(block, ALLOCATE_FOR_CALLBACK);
 }
 
-#define ALLOCATORS                                        \
-	{                                                 \
-		allocate_external, free_external, &cookie \
-	}
-
-static void allocators_set(struct step *step, int error)
+void allocators_set(struct step *step, int error)
 {
 	if (returned(step, error))
 		object(step, "ctx")->facts |= FACT(ALLOCATORS);
 }
 
-static void set_context_attr(struct step *step)
+bool may_set_allocators(struct step *step)
 {
-	struct mlx5dv_ctx_allocators allocators = ALLOCATORS;
-
-	allocators_set(step, CALL(step, mlx5dv_set_context_attr(pointer(step, "ctx"),
-								MLX5DV_CTX_ATTR_BUF_ALLOCATORS,
-								&allocators)));
-}
-
-OP(mlx5dv_set_context_attr, .number = 9, .summary = "give a context allocators for its queues",
-   .areas = AREA_BUFFER, .providers = ONLY(MLX5), .convention = RETURNS_ERRNO,
-   .arguments = { OBJECT("ctx", CONTEXT, 0) },
-   .source = "mlx5dv_set_context_attr($ctx, MLX5DV_CTX_ATTR_BUF_ALLOCATORS,\n"
-	     "\t&(struct mlx5dv_ctx_allocators){ allocate_queue, free_queue, NULL })",
-   .run = set_context_attr);
-
-/* These two take the context for their own, and free an earlier queue with the new allocator. */
-static bool may_set_allocators(struct step *step)
-{
-	return !skip_if(step, !op_suits(step->call->op, setting(SETTING_PROVIDER)),
+	return !skip_if(step, !op_suits(step->call->op, current->provider),
 			"the context is of another provider") &&
 	       !skip_if(step, object(step, "ctx")->needers,
 			"allocators are given before anything is made");
 }
-
-static void set_mlx4_attr(struct step *step)
-{
-	struct mlx4dv_ctx_allocators allocators = ALLOCATORS;
-
-	if (may_set_allocators(step))
-		allocators_set(
-			step, CALL(step, mlx4dv_set_context_attr(pointer(step, "ctx"),
-								 MLX4DV_SET_CTX_ATTR_BUF_ALLOCATORS,
-								 &allocators)));
-}
-
-OP(mlx4dv_set_context_attr, .number = 122,
-   .summary = "give an mlx4 context allocators for its queues", .areas = AREA_BUFFER,
-   .providers = ONLY(MLX4), .convention = RETURNS_ERRNO, .arguments = { OBJECT("ctx", CONTEXT, 0) },
-   .source = "mlx4dv_set_context_attr($ctx, MLX4DV_SET_CTX_ATTR_BUF_ALLOCATORS,\n"
-	     "\t&(struct mlx4dv_ctx_allocators){ allocate_queue, free_queue, NULL })",
-   .run = IF_HAVE(mlx4dv_set_context_attr, set_mlx4_attr));
-
-static void set_mana_attr(struct step *step)
-{
-	struct manadv_ctx_allocators allocators = ALLOCATORS;
-
-	if (may_set_allocators(step))
-		allocators_set(step,
-			       CALL(step, manadv_set_context_attr(pointer(step, "ctx"),
-								  MANADV_CTX_ATTR_BUF_ALLOCATORS,
-								  &allocators)));
-}
-
-OP(manadv_set_context_attr, .number = 123,
-   .summary = "give a mana context allocators for its CQs and raw QPs", .areas = AREA_BUFFER,
-   .providers = ONLY(MANA), .convention = RETURNS_ERRNO, .arguments = { OBJECT("ctx", CONTEXT, 0) },
-   .source = "manadv_set_context_attr($ctx, MANADV_CTX_ATTR_BUF_ALLOCATORS,\n"
-	     "\t&(struct manadv_ctx_allocators){ allocate_queue, free_queue, NULL })",
-   .run = IF_HAVE(manadv_set_context_attr, set_mana_attr));

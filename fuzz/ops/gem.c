@@ -1,10 +1,25 @@
 /* GEM handles that the program manages itself. The state of one's resource is its GPU. */
-#include <amdgpu_drm.h>
-#include <i915_drm.h>
-#include <radeon_drm.h>
 #include <xf86drmMode.h>
 
+#include "fuzz/helpers/gem.h"
 #include "fuzz/ops/gpu.h"
+
+/* A GEM handle that was imported twice goes with the first close. */
+static bool went_with_alias(const struct object *held)
+{
+	return !held->resource->kernel->alive;
+}
+
+KIND(GEM, .noun = "GEM handle", .prefix = "gem", .c_type = "uint32_t ", .is_gone = went_with_alias);
+
+static const struct {
+	int (*create)(int gpu, size_t size, bool in_vram, uint32_t *handle);
+	int (*ask_offset)(int gpu, uint32_t handle, uint64_t *offset);
+} own_ioctls[GPU_OTHER] = {
+	[GPU_AMDGPU] = { create_on_amdgpu, offset_on_amdgpu },
+	[GPU_I915] = { create_on_i915, offset_on_i915 },
+	[GPU_RADEON] = { create_on_radeon, offset_on_radeon },
+};
 
 static const struct object *gpu_under(const struct object *gem)
 {
@@ -44,31 +59,6 @@ static const struct object *open_gem(struct step *step)
 		       gem;
 }
 
-static int create_natively(const struct object *gpu, uint64_t size, bool in_vram, uint32_t *handle)
-{
-	union drm_amdgpu_gem_create amdgpu = {
-		.in = { .bo_size = size,
-			.domains = in_vram ? AMDGPU_GEM_DOMAIN_VRAM : AMDGPU_GEM_DOMAIN_GTT }
-	};
-	struct drm_radeon_gem_create radeon = { .size = size,
-						.initial_domain = in_vram ? RADEON_GEM_DOMAIN_VRAM :
-									    RADEON_GEM_DOMAIN_GTT };
-	struct drm_i915_gem_create i915 = { .size = size };
-	int result;
-
-	if (gpu_of(gpu)->driver == GPU_AMDGPU) {
-		result = drmIoctl(gpu->fd, DRM_IOCTL_AMDGPU_GEM_CREATE, &amdgpu);
-		*handle = amdgpu.out.handle;
-	} else if (gpu_of(gpu)->driver == GPU_RADEON) {
-		result = drmIoctl(gpu->fd, DRM_IOCTL_RADEON_GEM_CREATE, &radeon);
-		*handle = radeon.handle;
-	} else {
-		result = drmIoctl(gpu->fd, DRM_IOCTL_I915_GEM_CREATE, &i915);
-		*handle = i915.handle;
-	}
-	return result;
-}
-
 static void create(struct step *step)
 {
 	const struct object *gpu = object(step, "gpu");
@@ -79,8 +69,11 @@ static void create(struct step *step)
 	    !gpu_claim(step, gpu, KIND_GEM))
 		return;
 	unsure_if(step, !size || size > INT32_MAX);
-	if (returned_negative(
-		    step, CALL(step, create_natively(gpu, size, number(step, "domain"), &handle))))
+	BIND("create", "create_on_%s", gpu_driver_name(gpu_of(gpu)->driver));
+	BIND("in_vram", "%s", number(step, "domain") ? "true" : "false");
+	if (returned_negative(step,
+			      CALL(step, own_ioctls[gpu_of(gpu)->driver].create(
+						 gpu->fd, size, number(step, "domain"), &handle))))
 		gem_made(step, handle, size);
 }
 
@@ -89,7 +82,7 @@ OP(gem_create, .number = 84, .summary = "make a buffer with the driver's own ioc
    .arguments = { OBJECT("gpu", GPU, USE_REWIRES), NUMBER("size", 64, 4 * PAGE_BYTES),
 		  CHOICE("domain", 1, CONSTANTS({ "GTT", 0 }, { "VRAM", 1 }), 0) },
    .source = "$new = 0;\n"
-	     ">create_on_$~gpu($gpu, $size, $[domain=VRAM true$|false$], &$=)",
+	     ">$create($gpu, $size, $in_vram, &$=)",
    .run = create);
 
 static void create_dumb(struct step *step)
@@ -143,7 +136,7 @@ OP(drmPrimeHandleToFD, .number = 86,
 		  FLAGS("flags", 32, CONSTANTS({ "RDWR", DRM_RDWR }, { "CLOEXEC", DRM_CLOEXEC }),
 			DRM_RDWR | DRM_CLOEXEC) },
    .source = "$new = -1;\n"
-	     ">drmPrimeHandleToFD($^gem, $gem, $flags{DRM_}, &$=)",
+	     ">drmPrimeHandleToFD(${gem.gpu}, $gem, $flags{DRM_}, &$=)",
    .run = export_handle);
 
 static void import_descriptor(struct step *step)
@@ -185,8 +178,8 @@ static void close_with(struct step *step, int (*close_handle)(int fd, uint32_t h
 		return;
 	if (!kernel->alive) {
 		invalid_if(step, true, "the handle has been closed");
-		seam.call.target = NULL;
-		seam.call.stale_target = true;
+		current->target = NULL;
+		current->stale_target = true;
 	}
 	returned_negative(step, CALL(step, close_handle(fd, kernel->handle)));
 }
@@ -199,8 +192,8 @@ static void close_gem(struct step *step)
 OP(drmCloseBufferHandle, .number = 88,
    .summary = "close a GEM handle; its dma-bufs and mappings keep the buffer",
    .areas = AREA_BUFFERS, .convention = RETURNS_STATUS,
-   .arguments = { OBJECT("gem", GEM, USE_ENDS) }, .source = "drmCloseBufferHandle($^gem, $gem)",
-   .run = close_gem);
+   .arguments = { OBJECT("gem", GEM, USE_ENDS) },
+   .source = "drmCloseBufferHandle(${gem.gpu}, $gem)", .run = close_gem);
 
 static void destroy_dumb(struct step *step)
 {
@@ -211,44 +204,34 @@ static void destroy_dumb(struct step *step)
 
 OP(drmModeDestroyDumbBuffer, .number = 115, .summary = "the same, on a card node",
    .areas = AREA_DRM, .convention = RETURNS_STATUS, .arguments = { OBJECT("gem", GEM, USE_ENDS) },
-   .source = "drmModeDestroyDumbBuffer($^gem, $gem)", .run = destroy_dumb);
-
-static int ask_map_offset(const struct object *gpu, uint32_t handle, uint64_t *offset)
-{
-	union drm_amdgpu_gem_mmap amdgpu = { .in.handle = handle };
-	struct drm_radeon_gem_mmap radeon = { .handle = handle };
-	struct drm_i915_gem_mmap_gtt i915 = { .handle = handle };
-	int result;
-
-	if (gpu_of(gpu)->is_card || gpu_of(gpu)->driver == GPU_VGEM)
-		return drmModeMapDumbBuffer(gpu->fd, handle, offset);
-	if (gpu_of(gpu)->driver == GPU_AMDGPU) {
-		result = drmIoctl(gpu->fd, DRM_IOCTL_AMDGPU_GEM_MMAP, &amdgpu);
-		*offset = amdgpu.out.addr_ptr;
-	} else if (gpu_of(gpu)->driver == GPU_RADEON) {
-		result = drmIoctl(gpu->fd, DRM_IOCTL_RADEON_GEM_MMAP, &radeon);
-		*offset = radeon.addr_ptr;
-	} else {
-		result = drmIoctl(gpu->fd, DRM_IOCTL_I915_GEM_MMAP_GTT, &i915);
-		*offset = i915.offset;
-	}
-	return result;
-}
+   .source = "drmModeDestroyDumbBuffer(${gem.gpu}, $gem)", .run = destroy_dumb);
 
 static void map_gem(struct step *step)
 {
-	const struct object *gem = open_gem(step);
+	const struct object *gem = open_gem(step), *gpu = gem ? gpu_under(gem) : NULL;
+	int (*ask_offset)(int gpu, uint32_t handle, uint64_t *offset);
 	uint64_t offset = 0;
 
+	if (!gem)
+		return;
+	/* Any driver's card node answers the call for dumb buffers. */
+	ask_offset = gpu_of(gpu)->is_card ? NULL : own_ioctls[gpu_of(gpu)->driver].ask_offset;
+	if (ask_offset)
+		BIND("ask_offset", "offset_on_%s", gpu_driver_name(gpu_of(gpu)->driver));
+	else
+		BIND("ask_offset", "drmModeMapDumbBuffer");
+	BIND("size", "%s", c_number(gem->resource->length));
+
 	unsure_if(step, step->facts & FACT(IMPORTED));
-	if (gem && returned_negative(step, CALL(step, ask_map_offset(gpu_under(gem), handle_of(gem),
-								     &offset))))
-		map_directly(step, gem->resource, gpu_under(gem)->fd, offset, true);
+	if (returned_negative(step, CALL(step, (ask_offset ?: drmModeMapDumbBuffer)(
+						       gpu->fd, handle_of(gem), &offset))))
+		map_directly(step, gem->resource, gpu->fd, offset, true);
 }
 
 OP(gem_map, .number = 89, .summary = "map a buffer through its GPU; the mapping keeps the buffer",
    .areas = AREA_BUFFERS, .makes = KIND_MAPPING, .convention = RETURNS_STATUS,
    .arguments = { OBJECT("gem", GEM, 0) },
-   .source = "map_file($^gem, $[gem=CARD offset_on_vgem$|offset_on_$~gem$]($^gem, $gem), $#gem, "
-	     "true)",
+   .source =
+	   "uint64_t $.offset;\n"
+	   ">$ask_offset(${gem.gpu}, $gem, &$.offset) ? NULL : map_file(${gem.gpu}, $.offset, $size, true)",
    .run = map_gem);

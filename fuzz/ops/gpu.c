@@ -3,10 +3,13 @@
 
 #include <stdlib.h>
 
+#include "fuzz/executor/executor.h"
 #include "seam/libc/libc.h"
 #include "seam/state/pool.h"
 
-#define MAX_DEVICES 16
+KIND(GPU, .noun = "GPU", .prefix = "gpu", .c_type = "int ");
+
+#define MAX_GPUS 16
 
 const struct constant gpu_names[] = {
 	{ "AMDGPU", GPU_AMDGPU },
@@ -20,11 +23,15 @@ const struct constant gpu_names[] = {
 int gpu_minor(struct step *step, bool render)
 {
 	uint64_t driver = number(step, "driver") & 0xff;
-	int minor = driver > GPU_NONE && driver < GPU_OTHER && !(seam.hidden_gpus & BIT(driver)) ?
-			    seam.backend->find_gpu(driver, number(step, "driver") >> 8, render) :
-			    -ENODEV;
+	int minor =
+		driver > GPU_NONE && driver < GPU_OTHER && !(execution.hidden_gpus & BIT(driver)) ?
+			seam.backend->find_gpu(driver, number(step, "driver") >> 8, render) :
+			-ENODEV;
 
-	skip_if(step, minor < 0, "there is no such GPU");
+	if (!skip_if(step, minor < 0, "there is no such GPU"))
+		SAY("int $.minor = find_gpu(\"%s\", %s, %s);", gpu_driver_name(driver),
+		    c_number(number(step, "driver") >> 8),
+		    render ? "DRM_NODE_RENDER" : "DRM_NODE_PRIMARY");
 	return minor;
 }
 
@@ -48,6 +55,8 @@ static void open_gpu(struct step *step)
 
 	if (minor < 0)
 		return;
+	if (is_card)
+		SAY_CALL("open_card($.minor)");
 	/* libdrm opens a card only by a search that may make device nodes. */
 	snprintf(path, sizeof(path), "/dev/dri/card%d", minor);
 	fd = is_card ? seam_open(AT_FDCWD, path, O_RDWR | O_CLOEXEC) :
@@ -64,10 +73,7 @@ OP(open_gpu, .number = 82,
    .summary = "open a GPU's render node with drmOpenRender(), or its card node",
    .areas = AREA_BUFFERS, .makes = KIND_GPU, .convention = RETURNS_STATUS,
    .arguments = { GPU_DRIVER, CHOICE("node", 1, CONSTANTS({ "RENDER", 0 }, { "CARD", 1 }), 0) },
-   .source = "int $.minor = find_gpu(\"$~=\", $[driver=SECOND_AMDGPU 1$|0$], $[node=CARD "
-	     "DRM_NODE_PRIMARY$|DRM_NODE_RENDER$]);\n"
-	     ">$[node=CARD open_card$|drmOpenRender$]($.minor)",
-   .run = open_gpu);
+   .source = "drmOpenRender($.minor)", .run = open_gpu);
 
 static void close_gpu(struct step *step)
 {
@@ -102,9 +108,9 @@ static void get_version(struct step *step)
 
 	if (!returned(step, version ? 0 : step->error ?: EINVAL))
 		return;
-	verify(version->name && version->date && version->desc &&
-		       !strcmp(version->name, gpu_driver_name(gpu_of(gpu)->driver)),
-	       "version");
+	verify_as(version->name && version->date && version->desc &&
+			  !strcmp(version->name, gpu_driver_name(gpu_of(gpu)->driver)),
+		  "version", "!$.version->name || !$.version->date || !$.version->desc");
 	CALL_UNFAULTED(free_version(version));
 }
 
@@ -113,8 +119,7 @@ OP(drmGetVersion, .number = 110,
    .convention = RETURNS_STATUS, .arguments = { OBJECT("gpu", GPU, 0) },
    .source = "drmVersionPtr $.version;\n"
 	     ">!($.version = drmGetVersion($gpu))\n"
-	     "drmFreeVersion($.version);\n"
-	     "!version: !$.version->name || !$.version->date || !$.version->desc",
+	     "drmFreeVersion($.version);",
    .run = get_version);
 
 static void get_capability(struct step *step)
@@ -183,7 +188,7 @@ OP(drmGetDevice2, .number = 113, .summary = "describe a GPU from sysfs, and free
 
 static void get_devices(struct step *step)
 {
-	drmDevicePtr devices[MAX_DEVICES];
+	drmDevicePtr devices[MAX_GPUS];
 	int room = (int)number(step, "room");
 	int count = CALL(step, drmGetDevices2(number(step, "flags"), room ? devices : NULL, room));
 

@@ -20,7 +20,8 @@ struct gpu {
 extern const struct constant gpu_names[];
 #define GPU_DRIVER CHOICE("driver", 16, gpu_names, GPU_AMDGPU)
 
-/* The minor number for the call's "driver"; negative if the call is to be skipped. */
+/* The minor number for the call's "driver"; negative if the call is to be skipped. It is $.minor.
+ */
 int gpu_minor(struct step *step, bool render);
 
 static inline struct gpu *gpu_of(const struct object *gpu)

@@ -3,6 +3,8 @@
 #include "fuzz/ops/gpu.h"
 #include "seam/libc/libc.h"
 
+KIND(GPU_BUFFER, .noun = "GPU allocation", .prefix = "allocation", .c_type = "struct dmabuf *");
+
 #define FIRST_RENDER_MINOR 128
 
 static void allocate(struct step *step)
@@ -24,9 +26,7 @@ OP(dmabuf_alloc, .number = 107,
    .summary = "allocate on an amdgpu or i915 GPU and export, as pyverbs does",
    .areas = AREA_BUFFERS, .makes = KIND_GPU_BUFFER, .convention = RETURNS_STATUS,
    .arguments = { GPU_DRIVER, NUMBER("size", 64, 4 * PAGE_BYTES), NUMBER("gtt", 1, 0) },
-   .source = "int $.minor = find_gpu(\"$~=\", $[driver=SECOND_AMDGPU 1$|0$], DRM_NODE_RENDER);\n"
-	     ">dmabuf_alloc($size, $.minor - 128, $gtt)",
-   .run = IF_HAVE(dmabuf_alloc, allocate));
+   .source = "dmabuf_alloc($size, $.minor - 128, $gtt)", .run = IF_HAVE(dmabuf_alloc, allocate));
 
 static void release(struct step *step)
 {
@@ -66,5 +66,5 @@ OP(dmabuf_get_offset, .number = 116,
    .areas = AREA_BUFFERS, .makes = KIND_MAPPING, .convention = RETURNS_STATUS,
    .arguments = { OBJECT("allocation", GPU_BUFFER, 0) },
    .source = "map_file(dmabuf_get_drm_fd($allocation), dmabuf_get_offset($allocation), "
-	     "$#allocation, true)",
+	     "$size, true)",
    .run = IF_HAVE(dmabuf_alloc, map_allocation));

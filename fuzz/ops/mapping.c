@@ -6,6 +6,8 @@
 #include "seam/libc/libc.h"
 #include "seam/state/pool.h"
 
+KIND(MAPPING, .noun = "mapping", .prefix = "map", .c_type = "char *");
+
 #define MAX_ACCESS_BYTES (64 << 10)
 #define ACCESS_ARGUMENTS                                                            \
 	OBJECT("map", MAPPING, USE_OPTIONAL), OBJECT("mem", MEMORY, USE_OPTIONAL),  \
@@ -32,6 +34,8 @@ void map_directly(struct step *step, struct resource *of, int fd, uint64_t offse
 {
 	void *address = NULL;
 
+	BIND("size", "%s", c_number(of->length));
+	BIND("unmap", "munmap($=, $size)");
 	unsure_if(step, true);
 	if (!returned(step,
 		      -seam_mmap(&address, of->length, PROT_READ | (writable ? PROT_WRITE : 0),
@@ -46,8 +50,9 @@ void mapping_made(struct step *step, struct resource *of, void *address, struct 
 {
 	const struct region *region = region_at((uintptr_t)address);
 
-	verify(region && range_fits((uintptr_t)address - region->start, of->length, region->length),
-	       "address of the mapping");
+	verify_as(region && range_fits((uintptr_t)address - region->start, of->length,
+				       region->length),
+		  "address of the mapping", "!$=");
 	take_mapping(step, of, address);
 	step->result->resource->state = memcpy(POOL_NEW(struct mapper), &mapper, sizeof(mapper));
 }
@@ -57,6 +62,8 @@ static void unmap(struct step *step)
 	const struct resource *mapping = object(step, "map")->resource;
 	const struct mapper *mapper = mapping->state;
 
+	if (mapper && number(step, "leave"))
+		SAY_CALL("/* $map is left to its buffer's release. */");
 	if (!mapper)
 		returned(step, -seam_munmap(mapping->address, mapping->length));
 	else if (number(step, "leave"))
@@ -70,9 +77,7 @@ OP(unmap, .number = 76,
 	   "end a mapping, in the way that it was made; a library's may be left to its buffer's release",
    .areas = AREA_BUFFERS, .convention = RETURNS_STATUS,
    .arguments = { OBJECT("map", MAPPING, USE_ENDS), NUMBER("leave", 1, 0) },
-   .source = "$[map:amdgpu_bo_cpu_map $[leave=1 0$|amdgpu_bo_cpu_unmap($^map)$]$|"
-	     "$[map:radeon_bo_map $[leave=1 0$|radeon_bo_unmap($^map)$]$|munmap($map, $#map)$]$]",
-   .run = unmap);
+   .source = "${map.unmap}", .run = unmap);
 
 struct access {
 	struct store *store;
@@ -91,6 +96,7 @@ static bool prepare_access(struct step *step, struct access *access, bool writin
 		(struct access){ store_of(of->resource), offset,
 				 number_or(step, "length",
 					   MIN(MAX_ACCESS_BYTES, of->resource->length - offset)) };
+	BIND("address", "%s + %s", c_variable(of), c_number(offset));
 	if (of->kind != KIND_MAPPING)
 		access->bytes = store_view(access->store, offset, access->length, writing);
 	else if (range_fits(offset, access->length, of->resource->length) &&
@@ -113,7 +119,7 @@ static void cpu_write(struct step *step)
 
 OP(cpu_write, .number = 74, .summary = "write a pattern from the processor",
    .areas = AREA_BUFFERS | AREA_MW, .arguments = { ACCESS_ARGUMENTS },
-   .source = "memset($[map $@map$|$[mem $@mem$|$@buf$]$], 'x', $length)", .run = cpu_write);
+   .source = "memset($address, 'x', $length)", .run = cpu_write);
 
 static void cpu_read(struct step *step)
 {
@@ -122,7 +128,7 @@ static void cpu_read(struct step *step)
 	if (!prepare_access(step, &access, false))
 		return;
 	if (!store_agrees(access.store, access.offset, access.bytes, access.length))
-		finding_assert_fatal(FINDING(KEYS, HIGH, "wrong bytes"),
+		finding_assert_fatal(FINDING(WRONG_BYTES),
 				     "the memory does not hold what was last written to it");
 	returned(step, 0);
 }
@@ -130,4 +136,4 @@ static void cpu_read(struct step *step)
 OP(cpu_read, .number = 75,
    .summary = "compare what the processor reads with all that was written, from either side",
    .areas = AREA_BUFFERS | AREA_MW, .arguments = { ACCESS_ARGUMENTS },
-   .source = "memmove(bytes, $[map $@map$|$[mem $@mem$|$@buf$]$], $length)", .run = cpu_read);
+   .source = "memmove(host_buffer, $address, $length)", .run = cpu_read);

@@ -13,9 +13,9 @@ struct mapper {
 	void *buffer;
 };
 
-/* Maps all of @of, through @fd at @offset, as the caller's own. */
+/* Maps all of @of, through @fd at @offset, as the caller's own. A template gets its $size. */
 void map_directly(struct step *step, struct resource *of, int fd, uint64_t offset, bool writable);
-/* Takes what a library's call gave as a writable mapping of all of @of. */
+/* Takes what a library's call gave as a writable mapping of all of @of. The op binds $unmap. */
 void mapping_made(struct step *step, struct resource *of, void *address, struct mapper mapper);
 
 /* Makes @result a dma-buf that holds the same bytes as @of. */

@@ -5,6 +5,8 @@
 #include "fuzz/ops/memory.h"
 #include "seam/libc/libc.h"
 
+KIND(MEMORY, .noun = "memory", .prefix = "mem", .c_type = "char *", .outlasts = true);
+
 enum memory_type {
 	MEMORY_MAPPED,
 	MEMORY_HEAP,
@@ -19,6 +21,13 @@ static int map(void **address, size_t length, uint64_t facts, int flags)
 	flags |=
 		MAP_PRIVATE | MAP_ANONYMOUS | MAP_UNFILLED | (facts & FACT(HUGE) ? MAP_HUGETLB : 0);
 	return seam_mmap(address, length, protection, flags, -1, 0);
+}
+
+static const char *mapper_in_c(uint64_t facts)
+{
+	return facts & FACT(HUGE)      ? "huge_memory" :
+	       facts & FACT(READ_ONLY) ? "read_only_memory" :
+					 "mapped_memory";
 }
 
 static uint64_t page_size(uint64_t facts)
@@ -38,9 +47,14 @@ static void make_memory(struct step *step)
 	if (skip_if(step, !size || size > INT64_MAX, "no memory has that size"))
 		return;
 	if (facts & FACT(HEAP)) {
+		BIND("release", "free($=)");
+		SAY_CALL("valloc($size)");
 		address = seam_allocate(size, PAGE_BYTES, 0);
 	} else {
 		size = align_up(size, page_size(facts));
+		BIND("size", "%s", c_number(size));
+		BIND("release", "munmap($=, $size)");
+		BIND("map", "%s", mapper_in_c(facts));
 		if (map(&address, size, facts, 0))
 			address = NULL;
 	}
@@ -60,7 +74,7 @@ OP(memory, .number = 23,
 			 CONSTANTS({ "MAPPED", MEMORY_MAPPED }, { "HEAP", MEMORY_HEAP },
 				   { "READ_ONLY", MEMORY_READ_ONLY }, { "HUGE", MEMORY_HUGE }),
 			 MEMORY_MAPPED) },
-   .source = "$type{}_memory(NULL, $#=)", .run = make_memory);
+   .source = "$map(NULL, $size)", .run = make_memory);
 
 static void free_memory(struct step *step)
 {
@@ -75,7 +89,7 @@ static void free_memory(struct step *step)
 
 OP(free, .number = 24, .summary = "give back memory that nothing is registered on",
    .areas = AREA_MR | AREA_UMEM, .arguments = { OBJECT("mem", MEMORY, USE_ENDS) },
-   .source = "$[mem=HEAP free($mem)$|munmap($mem, $#mem)$]", .run = free_memory);
+   .source = "${mem.release}", .run = free_memory);
 
 /* Widens the range to whole pages. */
 static bool whole_pages(struct step *step, struct span *span)
@@ -92,6 +106,7 @@ static bool whole_pages(struct step *step, struct span *span)
 	span->offset = align_down(span->offset, unit);
 	span->length = end - span->offset;
 	span->address = span->of->resource->address + span->offset;
+	BIND("pages", "$mem + %s, %s", c_number(span->offset), c_number(span->length));
 	return true;
 }
 
@@ -105,8 +120,7 @@ static void unmap_pages(struct step *step)
 
 OP(munmap, .number = 25, .summary = "unmap the pages of a range, even under a registration",
    .areas = AREA_MW | AREA_MR | AREA_UMEM, .convention = RETURNS_FROM_KERNEL,
-   .arguments = { OBJECT("mem", MEMORY, 0), LENGTH, OFFSET },
-   .source = "munmap(WHOLE_PAGES($mem, $offset, $length, $[mem=HUGE 2 << 20$|4096$]))",
+   .arguments = { OBJECT("mem", MEMORY, 0), LENGTH, OFFSET }, .source = "munmap($pages)",
    .run = unmap_pages);
 
 static void map_pages(struct step *step)
@@ -125,7 +139,5 @@ static void map_pages(struct step *step)
 
 OP(mmap, .number = 26, .summary = "map fresh pages over a range",
    .areas = AREA_MW | AREA_MR | AREA_UMEM, .convention = RETURNS_FROM_KERNEL,
-   .arguments = { OBJECT("mem", MEMORY, 0), LENGTH, OFFSET },
-   .source = ">!$[mem=HUGE huge$|$[mem=READ_ONLY read_only$|mapped$]$]_memory(WHOLE_PAGES($mem, "
-	     "$offset, $length, $[mem=HUGE 2 << 20$|4096$]))",
+   .arguments = { OBJECT("mem", MEMORY, 0), LENGTH, OFFSET }, .source = "!${mem.map}($pages)",
    .run = map_pages);

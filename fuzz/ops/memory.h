@@ -22,6 +22,7 @@ struct span {
 	bool fits;
 };
 
+/* A template then has its start as $address. */
 struct span span_of(struct step *step, struct object *of);
 /* Says what must come of registering @span. False if the call is to be skipped. */
 bool expect_pinning(struct step *step, const struct span *span, unsigned int access);

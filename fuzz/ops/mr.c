@@ -3,11 +3,10 @@
 
 #include "seam/state/pool.h"
 
+KIND(MR, .noun = "MR", .prefix = "mr", .c_type = "struct ibv_mr *", .in_context = true);
+
 #define MEMORY_ARGUMENTS \
 	MR_PD, OBJECT("mem", MEMORY, USE_NULLABLE | USE_BACKS), LENGTH, MR_ACCESS, OFFSET
-#define DMABUF_ARGUMENTS                                                      \
-	MR_PD, OBJECT("fd", DMABUF, USE_NULLABLE), LENGTH, MR_ACCESS, OFFSET, \
-		IMPLIED("iova", 64, "the offset")
 #define KIND_OF_MEMORY (FACT(ON_DEMAND) | FACT(DMABUF) | FACT(DEVICE_MEMORY) | FACT(HUGE))
 
 static void expect_mr(struct step *step, const struct registration *registration, uint64_t start)
@@ -45,7 +44,7 @@ void expect_dmabuf_mr(struct step *step, const struct registration *registration
 	expect_mr(step, registration, registration->span.offset);
 	unsure_if(step, registration->access & ~(BASIC_ACCESS | IBV_ACCESS_RELAXED_ORDERING));
 	unsure_if(step,
-		  !provider_is_in(WITH_DMABUF) || settings_release(seam.settings) < RELEASE(5, 12));
+		  !device_has(CAP(DMABUF)) || settings_release(seam.settings) < RELEASE(5, 12));
 	intend_field(FIELD_OFFSET, registration->span.offset);
 	intend_no_field(FIELD_ADDRESS);
 }
@@ -107,6 +106,7 @@ static struct registration registration_of(struct step *step, const char *memory
 	registration.iova = (uintptr_t)registration.span.address;
 	if (has_iova)
 		registration.iova = number_or(step, "iova", registration.iova);
+	BIND("iova", "%s", c_address(registration.iova));
 	return registration;
 }
 
@@ -126,7 +126,7 @@ static void reg_mr(struct step *step)
 OP(ibv_reg_mr, .number = 27, .summary = "register memory; NULL with ON_DEMAND is an implicit MR",
    .areas = AREA_VERBS, .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { MEMORY_ARGUMENTS },
-   .source = "(ibv_reg_mr)($pd, $@mem, $length, $access{IBV_ACCESS_})", .run = reg_mr);
+   .source = "(ibv_reg_mr)($pd, $address, $length, $access{IBV_ACCESS_})", .run = reg_mr);
 
 static void reg_mr_iova(struct step *step)
 {
@@ -142,7 +142,7 @@ static void reg_mr_iova(struct step *step)
 OP(ibv_reg_mr_iova, .number = 28, .summary = "register memory at an IOVA",
    .areas = AREA_MR | AREA_MW, .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { MEMORY_ARGUMENTS, IMPLIED("iova", 64, "the address") },
-   .source = "(ibv_reg_mr_iova)($pd, $@mem, $length, $%=, $access{IBV_ACCESS_})",
+   .source = "(ibv_reg_mr_iova)($pd, $address, $length, $iova, $access{IBV_ACCESS_})",
    .run = reg_mr_iova);
 
 static void reg_mr_iova2(struct step *step)
@@ -159,10 +159,10 @@ static void reg_mr_iova2(struct step *step)
 OP(ibv_reg_mr_iova2, .number = 29, .summary = "the same, with optional access flags",
    .areas = AREA_MR, .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { MEMORY_ARGUMENTS, IMPLIED("iova", 64, "the address") },
-   .source = "ibv_reg_mr_iova2($pd, $@mem, $length, $%=, $access{IBV_ACCESS_})",
+   .source = "ibv_reg_mr_iova2($pd, $address, $length, $iova, $access{IBV_ACCESS_})",
    .run = reg_mr_iova2);
 
-static struct registration expect_dmabuf_call(struct step *step)
+struct registration expect_dmabuf_call(struct step *step)
 {
 	struct registration new = registration_of(step, "fd", true);
 
@@ -182,33 +182,10 @@ static void reg_dmabuf_mr(struct step *step)
 }
 
 OP(ibv_reg_dmabuf_mr, .number = 31, .summary = "register part of a dma-buf; NULL is descriptor -1",
-   .areas = AREA_DMABUF | AREA_MR | AREA_BUFFER, .providers = WITH_DMABUF, .makes = KIND_MR,
+   .areas = AREA_DMABUF | AREA_MR | AREA_BUFFER, .needs = CAP(DMABUF), .makes = KIND_MR,
    .convention = RETURNS_NULL_AND_ERRNO, .arguments = { DMABUF_ARGUMENTS },
-   .source = "ibv_reg_dmabuf_mr($pd, $offset, $length, $%=, $fd, $access{IBV_ACCESS_})",
+   .source = "ibv_reg_dmabuf_mr($pd, $offset, $length, $iova, $fd, $access{IBV_ACCESS_})",
    .run = reg_dmabuf_mr);
-
-static void reg_mlx5_dmabuf_mr(struct step *step)
-{
-	struct registration new = expect_dmabuf_call(step);
-	unsigned int flags = number(step, "mlx5_access");
-
-	invalid_if(step, flags > 1, "an mlx5 access flag is unknown");
-	unsure_if(step, flags && (new.iova % PAGE_BYTES || !setting(SETTING_DATA_DIRECT)));
-	intend_field(FIELD_DRIVER_FLAGS, flags);
-	mr_made(step,
-		CALL(step, mlx5dv_reg_dmabuf_mr(new.pd->pointer, new.span.offset, new.span.length,
-						new.iova, span_fd(&new.span), (int)new.access,
-						(int)flags)),
-		&new);
-}
-
-OP(mlx5dv_reg_dmabuf_mr, .number = 32, .summary = "the same, with mlx5's own flags",
-   .areas = AREA_DMABUF | AREA_MR | AREA_BUFFER, .providers = ONLY(MLX5), .makes = KIND_MR,
-   .convention = RETURNS_NULL_AND_ERRNO,
-   .arguments = { DMABUF_ARGUMENTS, FLAGS("mlx5_access", 32, CONSTANTS({ "DATA_DIRECT", 1 }), 0) },
-   .source = "mlx5dv_reg_dmabuf_mr($pd, $offset, $length, $%=, $fd, $access{IBV_ACCESS_}, "
-	     "$mlx5_access{MLX5DV_REG_DMABUF_ACCESS_})",
-   .run = IF_HAVE(mlx5dv_reg_dmabuf_mr, reg_mlx5_dmabuf_mr));
 
 static void alloc_null_mr(struct step *step)
 {
@@ -224,7 +201,7 @@ static void alloc_null_mr(struct step *step)
 }
 
 OP(ibv_alloc_null_mr, .number = 33, .summary = "make an MR that discards writes", .areas = AREA_MR,
-   .providers = ONLY(MLX5), .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
+   .needs = CAP(NULL_MR), .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { OBJECT("pd", PD, USE_NEEDS) }, .source = "ibv_alloc_null_mr($pd)",
    .run = alloc_null_mr);
 
@@ -268,19 +245,18 @@ static void import_mr(struct step *step)
 		return;
 	step->result->facts |= twin->facts & KIND_OF_MEMORY;
 	verify(mr->context == pd->context->pointer && mr->pd == pd->pointer, "mr->pd");
-	verify(mr->length == registration->span.length, "mr->length");
+	verify_as(mr->length == registration->span.length, "mr->length",
+		  "$=->length != $mr->length");
 	verify(!mr->addr, "mr->addr");
-	verify(mr->lkey == registration->key->local_value && mr->rkey == registration->key->value,
-	       "key");
+	verify_as(mr->lkey == registration->key->local_value &&
+			  mr->rkey == registration->key->value,
+		  "key", "$=->lkey != $mr->lkey || $=->rkey != $mr->rkey");
 	verify_handle(step->result, mr->handle);
 }
 
 OP(ibv_import_mr, .number = 37, .summary = "import an MR by its handle", .areas = AREA_IMPORT,
-   .providers = ONLY(MLX5), .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
-   .arguments = { MR_PD, OBJECT("mr", MR, USE_TWIN) },
-   .source = "ibv_import_mr($pd, $mr->handle)\n"
-	     "!key: $=->lkey != $mr->lkey || $=->rkey != $mr->rkey\n"
-	     "!mr->length: $=->length != $mr->length",
+   .needs = CAP(IMPORT), .makes = KIND_MR, .convention = RETURNS_NULL_AND_ERRNO,
+   .arguments = { MR_PD, OBJECT("mr", MR, USE_TWIN) }, .source = "ibv_import_mr($pd, $mr->handle)",
    .run = import_mr);
 
 static void unimport_mr(struct step *step)
@@ -289,5 +265,5 @@ static void unimport_mr(struct step *step)
 }
 
 OP(ibv_unimport_mr, .number = 38, .summary = "drop one twin of an MR", .areas = AREA_IMPORT,
-   .providers = ONLY(MLX5), .arguments = { OBJECT("mr", MR, USE_UNIMPORTS) },
+   .needs = CAP(IMPORT), .arguments = { OBJECT("mr", MR, USE_UNIMPORTS) },
    .source = "ibv_unimport_mr($mr)", .run = unimport_mr);

@@ -20,6 +20,9 @@ struct registration {
 bool expect_memory_mr(struct step *step, const struct registration *registration);
 void expect_dmabuf_mr(struct step *step, const struct registration *registration);
 bool expect_buffer_mr(struct step *step, const struct registration *registration);
+/* The same as expect_dmabuf_mr(), for the registration that DMABUF_ARGUMENTS name. */
+struct registration expect_dmabuf_call(struct step *step);
+
 /* Takes the result of the call, and verifies it. */
 void mr_made(struct step *step, struct ibv_mr *mr, const struct registration *registration);
 
@@ -30,5 +33,8 @@ struct key *mr_key(const struct object *mr);
 
 #define MR_PD OBJECT("pd", PD, USE_KERNEL_HOLDS)
 #define MR_ACCESS ACCESS(IBV_ACCESS_LOCAL_WRITE)
+#define DMABUF_ARGUMENTS                                                      \
+	MR_PD, OBJECT("fd", DMABUF, USE_NULLABLE), LENGTH, MR_ACCESS, OFFSET, \
+		IMPLIED("iova", 64, "the offset")
 
 #endif

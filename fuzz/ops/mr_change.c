@@ -119,8 +119,8 @@ static void rereg_mr(struct step *step)
 	returned(step, 0);
 	verify(!(target->facts & FACT(IMPORTED)), "acceptance of an imported MR");
 	apply_rereg(target, flags, &new);
-	verify(mr->pd == new.pd->pointer, "mr->pd");
-	verify(mr->length == new.span.length, "mr->length");
+	verify_as(mr->pd == new.pd->pointer, "mr->pd", "$mr->pd != $pd");
+	verify_as(mr->length == new.span.length, "mr->length", "$mr->length != $length");
 	verify(!(flags & IBV_REREG_MR_CHANGE_TRANSLATION) || mr->addr == span.address, "mr->addr");
 }
 
@@ -132,7 +132,7 @@ static const struct constant changes[] = {
 };
 
 OP(ibv_rereg_mr, .number = 34, .summary = "change an MR", .areas = AREA_MR | AREA_MW,
-   .providers = WITH_REREG, .convention = RETURNS_STATUS,
+   .needs = CAP(REREG), .convention = RETURNS_STATUS,
    .arguments = { OBJECT("mr", MR, USE_REWIRES),
 		  OBJECT("pd", PD, USE_OPTIONAL | USE_REWIRES),
 		  OBJECT("mem", MEMORY, USE_OPTIONAL | USE_REWIRES),
@@ -144,10 +144,8 @@ OP(ibv_rereg_mr, .number = 34, .summary = "change an MR", .areas = AREA_MR | ARE
 		    .bits = 32,
 		    .constants = changes,
 		    .implied = "those of pd, mem and access that are given" } },
-   .source = "ibv_rereg_mr($mr, $flags{IBV_REREG_MR_}, $pd, $@mem, $length, "
-	     "$access{IBV_ACCESS_})\n"
-	     "!mr->pd: $mr->pd != $pd\n"
-	     "!mr->length: $mr->length != $length",
+   .source =
+	   "ibv_rereg_mr($mr, $flags{IBV_REREG_MR_}, $pd, $address, $length, $access{IBV_ACCESS_})",
    .run = rereg_mr);
 
 static void advise_mr(struct step *step)
@@ -175,6 +173,7 @@ static void advise_mr(struct step *step)
 	/* A prefetch that the caller waits for fails if the pages are not there. */
 	unsure_if(step, number(step, "flags") || advice == IBV_ADVISE_MR_ADVICE_PREFETCH_WRITE ||
 				mr->facts & FACT(DMABUF));
+	BIND("address", "%s", c_address(entry.addr));
 	intend(VERB_ADVISE_MR);
 	intend_handle(FIELD_PD, pd);
 	intend_field(FIELD_ADVICE, advice);
@@ -191,11 +190,11 @@ static const struct constant advice_names[] = {
 };
 
 OP(ibv_advise_mr, .number = 35, .summary = "prefetch part of an on-demand MR", .areas = AREA_MR,
-   .providers = ONLY(MLX5), .convention = RETURNS_ERRNO,
+   .needs = CAP(ADVISE), .convention = RETURNS_ERRNO,
    .arguments = { OBJECT("pd", PD, 0), OBJECT("mr", MR, 0),
 		  CHOICE("advice", 16, advice_names, IBV_ADVISE_MR_ADVICE_PREFETCH),
 		  FLAGS("flags", 32, CONSTANTS({ "FLUSH", IBV_ADVISE_MR_FLAG_FLUSH }), 0),
 		  NUMBER("length", 32, PAGE_BYTES), OFFSET },
    .source = "ibv_advise_mr($pd, $advice{IBV_ADVISE_MR_ADVICE_}, $flags{IBV_ADVISE_MR_FLAG_},\n"
-	     "\t&(struct ibv_sge){ $%mr + $offset, $length, $mr->lkey }, 1)",
+	     "\t&(struct ibv_sge){ $address, $length, $mr->lkey }, 1)",
    .run = advise_mr);

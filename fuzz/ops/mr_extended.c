@@ -3,6 +3,16 @@
 
 #define KNOWN_MASKS ((REG_MR_BUF << 1) - 1)
 
+static const struct constant masks[] = {
+	{ "IOVA", REG_MR_IOVA },
+	{ "ADDR", REG_MR_ADDR },
+	{ "FD", REG_MR_FD },
+	{ "FD_OFFSET", REG_MR_FD_OFFSET },
+	{ "DMAH", REG_MR_DMAH },
+	{ "BUF", REG_MR_BUF },
+	{},
+};
+
 static uint64_t natural_mask(const struct step *step)
 {
 	uint64_t mask = given(step, "iova") ? REG_MR_IOVA : 0;
@@ -54,7 +64,7 @@ static void reg_mr_ex(struct step *step)
 	struct registration new = { object(step, "pd"), span_of(step, source),
 				    .access = number(step, "access") };
 	struct object *dmah = mask & REG_MR_DMAH ? object(step, "dmah") : NULL;
-	struct ibv_mr_init_attr attributes;
+	struct ibv_mr_init_attr attr[1];
 
 	if (skip_if(step, (mask & REG_MR_BUF && !source) || (mask & REG_MR_DMAH && !dmah),
 		    "the mask names a member that has no object"))
@@ -69,23 +79,27 @@ static void reg_mr_ex(struct step *step)
 	intend_handle(FIELD_DMAH, dmah);
 	unsure_if(step, mask & ~KNOWN_MASKS || (dmah && new.access &IBV_ACCESS_ON_DEMAND));
 
-	DIRTY(attributes);
-	attributes.length = new.span.length;
-	attributes.access = (int)new.access;
-	attributes.comp_mask = mask;
+	FILL(ibv_mr_init_attr, attr);
+	SET(attr, length, new.span.length);
+	SET_AS(attr, access, (int)new.access, "$access{IBV_ACCESS_}");
+	SET_FLAGS(attr, comp_mask, mask, masks, "IBV_REG_MR_MASK_");
 	if (mask & REG_MR_IOVA)
-		attributes.iova = new.iova;
+		SET_AS(attr, iova, new.iova, "%s", c_address(new.iova));
 	if (mask & REG_MR_ADDR)
-		attributes.addr = new.span.address;
+		SET_AS(attr, addr, new.span.address, "$address");
 	if (mask & REG_MR_FD)
-		attributes.fd = mask & REG_MR_BUF ? -1 : span_fd(&new.span);
+		SET_AS(attr, fd, mask & REG_MR_BUF ? -1 : span_fd(&new.span), "%s",
+		       mask & REG_MR_BUF ? "-1" : "$fd");
 	if (mask & REG_MR_FD_OFFSET)
-		attributes.fd_offset = new.span.offset;
+		SET(attr, fd_offset, new.span.offset);
 	if (dmah)
-		attributes.dmah = dmah->pointer;
-	if (mask & REG_MR_BUF)
-		SET_MR_BUF(attributes, source->pointer);
-	mr_made(step, CALL(step, ibv_reg_mr_ex(new.pd->pointer, &attributes)), &new);
+		SET_POINTER(attr, dmah, dmah->pointer);
+	if (mask & REG_MR_BUF) {
+		SET_MR_BUF(attr, source->pointer);
+		SAY("$.attr.buf = ${buf.handle};");
+	}
+
+	mr_made(step, CALL(step, ibv_reg_mr_ex(new.pd->pointer, attr)), &new);
 	if (step->status != STATUS_OK)
 		return;
 	/* What the mask leaves out, the MR does not depend on. */
@@ -94,16 +108,6 @@ static void reg_mr_ex(struct step *step)
 	if (source && source->kind != KIND_DMABUF)
 		model_link(step->result, source, USE_BACKS);
 }
-
-static const struct constant masks[] = {
-	{ "IOVA", REG_MR_IOVA },
-	{ "ADDR", REG_MR_ADDR },
-	{ "FD", REG_MR_FD },
-	{ "FD_OFFSET", REG_MR_FD_OFFSET },
-	{ "DMAH", REG_MR_DMAH },
-	{ "BUF", REG_MR_BUF },
-	{},
-};
 
 OP(ibv_reg_mr_ex, .number = 30,
    .summary = "register memory, a dma-buf or a buffer; what is given sets the mask",
@@ -114,12 +118,4 @@ OP(ibv_reg_mr_ex, .number = 30,
 		  OBJECT("buf", BUF, USE_OPTIONAL | USE_REWIRES),
 		  OBJECT("dmah", DMAH, USE_OPTIONAL | USE_REWIRES),
 		  FLAGS("flip_mask", 64, masks, 0) },
-   .source = "ibv_reg_mr_ex($pd, &(struct ibv_mr_init_attr){\n"
-	     "\t.length = $length, .access = $access{IBV_ACCESS_}, .iova = $%=,\n"
-	     "\t.addr = $[buf $@buf$|$@mem$]$[buf , .buf = $buf$_handle$], .fd = $fd, "
-	     ".fd_offset = $offset$[dmah , .dmah = $dmah$],\n"
-	     "\t.comp_mask = ($[buf IBV_REG_MR_MASK_BUF | IBV_REG_MR_MASK_ADDR$|$[fd "
-	     "IBV_REG_MR_MASK_FD | IBV_REG_MR_MASK_FD_OFFSET | "
-	     "IBV_REG_MR_MASK_IOVA$|IBV_REG_MR_MASK_ADDR$]$]$[iova  | IBV_REG_MR_MASK_IOVA$]"
-	     "$[dmah  | IBV_REG_MR_MASK_DMAH$])$[flip_mask  ^ ($flip_mask{IBV_REG_MR_MASK_})$] })",
-   .run = IF_HAVE(ibv_reg_mr_ex, reg_mr_ex));
+   .source = "ibv_reg_mr_ex($pd, &$.attr)", .run = IF_HAVE(ibv_reg_mr_ex, reg_mr_ex));

@@ -3,6 +3,8 @@
 #include "fuzz/executor/keys.h"
 #include "fuzz/ops/compat.h"
 
+KIND(MW, .noun = "window", .prefix = "mw", .c_type = "struct ibv_mw *", .in_context = true);
+
 static void alloc_mw(struct step *step)
 {
 	uint64_t type = number(step, "type");
@@ -19,18 +21,18 @@ static void alloc_mw(struct step *step)
 	step->result->resource->state = key_add(&(struct key){ .value = mw->rkey });
 	key_end(step->result->resource->state);
 	verify(mw->context == step->result->context->pointer, "mw->context");
-	verify(mw->pd == pointer(step, "pd"), "mw->pd");
+	verify_as(mw->pd == pointer(step, "pd"), "mw->pd", "$= && $=->pd != $pd");
 	verify(mw->type == type, "mw->type");
 	verify_handle(step->result, mw->handle);
 }
 
 OP(ibv_alloc_mw, .number = 39, .summary = "allocate a memory window", .areas = AREA_MW,
-   .providers = WITH_WINDOWS, .makes = KIND_MW, .convention = RETURNS_NULL,
+   .needs = CAP(WINDOWS), .makes = KIND_MW, .convention = RETURNS_NULL,
    .arguments = { OBJECT("pd", PD, USE_KERNEL_HOLDS),
 		  CHOICE("type", 8,
 			 CONSTANTS({ "TYPE_1", IBV_MW_TYPE_1 }, { "TYPE_2", IBV_MW_TYPE_2 }),
 			 IBV_MW_TYPE_1) },
-   .source = "ibv_alloc_mw($pd, $type{IBV_MW_})\n!mw->pd: $= && $=->pd != $pd", .run = alloc_mw);
+   .source = "ibv_alloc_mw($pd, $type{IBV_MW_})", .run = alloc_mw);
 
 static void dealloc_mw(struct step *step)
 {
@@ -39,5 +41,5 @@ static void dealloc_mw(struct step *step)
 }
 
 OP(ibv_dealloc_mw, .number = 40, .summary = "destroy a memory window", .areas = AREA_MW,
-   .providers = WITH_WINDOWS, .convention = RETURNS_ERRNO,
-   .arguments = { OBJECT("mw", MW, USE_ENDS) }, .source = "ibv_dealloc_mw($mw)", .run = dealloc_mw);
+   .needs = CAP(WINDOWS), .convention = RETURNS_ERRNO, .arguments = { OBJECT("mw", MW, USE_ENDS) },
+   .source = "ibv_dealloc_mw($mw)", .run = dealloc_mw);

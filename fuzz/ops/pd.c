@@ -1,6 +1,8 @@
 /* Protection domains. */
 #include "fuzz/ops/compat.h"
 
+KIND(PD, .noun = "PD", .prefix = "pd", .c_type = "struct ibv_pd *", .in_context = true);
+
 static void verify_pd(const struct object *result)
 {
 	const struct ibv_pd *pd = result->pointer;
@@ -22,7 +24,7 @@ OP(ibv_alloc_pd, .number = 10, .summary = "allocate a protection domain", .areas
 
 static void dealloc_pd(struct step *step)
 {
-	if (skip_if(step, object(step, "pd")->library_holders && !provider_is_in(COUNTING_DOMAINS),
+	if (skip_if(step, object(step, "pd")->library_holders && !device_has(CAP(COUNTS_DOMAINS)),
 		    "other objects still need it, and this provider would not refuse"))
 		return;
 	returned(step, CALL(step, ibv_dealloc_pd(pointer(step, "pd"))));
@@ -46,7 +48,7 @@ static void import_pd(struct step *step)
 }
 
 OP(ibv_import_pd, .number = 12, .summary = "import a protection domain by its handle",
-   .areas = AREA_IMPORT, .providers = ONLY(MLX5), .makes = KIND_PD,
+   .areas = AREA_IMPORT, .needs = CAP(IMPORT), .makes = KIND_PD,
    .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { OBJECT("ctx", CONTEXT, 0), OBJECT("pd", PD, USE_TWIN) },
    .source = "ibv_import_pd($ctx, $pd->handle)", .run = import_pd);
@@ -57,5 +59,5 @@ static void unimport_pd(struct step *step)
 }
 
 OP(ibv_unimport_pd, .number = 13, .summary = "drop one twin of a protection domain",
-   .areas = AREA_IMPORT, .providers = ONLY(MLX5), .arguments = { OBJECT("pd", PD, USE_UNIMPORTS) },
+   .areas = AREA_IMPORT, .needs = CAP(IMPORT), .arguments = { OBJECT("pd", PD, USE_UNIMPORTS) },
    .source = "ibv_unimport_pd($pd)", .run = unimport_pd);

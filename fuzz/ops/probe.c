@@ -1,6 +1,7 @@
 /* check_keys: tries live keys at and just past their edges, and dead ones where they reached. */
 #include <sys/mman.h>
 
+#include "fuzz/executor/executor.h"
 #include "fuzz/ops/connection.h"
 #include "seam/libc/libc.h"
 
@@ -83,10 +84,11 @@ static void probe_keys(struct prober *prober, const struct ibv_mr *mr)
 		.access = IBV_ACCESS_LOCAL_WRITE,
 		.store = store_of(&prober->memory),
 		.alive = true,
-		.maker = seam.call.name,
+		.device = current->device,
+		.maker = current->name,
 	};
 	for (struct key *key = keys_newest(); key && left; key = key->older) {
-		if (key->obscure || key_is_reused(key))
+		if (key->obscure || key->device != current->device || key_is_reused(key))
 			continue;
 		probe_key(prober, key);
 		left--;
@@ -101,11 +103,12 @@ static void check_keys(struct step *step)
 				 object(step, "link")->resource->state,
 				 { .length = PAGE_BYTES } };
 	const struct qp_state *client = state_of(prober.connection->client);
+	bool was_transcribing = transcribing;
 	struct ibv_mr *mr = NULL;
 	void *page = NULL;
 
 	if (skip_if(step,
-		    seam.device_removed || !device_does_work() || client->pd->in_kernel->destroyed,
+		    device_is_removed() || !device_does_work() || client->pd->in_kernel->destroyed,
 		    "the device does no work") ||
 	    skip_if(step, !client->capacity.max_send_wr || !client->capacity.max_send_sge,
 		    "the client has no send queue") ||
@@ -114,6 +117,13 @@ static void check_keys(struct step *step)
 			      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0),
 		    "no memory is left"))
 		return;
+	/* A reproducer has none of the probes, but later calls need the connection as they leave
+	 * it. */
+	if (prober.connection->state != CONNECTION_READY &&
+	    (size_t)current->index < execution.own_calls)
+		SAY("NEED(!connect_pair($link, PORT));");
+	transcribing = false;
+
 	step->unfaulted = true;
 	prober.memory.address = page;
 	mr = CALL(step, ibv_reg_mr(client->pd->pointer, page, PAGE_BYTES, IBV_ACCESS_LOCAL_WRITE));
@@ -122,6 +132,7 @@ static void check_keys(struct step *step)
 		verify(!CALL(step, ibv_dereg_mr(mr)), "refusal to deregister");
 	}
 	seam_munmap(page, PAGE_BYTES);
+	transcribing = was_transcribing;
 	/* Refused probes are the point, and excuse nothing. */
 	step->unsure = false;
 	if (step->status != STATUS_SKIPPED)
@@ -130,7 +141,7 @@ static void check_keys(struct step *step)
 
 OP(check_keys, .number = 73,
    .summary = "try the newest keys, live and dead, from the client; teardown does it too",
-   .areas = AREA_TRAFFIC, .providers = WHOLLY_MODELLED, .convention = RETURNS_ERRNO,
+   .areas = AREA_TRAFFIC, .needs = CAP(DATA_PATH), .convention = RETURNS_ERRNO,
    .arguments = { LINK, NUMBER("newest", 4, 6) },
    .source = "/* Here verbsfuzz tries every key, live or dead, at its edges. */",
    .run = check_keys);

@@ -1,20 +1,10 @@
 /* The objects of pyverbs. See fuzz/python/python.h. */
-#include "fuzz/python/python.h"
+#include "fuzz/ops/python.h"
 
-#include "fuzz/ops/memory.h"
+#include "fuzz/python/python.h"
 
 #define MAX_COPY_BYTES (1 << 20)
 
-#define PYTHON_OP(identifier, text, op_number, ...)                                  \
-	NAMED_OP(py_##identifier, text, .number = (op_number), .areas = AREA_PYTHON, \
-		 .convention = RETURNS_FROM_KERNEL, __VA_ARGS__)
-
-#define USES(text, what) OBJECT(text, PY_##what, 0)
-#define MAY_USE(text, what) OBJECT(text, PY_##what, USE_OPTIONAL)
-#define SIZE(text) NUMBER(text, 64, PAGE_BYTES)
-#define PY_ACCESS ACCESS(IBV_ACCESS_LOCAL_WRITE)
-#define USER_ADDRESS NUMBER("user_address", 1, 0)
-#define ADDRESS_IN_PYTHON "address if $user_address else None"
 #define COPY_ARGUMENTS NUMBER("length", 32, 16), NUMBER("offset", 32, 0)
 
 static uint64_t number_if_any(const struct step *step, const char *name)
@@ -35,7 +25,7 @@ static struct object *call(struct step *step)
 	return python_call(step);
 }
 
-static void run(struct step *step)
+void python_call_plainly(struct step *step)
 {
 	call(step);
 }
@@ -62,12 +52,12 @@ static void make(struct step *step, uint64_t facts)
 	result->resource->length = length;
 }
 
-static void make_plain(struct step *step)
+void python_make_plain(struct step *step)
 {
 	make(step, 0);
 }
 
-static void make_imported(struct step *step)
+void python_make_imported(struct step *step)
 {
 	make(step, FACT(IMPORTED));
 }
@@ -112,42 +102,26 @@ static void copy(struct step *step)
 	call(step);
 }
 
-/* What can be done with any object. @properties is what "use" evaluates. */
-#define LIFE_OF(class, what, variable, first, properties)                                          \
-	PYTHON_OP(class##_use, #class ".use", first, .summary = "read its properties",             \
-		  .arguments = { USES(variable, what) }, .source = properties, .run = run);        \
-	PYTHON_OP(class##_close, #class ".close", first + 1,                                       \
-		  .summary = "close it, and its children", .arguments = { USES(variable, what) },  \
-		  .source = "$" variable ".close()", .run = run);                                  \
-	PYTHON_OP(                                                                                 \
-		class##_del, #class ".del", first + 2, .summary = "drop the program's reference",  \
-		.arguments = { OBJECT(variable, PY_##what, USE_ENDS) }, .source = "", .run = run); \
-	PYTHON_OP(class##_cycle, #class ".cycle", first + 3,                                       \
-		  .summary = "leave it in a cycle, for gc.collect",                                \
-		  .arguments = { OBJECT(variable, PY_##what, USE_ENDS) },                          \
-		  .source = "cycle($" variable ")", .run = run)
-
 PYTHON_OP(collect, "gc.collect", 1000, .summary = "collect cycles; teardown does it too",
-	  .source = "gc.collect()", .run = run);
+	  .source = "gc.collect()", .run = python_call_plainly);
 
 PYTHON_OP(Context, "Context", 1001, .summary = "open the device", .makes = KIND_PY_CONTEXT,
-	  .source = "Context(name=device)", .run = make_plain);
-PYTHON_OP(Mlx5Context, "Mlx5Context", 1002, .summary = "open it with DEVX", .providers = ONLY(MLX5),
-	  .makes = KIND_PY_CONTEXT, .source = "Mlx5Context(Mlx5DVContextAttr(1), device)",
-	  .run = make_plain);
+	  .source = "Context(name=device)", .run = python_make_plain);
 LIFE_OF(Context, CONTEXT, "ctx", 1003, "$ctx.num_comp_vectors, $ctx.query_device()");
 
 PYTHON_OP(PD, "PD", 1007, .summary = "allocate a protection domain", .makes = KIND_PY_PD,
-	  .arguments = { USES("ctx", CONTEXT) }, .source = "PD($ctx)", .run = make_plain);
+	  .arguments = { USES("ctx", CONTEXT) }, .source = "PD($ctx)", .run = python_make_plain);
 PYTHON_OP(PD_imported, "PD.imported", 1008, .summary = "import one by its handle",
-	  .providers = ONLY(MLX5), .makes = KIND_PY_PD,
+	  .needs = CAP(PYVERBS) | CAP(IMPORT), .makes = KIND_PY_PD,
 	  .arguments = { USES("ctx", CONTEXT), USES("pd", PD) },
-	  .source = "PD($ctx, handle=$pd.handle)", .run = make_imported);
-PYTHON_OP(ParentDomain, "ParentDomain", 1009, .summary = "extend one", .providers = ONLY(MLX5),
-	  .makes = KIND_PY_PD, .arguments = { USES("ctx", CONTEXT), USES("pd", PD) },
+	  .source = "PD($ctx, handle=$pd.handle)", .run = python_make_imported);
+PYTHON_OP(ParentDomain, "ParentDomain", 1009, .summary = "extend one",
+	  .needs = CAP(PYVERBS) | CAP(PARENT_DOMAINS), .makes = KIND_PY_PD,
+	  .arguments = { USES("ctx", CONTEXT), USES("pd", PD) },
 	  .source = "ParentDomain($ctx, ParentDomainInitAttr($pd))", .run = make_parent_domain);
-PYTHON_OP(PD_unimport, "PD.unimport", 1010, .summary = "unimport it", .providers = ONLY(MLX5),
-	  .arguments = { USES("pd", PD) }, .source = "$pd.unimport()", .run = run);
+PYTHON_OP(PD_unimport, "PD.unimport", 1010, .summary = "unimport it",
+	  .needs = CAP(PYVERBS) | CAP(IMPORT), .arguments = { USES("pd", PD) },
+	  .source = "$pd.unimport()", .run = python_call_plainly);
 LIFE_OF(PD, PD, "pd", 1011, "$pd.handle");
 
 PYTHON_OP(MR, "MR", 1015,
@@ -156,11 +130,11 @@ PYTHON_OP(MR, "MR", 1015,
 	  .arguments = { USES("pd", PD), SIZE("length"), PY_ACCESS, USER_ADDRESS,
 			 NUMBER("implicit", 1, 0) },
 	  .source = "MR($pd, $length, $access, " ADDRESS_IN_PYTHON ", implicit=$implicit)",
-	  .run = make_plain);
+	  .run = python_make_plain);
 PYTHON_OP(MR_imported, "MR.imported", 1016, .summary = "import an MR by its handle",
-	  .providers = ONLY(MLX5), .makes = KIND_PY_MR,
+	  .needs = CAP(PYVERBS) | CAP(IMPORT), .makes = KIND_PY_MR,
 	  .arguments = { USES("pd", PD), USES("mr", MR) }, .source = "MR($pd, handle=$mr.handle)",
-	  .run = make_imported);
+	  .run = python_make_imported);
 PYTHON_OP(
 	MREx, "MREx", 1017, .summary = "register with ibv_reg_mr_ex()", .makes = KIND_PY_MR,
 	.arguments = { USES("pd", PD), SIZE("length"), PY_ACCESS, USER_ADDRESS,
@@ -169,8 +143,8 @@ PYTHON_OP(
 	.source =
 		"MREx($pd, $length, $access, " ADDRESS_IN_PYTHON
 		", implicit=$implicit, dmah=$dmah, buf=$buf, fd=$dmabuf and $dmabuf.fd, iova=$dmabuf and 0)",
-	.run = make_plain);
-PYTHON_OP(DMMR, "DMMR", 1018, .summary = "register device memory", .providers = ONLY(MLX5),
+	.run = python_make_plain);
+PYTHON_OP(DMMR, "DMMR", 1018, .summary = "register device memory", .needs = CAP(PYVERBS) | CAP(DM),
 	  .makes = KIND_PY_MR,
 	  .arguments = { USES("pd", PD), USES("dm", DM), NUMBER("length", 64, 64),
 			 ACCESS(IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_ZERO_BASED), OFFSET },
@@ -178,7 +152,7 @@ PYTHON_OP(DMMR, "DMMR", 1018, .summary = "register device memory", .providers = 
 PYTHON_OP(
 	DmaBufMR, "DmaBufMR", 1019,
 	.summary = "register its own dma-buf, the one that is given, or only that one's descriptor",
-	.providers = ONLY(MLX5), .makes = KIND_PY_MR,
+	.needs = CAP(PYVERBS) | CAP(DMABUF), .makes = KIND_PY_MR,
 	.arguments = { USES("pd", PD), SIZE("length"), PY_ACCESS, MAY_USE("dmabuf", DMABUF),
 		       NUMBER("bare", 1, 0), OFFSET },
 	.source =
@@ -186,17 +160,18 @@ PYTHON_OP(
 	.run = make_dmabuf_mr);
 PYTHON_OP(BufMR, "BufMR", 1020, .summary = "register a provider buffer", .makes = KIND_PY_MR,
 	  .arguments = { USES("pd", PD), USES("buf", BUF), SIZE("length"), PY_ACCESS, OFFSET },
-	  .source = "BufMR($pd, $buf, $length, $access, $offset)", .run = make_plain);
+	  .source = "BufMR($pd, $buf, $length, $access, $offset)", .run = python_make_plain);
 PYTHON_OP(
 	MR_rereg, "MR.rereg", 1021,
 	.summary = "change whichever of its PD, its memory and its access is given",
-	.providers = ONLY(MLX5),
+	.needs = CAP(PYVERBS) | CAP(REREG),
 	.arguments = { USES("mr", MR), MAY_USE("pd", PD), NUMBER("length", 64, 0), ACCESS(0) },
 	.source =
 		"$mr.rereg(bool($length) + 2 * bool($pd) + 4 * bool($access), $pd, address, $length, $access)",
 	.run = rereg);
-PYTHON_OP(MR_unimport, "MR.unimport", 1022, .summary = "unimport it", .providers = ONLY(MLX5),
-	  .arguments = { USES("mr", MR) }, .source = "$mr.unimport()", .run = run);
+PYTHON_OP(MR_unimport, "MR.unimport", 1022, .summary = "unimport it",
+	  .needs = CAP(PYVERBS) | CAP(IMPORT), .arguments = { USES("mr", MR) },
+	  .source = "$mr.unimport()", .run = python_call_plainly);
 PYTHON_OP(MR_read, "MR.read", 1023, .summary = "read its memory",
 	  .arguments = { USES("mr", MR), COPY_ARGUMENTS }, .source = "$mr.read($length, $offset)",
 	  .run = copy);
@@ -207,31 +182,32 @@ LIFE_OF(MR, MR, "mr", 1025, "$mr.lkey, $mr.rkey, $mr.length, $mr.handle");
 
 PYTHON_OP(MW, "MW", 1029, .summary = "allocate a memory window", .makes = KIND_PY_MW,
 	  .arguments = { USES("pd", PD), NUMBER("type", 2, 1) }, .source = "MW($pd, $type)",
-	  .run = make_plain);
+	  .run = python_make_plain);
 LIFE_OF(MW, MW, "mw", 1030, "$mw.rkey, $mw.handle, $mw.type");
 PYTHON_OP(MWBindInfo, "MWBindInfo", 1034, .summary = "describe part of an MR",
 	  .makes = KIND_PY_BIND_INFO, .arguments = { USES("mr", MR) },
-	  .source = "MWBindInfo($mr, $mr.buf, 64, 4)", .run = make_plain);
+	  .source = "MWBindInfo($mr, $mr.buf, 64, 4)", .run = python_make_plain);
 LIFE_OF(MWBindInfo, BIND_INFO, "info", 1035, "$info.addr, $info.length, str($info)");
 PYTHON_OP(MWBind, "MWBind", 1039, .summary = "describe a bind", .makes = KIND_PY_BIND,
 	  .arguments = { USES("info", BIND_INFO) }, .source = "MWBind($info, 2)",
-	  .run = make_plain);
+	  .run = python_make_plain);
 LIFE_OF(MWBind, BIND, "bind", 1040, "str($bind)");
 
-PYTHON_OP(DM, "DM", 1044, .summary = "allocate device memory", .providers = ONLY(MLX5),
+PYTHON_OP(DM, "DM", 1044, .summary = "allocate device memory", .needs = CAP(PYVERBS) | CAP(DM),
 	  .makes = KIND_PY_DM, .arguments = { USES("ctx", CONTEXT), NUMBER("length", 64, 256) },
 	  .source = "DM($ctx, AllocDmAttr($length))", .run = make_device_memory);
 PYTHON_OP(DM_imported, "DM.imported", 1045, .summary = "import it by its handle",
-	  .providers = ONLY(MLX5), .makes = KIND_PY_DM,
+	  .needs = CAP(PYVERBS) | CAP(IMPORT), .makes = KIND_PY_DM,
 	  .arguments = { USES("ctx", CONTEXT), USES("dm", DM) },
-	  .source = "DM($ctx, handle=$dm.handle)", .run = make_imported);
-PYTHON_OP(DM_unimport, "DM.unimport", 1046, .summary = "unimport it", .providers = ONLY(MLX5),
-	  .arguments = { USES("dm", DM) }, .source = "$dm.unimport()", .run = run);
-PYTHON_OP(DM_copy_to, "DM.copy_to_dm", 1047, .summary = "write it", .providers = ONLY(MLX5),
-	  .arguments = { USES("dm", DM), COPY_ARGUMENTS },
+	  .source = "DM($ctx, handle=$dm.handle)", .run = python_make_imported);
+PYTHON_OP(DM_unimport, "DM.unimport", 1046, .summary = "unimport it",
+	  .needs = CAP(PYVERBS) | CAP(IMPORT), .arguments = { USES("dm", DM) },
+	  .source = "$dm.unimport()", .run = python_call_plainly);
+PYTHON_OP(DM_copy_to, "DM.copy_to_dm", 1047, .summary = "write it",
+	  .needs = CAP(PYVERBS) | CAP(MAPPED_DM), .arguments = { USES("dm", DM), COPY_ARGUMENTS },
 	  .source = "$dm.copy_to_dm($offset, b'x' * $length, $length)", .run = copy);
-PYTHON_OP(DM_copy_from, "DM.copy_from_dm", 1048, .summary = "read it", .providers = ONLY(MLX5),
-	  .arguments = { USES("dm", DM), COPY_ARGUMENTS },
+PYTHON_OP(DM_copy_from, "DM.copy_from_dm", 1048, .summary = "read it",
+	  .needs = CAP(PYVERBS) | CAP(MAPPED_DM), .arguments = { USES("dm", DM), COPY_ARGUMENTS },
 	  .source = "$dm.copy_from_dm($offset, $length)", .run = copy);
 LIFE_OF(DM, DM, "dm", 1049, "$dm.handle");
 
@@ -239,27 +215,16 @@ PYTHON_OP(DmaBuf, "DmaBuf", 1053, .summary = "allocate on a GPU, and export",
 	  .makes = KIND_PY_DMABUF,
 	  .arguments = { NUMBER("length", 64, 4 * PAGE_BYTES), NUMBER("gpu", 2, 0),
 			 NUMBER("gtt", 1, 0) },
-	  .source = "DmaBuf($length, $gpu, $gtt)", .run = make_plain);
+	  .source = "DmaBuf($length, $gpu, $gtt)", .run = python_make_plain);
 LIFE_OF(DmaBuf, DMABUF, "dmabuf", 1054, "$dmabuf.fd, $dmabuf.drm_fd, $dmabuf.map_offset");
 
-PYTHON_OP(DMAHandle, "DMAHandle", 1058, .summary = "allocate a DMA handle", .providers = ONLY(MLX5),
-	  .makes = KIND_PY_DMAH, .arguments = { USES("ctx", CONTEXT), NUMBER("mask", 3, 2) },
-	  .source = "DMAHandle($ctx, DmaHandleInitAttr($mask))", .run = make_plain);
+PYTHON_OP(DMAHandle, "DMAHandle", 1058, .summary = "allocate a DMA handle",
+	  .needs = CAP(PYVERBS) | CAP(DMAH), .makes = KIND_PY_DMAH,
+	  .arguments = { USES("ctx", CONTEXT), NUMBER("mask", 3, 2) },
+	  .source = "DMAHandle($ctx, DmaHandleInitAttr($mask))", .run = python_make_plain);
 LIFE_OF(DMAHandle, DMAH, "dmah", 1059, "str($dmah)");
 
 PYTHON_OP(Buf, "Buf", 1063, .summary = "allocate a provider buffer", .makes = KIND_PY_BUF,
 	  .arguments = { USES("pd", PD), NUMBER("size", 30, 2 * PAGE_BYTES) },
-	  .source = "Buf($pd, $size)", .run = make_plain);
+	  .source = "Buf($pd, $size)", .run = python_make_plain);
 LIFE_OF(Buf, BUF, "buf", 1064, "$buf.addr, $buf.size");
-
-PYTHON_OP(Mlx5UMEM, "Mlx5UMEM", 1068,
-	  .summary = "register its own buffer, or the user's, as a UMEM", .providers = ONLY(MLX5),
-	  .makes = KIND_PY_UMEM,
-	  .arguments = { USES("ctx", CONTEXT), SIZE("length"), PY_ACCESS, USER_ADDRESS },
-	  .source = "Mlx5UMEM($ctx, $length, " ADDRESS_IN_PYTHON ", 4096, $access)",
-	  .run = make_plain);
-PYTHON_OP(Mlx5UMEM_imported, "Mlx5UMEM.imported", 1069,
-	  .summary = "export a UMEM, and import the result", .providers = ONLY(MLX5),
-	  .makes = KIND_PY_UMEM, .arguments = { USES("ctx", CONTEXT), USES("umem", UMEM) },
-	  .source = "Mlx5UMEM.import_umem($ctx, $umem.export())", .run = make_imported);
-LIFE_OF(Mlx5UMEM, UMEM, "umem", 1070, "$umem.umem_id, $umem.umem_addr");

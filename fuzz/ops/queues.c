@@ -2,21 +2,12 @@
  */
 #include "fuzz/ops/connection.h"
 
-static int post_both(struct ibv_qp *qp, const struct ibv_mr *mr, bool send)
-{
-	struct ibv_sge sge = { (uintptr_t)mr->addr, 1, mr->lkey };
-	struct ibv_recv_wr receive = { .sg_list = &sge, .num_sge = 1 }, *bad_receive;
-	struct ibv_send_wr wr = { .sg_list = &sge, .num_sge = 1, .opcode = IBV_WR_SEND }, *bad_wr;
-	int error = ibv_post_recv(qp, &receive, &bad_receive);
-
-	return error || !send ? error : ibv_post_send(qp, &wr, &bad_wr);
-}
-
 static void fill_queues(struct step *step)
 {
 	const struct ibv_qp_cap *capacity = &state_of(object(step, "qp"))->capacity;
 	struct ibv_qp *qp = pointer(step, "qp");
 	bool send = qp->state == IBV_QPS_RTS && qp->qp_type == IBV_QPT_RC;
+	uint64_t turns = MAX(number(step, "repeat"), 1);
 	int error = 0;
 
 	if (skip_if(step, device_does_work(), "this device would do the work") ||
@@ -31,14 +22,15 @@ static void fill_queues(struct step *step)
 		step->facts |= FACT(SENDING);
 	/* Nothing ever leaves the queues. */
 	unsure_if(step, true);
-	for (uint64_t turn = 0; turn < MAX(number(step, "repeat"), 1) && !error; turn++)
+	BIND("repeat", "%s", c_number(turns));
+	BIND("send", "%s", send ? "true" : "false");
+	for (uint64_t turn = 0; turn < turns && !error; turn++)
 		error = CALL(step, post_both(qp, pointer(step, "mr"), send));
 	returned(step, error);
 }
 
 OP(fill_queues, .number = 126,
    .summary = "post a receive, and a send if the QP can, that the fake device never does",
-   .areas = AREA_BUFFER, .providers = (BIT(PROVIDER_COUNT) - 1) & ~WHOLLY_MODELLED,
-   .convention = RETURNS_STATUS,
+   .areas = AREA_BUFFER, .lacks = CAP(DATA_PATH), .convention = RETURNS_STATUS,
    .arguments = { OBJECT("qp", QP, 0), OBJECT("mr", MR, 0), NUMBER("repeat", 6, 1) },
-   .source = "REPEAT($repeat, post_both($qp, $mr))", .run = fill_queues);
+   .source = "REPEAT($repeat, post_both($qp, $mr, $send))", .run = fill_queues);

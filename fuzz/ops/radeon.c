@@ -5,6 +5,9 @@
 
 #include "fuzz/ops/gpu.h"
 
+KIND(RADEON, .noun = "radeon manager", .prefix = "manager", .c_type = "struct radeon_bo_manager *");
+KIND(RADEON_BO, .noun = "radeon buffer", .prefix = "rbo", .c_type = "struct radeon_bo *");
+
 #define MANAGER OBJECT("manager", RADEON, USE_NEEDS)
 
 static void make_manager(struct step *step)
@@ -39,9 +42,11 @@ static bool buffer_made(struct step *step, struct radeon_bo *buffer, uint64_t si
 		return false;
 	resource->state = objects_claim(OBJECT_GEM);
 	resource->length = size;
+	BIND("other", "%s", c_variable(model_previous(step->result)));
 	if (!resource->state)
 		finding_assert_fatal(
-			FINDING(KERNEL_OBJECTS, HIGH, "second wrapper of an uncounted handle"),
+			FINDING(SECOND_WRAPPER,
+				.condition = "$= != $other && $=->handle == $other->handle"),
 			"GEM handle %u already has a buffer, and the release of either will close it under the other",
 			buffer->handle);
 	verify(buffer->handle == ((struct kernel_object *)resource->state)->handle, "handle");
@@ -75,7 +80,7 @@ static void reference_buffer(struct step *step)
 	CALL_VOID(step, radeon_bo_ref(buffer->pointer));
 	buffer_made(step, buffer->pointer, 0);
 	step->result->facts |= buffer->facts;
-	model_link(step->result, buffer->links[0].object, USE_NEEDS);
+	model_link(step->result, model_linked(buffer, KIND_RADEON), USE_NEEDS);
 }
 
 OP(radeon_bo_ref, .number = 102, .summary = "take another reference to a buffer", .areas = AREA_DRM,
@@ -89,7 +94,7 @@ static void release_buffer(struct step *step)
 	const struct object *buffer = object(step, "rbo");
 	bool is_last = buffer->resource->wrappers == 1;
 
-	seam.call.target = is_last ? buffer->resource->state : NULL;
+	current->target = is_last ? buffer->resource->state : NULL;
 	verify(CALL(step, radeon_bo_unref(buffer->pointer)) == (is_last ? NULL : buffer->pointer),
 	       "result");
 	returned(step, 0);
@@ -123,6 +128,7 @@ static void import_descriptor(struct step *step)
 	const struct object *dmabuf = object(step, "fd");
 	uint32_t size = dmabuf ? dmabuf->resource->length : 0;
 
+	BIND("size", "%s", c_number(size));
 	invalid_if(step, !dmabuf, "the descriptor is -1");
 	unsure_if(step, step->facts & FACT(DEVICE_MEMORY));
 	if (buffer_made(step,
@@ -138,16 +144,14 @@ static void import_descriptor(struct step *step)
 OP(radeon_gem_bo_open_prime, .number = 105, .summary = "import a dma-buf", .areas = AREA_BUFFERS,
    .makes = KIND_RADEON_BO, .convention = RETURNS_STATUS,
    .arguments = { MANAGER, OBJECT("fd", DMABUF, USE_NULLABLE) },
-   .source = "radeon_gem_bo_open_prime($manager, $fd, $#fd)\n"
-	     "!second wrapper: $= != $other && $=->handle == $other->handle",
-   .run = import_descriptor);
+   .source = "radeon_gem_bo_open_prime($manager, $fd, $size)", .run = import_descriptor);
 
 static void share_by_name(struct step *step)
 {
 	const struct object *buffer = object(step, "rbo");
 	uint32_t name = 0;
 
-	if (skip_if(step, buffer->links[0].object != object(step, "manager"),
+	if (skip_if(step, model_linked(buffer, KIND_RADEON) != object(step, "manager"),
 		    "a name means something only on its own GPU"))
 		return;
 	/* Names need an authenticated card node. */
@@ -178,6 +182,8 @@ static void map_buffer(struct step *step)
 	const struct object *buffer = object(step, "rbo");
 	struct radeon_bo *bo = buffer->pointer;
 
+	BIND("unmap", "radeon_bo_unmap($rbo)");
+
 	if (returned_negative(step, CALL(step, radeon_bo_map(bo, 1))))
 		mapping_made(step, buffer->resource, bo->ptr, (struct mapper){ unmap_buffer, bo });
 }
@@ -185,8 +191,4 @@ static void map_buffer(struct step *step)
 OP(radeon_bo_map, .number = 106, .summary = "map a buffer; the library counts its mappings",
    .areas = AREA_BUFFERS, .makes = KIND_MAPPING, .convention = RETURNS_STATUS,
    .arguments = { OBJECT("rbo", RADEON_BO, USE_NEEDS) },
-   .source = ">radeon_bo_map($rbo, 1)\n"
-	     "$new = $rbo->ptr;\n"
-	     "NEED($=);\n"
-	     "!address: !$rbo->ptr",
-   .run = map_buffer);
+   .source = "radeon_bo_map($rbo, 1) ? NULL : $rbo->ptr", .run = map_buffer);

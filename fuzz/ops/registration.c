@@ -31,6 +31,12 @@ struct span span_of(struct step *step, struct object *of)
 	span.length = number_or(step, "length", size - MIN(span.offset, size));
 	span.address = to_pointer(start);
 	span.fits = of && range_fits(span.offset, span.length, size);
+	if (of && of->resource->address)
+		BIND("address", "%s%s%s", c_variable(of), span.offset ? " + " : "",
+		     span.offset ? c_number(span.offset) : "");
+	else
+		BIND("address", "%s%s", span.offset ? "(void *)" : "",
+		     span.offset ? c_number(span.offset) : "NULL");
 	if (start + span.length < start)
 		step->facts |= FACT(OVERFLOW);
 	return span;
@@ -95,8 +101,8 @@ bool expect_on_demand(struct step *step, const struct span *span)
 
 	step->facts |= FACT(ON_DEMAND);
 	if (implicit)
-		unsure_if(step, setting(SETTING_PROVIDER) != PROVIDER_MLX5 ||
-					setting(SETTING_ODP) != ODP_IMPLICIT);
+		unsure_if(step,
+			  !device_has(CAP(IMPLICIT_ODP)) || setting(SETTING_ODP) != ODP_IMPLICIT);
 	else
 		unsure_if(step, !span->fits || !span->length);
 	return !span->of || !skip_if_foreign(step, span, false);

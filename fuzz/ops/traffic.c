@@ -5,12 +5,28 @@
 
 #define USUAL_BYTES 64
 
-#define DATA_ARGUMENTS                                                                        \
-	IMPLIED("length", 32, "64, or as much as fits"), OFFSET, API, NUMBER("pieces", 2, 1), \
+#define NUM_SGE                                                                           \
+	{                                                                                 \
+		.name = "num_sge", .alias = "pieces", .type = ARGUMENT_NUMBER, .bits = 2, \
+		.fallback = 1                                                             \
+	}
+#define DATA_ARGUMENTS                                                         \
+	IMPLIED("length", 32, "64, or as much as fits"), OFFSET, API, NUM_SGE, \
 		NUMBER("repeat", 8, 1)
 #define REMOTE_ARGUMENTS                                               \
 	LINK, OBJECT("mr", MR, 0), OBJECT("remote", MR, USE_OPTIONAL), \
 		OBJECT("mw", MW, USE_OPTIONAL), NUMBER("remote_offset", 64, 0), DATA_ARGUMENTS
+
+#define SGES_IN_C ".sg_list = SGES($address, $length, $mr->lkey, $num_sge), .num_sge = $num_sge"
+#define REMOTE_IN_C(opcode)                                       \
+	POST_IN_C("client", ".opcode = " opcode ",\n\t" SGES_IN_C \
+			    ",\n\t.wr.rdma = { $remote_address, $rkey }")
+
+static void say_repeated(const struct step *step, uint64_t turns)
+{
+	if (turns > 1)
+		SAY_CALL("REPEAT(%s, %s)", c_number(turns), step->call->op->source);
+}
 
 /* The local side of a call. Its key is NULL if the call is to be skipped. */
 static struct key_use local_use(struct step *step, const struct object *qp, uint64_t remote_room)
@@ -31,14 +47,16 @@ static struct key_use local_use(struct step *step, const struct object *qp, uint
 static void repeat_transfer(struct step *step, struct connection *connection,
 			    struct transfer *transfer)
 {
+	uint64_t turns = MAX(number(step, "repeat"), 1), length = transfer->local.length;
 	int error = 0;
 
-	transfer->num_sge = number(step, "pieces");
+	transfer->num_sge = number(step, "num_sge");
 	transfer->through_wr_calls = number(step, "api");
 	/* Many small turns are what wrap a queue; many large ones would only take time. */
-	for (uint64_t turn = 0; !turn || (turn < number(step, "repeat") &&
-					  turn * transfer->local.length < MAX_TRANSFER_BYTES);
-	     turn++) {
+	if (length)
+		turns = MIN(turns, (MAX_TRANSFER_BYTES + length - 1) / length);
+	say_repeated(step, turns);
+	while (turns--) {
 		error = transfer_run(step, connection, transfer);
 		if (error || step->status == STATUS_SKIPPED)
 			break;
@@ -62,6 +80,8 @@ static void access_remotely(struct step *step, enum ibv_wr_opcode opcode, bool i
 	transfer.local = local_use(step, connection->client,
 				   offset < key->length ? key->length - offset : 1);
 	transfer.remote = use_of(key, connection->server, offset, transfer.local.length);
+	BIND("remote_address", "%s", c_address(transfer.remote.address));
+	BIND("rkey", "$%s->rkey", window ? "mw" : given(step, "remote") ? "remote" : "mr");
 	if (transfer.local.key)
 		repeat_transfer(step, connection, &transfer);
 }
@@ -73,16 +93,9 @@ static void rdma_write(struct step *step)
 
 OP(rdma_write, .number = 67,
    .summary = "write from mr through the key of mw, of remote, or of mr itself",
-   .areas = AREA_TRAFFIC, .providers = WHOLLY_MODELLED, .convention = RETURNS_ERRNO,
+   .areas = AREA_TRAFFIC, .needs = CAP(DATA_PATH), .convention = RETURNS_ERRNO,
    .arguments = { REMOTE_ARGUMENTS, NUMBER("inline", 1, 0) },
-   .source = "$[repeat REPEAT($repeat, $]$[api=WR post_with_wr_calls$|post$]($link.client, "
-	     "&(struct ibv_send_wr){\n"
-	     "\t.opcode = IBV_WR_RDMA_WRITE,$[inline=1  .send_flags = IBV_SEND_INLINE,$]\n"
-	     "\t.sg_list = split($%mr + $offset, $length, $mr->lkey, $pieces), .num_sge = "
-	     "$[pieces MAX($pieces, 1)$|1$],\n"
-	     "\t.wr.rdma = { $[mw $%mw$|$[remote $%remote$|$%mr$]$] + $remote_offset, $[mw "
-	     "$mw$|$[remote $remote$|$mr$]$]->rkey } })$[repeat )$]",
-   .run = rdma_write);
+   .source = REMOTE_IN_C("IBV_WR_RDMA_WRITE"), .run = rdma_write);
 
 static void rdma_read(struct step *step)
 {
@@ -91,16 +104,8 @@ static void rdma_read(struct step *step)
 
 OP(rdma_read, .number = 68,
    .summary = "read into mr through the key of mw, of remote, or of mr itself",
-   .areas = AREA_TRAFFIC, .providers = WHOLLY_MODELLED, .convention = RETURNS_ERRNO,
-   .arguments = { REMOTE_ARGUMENTS },
-   .source = "$[repeat REPEAT($repeat, $]$[api=WR post_with_wr_calls$|post$]($link.client, "
-	     "&(struct ibv_send_wr){\n"
-	     "\t.opcode = IBV_WR_RDMA_READ,\n"
-	     "\t.sg_list = split($%mr + $offset, $length, $mr->lkey, $pieces), .num_sge = "
-	     "$[pieces MAX($pieces, 1)$|1$],\n"
-	     "\t.wr.rdma = { $[mw $%mw$|$[remote $%remote$|$%mr$]$] + $remote_offset, $[mw "
-	     "$mw$|$[remote $remote$|$mr$]$]->rkey } })$[repeat )$]",
-   .run = rdma_read);
+   .areas = AREA_TRAFFIC, .needs = CAP(DATA_PATH), .convention = RETURNS_ERRNO,
+   .arguments = { REMOTE_ARGUMENTS }, .source = REMOTE_IN_C("IBV_WR_RDMA_READ"), .run = rdma_read);
 
 static void send_message(struct step *step)
 {
@@ -115,6 +120,9 @@ static void send_message(struct step *step)
 			    "a receive's key has been given to another registration"))
 			return;
 	transfer.opcode = transfer.invalidated ? IBV_WR_SEND_WITH_INV : IBV_WR_SEND;
+	BIND("opcode", "%s",
+	     transfer.invalidated ? "IBV_WR_SEND_WITH_INV, .invalidate_rkey = $invalidate->rkey" :
+				    "IBV_WR_SEND");
 	transfer.local = local_use(step, connection->client, USUAL_BYTES);
 	if (transfer.local.key)
 		repeat_transfer(step, connection, &transfer);
@@ -122,16 +130,10 @@ static void send_message(struct step *step)
 
 OP(send, .number = 66,
    .summary = "send from mr to the oldest receive, and perhaps invalidate a window",
-   .areas = AREA_TRAFFIC, .providers = WHOLLY_MODELLED, .convention = RETURNS_ERRNO,
+   .areas = AREA_TRAFFIC, .needs = CAP(DATA_PATH), .convention = RETURNS_ERRNO,
    .arguments = { LINK, OBJECT("mr", MR, 0), OBJECT("invalidate", MW, USE_OPTIONAL), DATA_ARGUMENTS,
 		  NUMBER("inline", 1, 0) },
-   .source = "$[repeat REPEAT($repeat, $]$[api=WR post_with_wr_calls$|post$]($link.client, "
-	     "&(struct ibv_send_wr){\n"
-	     "\t.opcode = $[invalidate IBV_WR_SEND_WITH_INV, .invalidate_rkey = "
-	     "$invalidate->rkey$|IBV_WR_SEND$],$[inline=1  .send_flags = IBV_SEND_INLINE,$]\n"
-	     "\t.sg_list = split($%mr + $offset, $length, $mr->lkey, $pieces), .num_sge = "
-	     "$[pieces MAX($pieces, 1)$|1$] })$[repeat )$]",
-   .run = send_message);
+   .source = POST_IN_C("client", ".opcode = $opcode,\n\t" SGES_IN_C), .run = send_message);
 
 static int post_receive(struct step *step, struct connection *connection, const struct key_use *use)
 {
@@ -139,14 +141,13 @@ static int post_receive(struct step *step, struct connection *connection, const 
 	struct receive *receive = POOL_NEW(struct receive), **end = &connection->receives;
 	struct ibv_recv_wr wr = { .wr_id = (uintptr_t)receive,
 				  .sg_list = &sge,
-				  .num_sge = !!use->length },
-			   *refused = NULL;
+				  .num_sge = !!use->length };
 	const struct qp_state *server = state_of(connection->server);
 	int error;
 
 	unsure_if(step, connection->receive_count >= server->capacity.max_recv_wr ||
 				!server->capacity.max_recv_sge);
-	error = CALL(step, ibv_post_recv(connection->server->pointer, &wr, &refused));
+	error = CALL(step, post_recv(connection->server->pointer, &wr));
 	if (error)
 		return error;
 	receive->use = *use;
@@ -158,7 +159,7 @@ static int post_receive(struct step *step, struct connection *connection, const 
 	return 0;
 }
 
-static void post_recv(struct step *step)
+static void post_receives(struct step *step)
 {
 	struct connection *connection = connection_of(step);
 	uint64_t count = MAX(number(step, "repeat"), 1);
@@ -177,16 +178,17 @@ static void post_recv(struct step *step)
 		    cq_state_of(cq)->reserved + (int)count > ((struct ibv_cq *)cq->pointer)->cqe,
 		    "the CQ has no room for the completions"))
 		return;
+	BIND("address", "%s", c_address(use.address));
+	BIND("num_sge", "%d", !!use.length);
+	say_repeated(step, count);
 	while (count-- && !error)
 		error = post_receive(step, connection, &use);
 	returned(step, error);
 }
 
 OP(ibv_post_recv, .number = 65, .summary = "post receives into mr on the server",
-   .areas = AREA_TRAFFIC, .providers = WHOLLY_MODELLED, .convention = RETURNS_ERRNO,
+   .areas = AREA_TRAFFIC, .needs = CAP(DATA_PATH), .convention = RETURNS_ERRNO,
    .arguments = { LINK, OBJECT("mr", MR, 0), IMPLIED("length", 32, "64, or as much as fits"),
 		  OFFSET, NUMBER("repeat", 8, 1) },
-   .source = "$[repeat REPEAT($repeat, $]ibv_post_recv($link.server, &(struct ibv_recv_wr){\n"
-	     "\t.sg_list = split($%mr + $offset, $length, $mr->lkey, 1), .num_sge = 1 }, "
-	     "&(struct ibv_recv_wr *){ NULL })$[repeat )$]",
-   .run = post_recv);
+   .source = "post_recv($link.server, &(struct ibv_recv_wr){\n\t" SGES_IN_C " })",
+   .run = post_receives);

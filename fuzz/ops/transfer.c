@@ -12,7 +12,7 @@ struct key_use use_of(struct key *key, const struct object *qp, uint64_t offset,
 				 length };
 }
 
-static void check_memory(const struct key_use *use, const char *what)
+static void check_memory(const struct key_use *use, enum finding_kind kind)
 {
 	const struct store *store = use->key->store;
 	uint64_t start, end;
@@ -24,7 +24,7 @@ static void check_memory(const struct key_use *use, const char *what)
 	end = MIN(key_place(use) + use->length + MARGIN, store->size);
 	view = store_view(store, start, end - start, false);
 	if (view && !store_agrees(store, start, view, end - start))
-		finding_assert_fatal(FINDING(KEYS, HIGH, what, .function = use->key->maker),
+		finding_assert_fatal(&(struct finding){ kind, .function = use->key->maker },
 				     "after %" PRIu64 " bytes at offset %" PRIu64
 				     " of the key, the memory is not as it should be",
 				     use->length, use->address - use->key->iova);
@@ -41,7 +41,7 @@ static void record_move(const struct key_use *from, const struct key_use *to, bo
 	if (known)
 		store_recall(from->key->store, key_place(from), bytes, to->length);
 	store_record(to->key->store, key_place(to), known ? bytes : NULL, to->length);
-	check_memory(to, "wrong bytes");
+	check_memory(to, FINDING_WRONG_BYTES);
 }
 
 /* A device checks a remote key before it writes anything, but a local one packet by packet. */
@@ -51,20 +51,19 @@ static void record_failure(const struct key_use *to)
 		to->right == IBV_ACCESS_REMOTE_WRITE && key_objection(to) && !key_is_doubtful(to);
 
 	if (surely_refused)
-		check_memory(to, "refused write that lands");
+		check_memory(to, FINDING_REFUSED_WRITE_LANDS);
 	else if (to->key->store)
 		store_record(to->key->store, key_place(to), NULL, to->length);
 }
 
 static void check_granted(const struct key_use *use)
 {
-	const char *objection = key_is_doubtful(use) ? NULL : key_objection(use);
-	char what[60];
+	enum finding_kind objection = key_is_doubtful(use) ? FINDING_NONE : key_objection(use);
 
 	if (!objection)
 		return;
-	snprintf(what, sizeof(what), "access %s", objection);
-	finding_assert_fatal(FINDING(KEYS, HIGH, what, .function = use->key->maker),
+
+	finding_assert_fatal(&(struct finding){ objection, .function = use->key->maker },
 			     "%s of %" PRIu64 " bytes at offset %" PRId64
 			     " succeeds; the key %s %" PRIu64 " bytes",
 			     use->right & ~IBV_ACCESS_REMOTE_READ ? "a write" : "a read",
@@ -81,20 +80,17 @@ static void build_request(struct request *request, const struct transfer *transf
 			  const uint8_t *inline_data)
 {
 	const struct key_use *local = &transfer->local;
-	uint64_t start = inline_data ? (uintptr_t)inline_data : local->address, done = 0;
+	uint64_t start = inline_data ? (uintptr_t)inline_data : local->address;
 
 	*request = (struct request){ .through_wr_calls = transfer->through_wr_calls };
-	request->wr = (struct ibv_send_wr){ .sg_list = request->sges,
-					    .opcode = transfer->opcode,
+	request->wr = (struct ibv_send_wr){ .opcode = transfer->opcode,
 					    .send_flags = inline_data ? IBV_SEND_INLINE : 0 };
 	/* No SGE is empty, since to some devices a length of 0 means 2 GiB. */
-	for (uint64_t left = MIN(MAX(transfer->num_sge, 1), local->length); left; left--) {
-		uint32_t length = (local->length - done) / left;
-
-		request->sges[request->wr.num_sge++] =
-			(struct ibv_sge){ start + done, length, local->key->local_value };
-		done += length;
-	}
+	request->wr.num_sge = (int)MIN(MAX(transfer->num_sge, 1), local->length);
+	request->wr.sg_list = split(request->sges, start, local->length, local->key->local_value,
+				    request->wr.num_sge);
+	BIND("address", "%s", c_address(start));
+	BIND("num_sge", "%d", request->wr.num_sge);
 	if (transfer->invalidated) {
 		request->wr.invalidate_rkey =
 			((struct key *)transfer->invalidated->resource->state)->value;
@@ -140,9 +136,9 @@ static int take_receive(struct connection *connection, const struct transfer *tr
 	if (transfer->invalidated) {
 		verify(!plain || completion->invalidated_rkey == invalidated_key,
 		       "invalidated_rkey of a completion");
-		/* rxe reports it with another bit. */
+
 		verify(!plain || completion->wc_flags & IBV_WC_WITH_INV ||
-			       setting(SETTING_PROVIDER) == PROVIDER_RXE,
+			       device_has(CAP(OWN_WC_WITH_INV)),
 		       "wc_flags of a completion");
 		window_release(transfer->invalidated);
 	}
@@ -157,13 +153,13 @@ static void judge(struct step *step, const struct transfer *transfer, int error,
 
 	if (error) {
 		if (!may_fail && transfer->remote.key)
-			finding_assert_fatal(FINDING(KEYS, HIGH, "valid access refused",
-						     .function = transfer->remote.key->maker),
-					     "%" PRIu64 " bytes at offset %" PRIu64
-					     " of a key of %" PRIu64 " bytes give %s",
-					     transfer->remote.length,
-					     transfer->remote.address - transfer->remote.key->iova,
-					     transfer->remote.key->length, error_name(error));
+			finding_assert_fatal(
+				FINDING(ACCESS_REFUSED, .function = transfer->remote.key->maker),
+				"%" PRIu64 " bytes at offset %" PRIu64 " of a key of %" PRIu64
+				" bytes give %s",
+				transfer->remote.length,
+				transfer->remote.address - transfer->remote.key->iova,
+				transfer->remote.key->length, error_name(error));
 		unsure_if(step, true);
 		if (to->key)
 			record_failure(to);
@@ -207,7 +203,8 @@ int transfer_run(struct step *step, struct connection *connection, struct transf
 	may_fail |=
 		connection->state != CONNECTION_READY || (!inline_data && may_be_refused(local));
 	build_request(&request, transfer, inline_data);
-	if (skip_if(step, seam.cautious && may_fail && transfer->invalidated, RISKY) ||
+	if (skip_if(step, seam.backend->host->cautious && may_fail && transfer->invalidated,
+		    RISKY) ||
 	    !request_is_possible(step, connection->client, &request))
 		return 0;
 

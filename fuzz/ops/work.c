@@ -28,57 +28,15 @@ bool request_is_possible(struct step *step, const struct object *qp, const struc
 			"the CQ has no room for the completion");
 }
 
-static void set_data(struct ibv_qp_ex *qp, const struct ibv_send_wr *wr)
-{
-	struct ibv_data_buf buffers[MAX_SGES];
-
-	for (int i = 0; i < wr->num_sge; i++)
-		buffers[i] = (struct ibv_data_buf){ to_pointer(wr->sg_list[i].addr),
-						    wr->sg_list[i].length };
-	if (wr->send_flags & IBV_SEND_INLINE && wr->num_sge == 1)
-		ibv_wr_set_inline_data(qp, buffers[0].addr, buffers[0].length);
-	else if (wr->send_flags & IBV_SEND_INLINE)
-		ibv_wr_set_inline_data_list(qp, wr->num_sge, buffers);
-	else if (wr->num_sge == 1)
-		ibv_wr_set_sge(qp, wr->sg_list->lkey, wr->sg_list->addr, wr->sg_list->length);
-	else
-		ibv_wr_set_sge_list(qp, wr->num_sge, wr->sg_list);
-}
-
-static int post_through_wr_calls(struct ibv_qp_ex *qp, const struct ibv_send_wr *wr)
-{
-	ibv_wr_start(qp);
-	qp->wr_id = wr->wr_id;
-	qp->wr_flags = wr->send_flags;
-	if (wr->opcode == IBV_WR_BIND_MW)
-		ibv_wr_bind_mw(qp, wr->bind_mw.mw, wr->bind_mw.rkey, &wr->bind_mw.bind_info);
-	else if (wr->opcode == IBV_WR_LOCAL_INV)
-		ibv_wr_local_inv(qp, wr->invalidate_rkey);
-	else if (wr->opcode == IBV_WR_RDMA_WRITE)
-		ibv_wr_rdma_write(qp, wr->wr.rdma.rkey, wr->wr.rdma.remote_addr);
-	else if (wr->opcode == IBV_WR_RDMA_READ)
-		ibv_wr_rdma_read(qp, wr->wr.rdma.rkey, wr->wr.rdma.remote_addr);
-	else if (wr->opcode == IBV_WR_SEND_WITH_INV)
-		ibv_wr_send_inv(qp, wr->invalidate_rkey);
-	else
-		ibv_wr_send(qp);
-	if (wr->opcode != IBV_WR_BIND_MW && wr->opcode != IBV_WR_LOCAL_INV)
-		set_data(qp, wr);
-	return ibv_wr_complete(qp);
-}
-
 static int post(struct ibv_qp *qp, struct request *request)
 {
-	struct ibv_send_wr *refused = NULL;
 
 	if (request->type_1_bind) {
 		request->type_1_bind->wr_id = request->wr.wr_id;
 		request->type_1_bind->send_flags = request->wr.send_flags;
 		return ibv_bind_mw(qp, request->wr.bind_mw.mw, request->type_1_bind);
 	}
-	if (request->through_wr_calls)
-		return post_through_wr_calls(ibv_qp_to_qp_ex(qp), &request->wr);
-	return ibv_post_send(qp, &request->wr, &refused);
+	return (request->through_wr_calls ? post_with_wr_calls : post_send)(qp, &request->wr);
 }
 
 /* An extended CQ gives only what it was asked for, so byte_len and wc_flags stay 0. */
@@ -141,7 +99,7 @@ static void wait_for(struct connection *connection, const struct object *cq, con
 						  "ok");
 			file_completion(connection, &completion);
 		} else if (!deadline || milliseconds() > deadline) {
-			finding_assert_fatal(FINDING(KEYS, HIGH, "work that never completes"),
+			finding_assert_fatal(FINDING(NO_COMPLETION),
 					     "a work request was posted, but its CQ stays empty");
 		}
 	}
@@ -171,11 +129,20 @@ int request_perform(struct step *step, struct connection *connection, const stru
 		    struct request *request)
 {
 	const struct ibv_wc *completion = &connection->send_completion;
-	unsigned int faults = seam.call.faults_fired;
+	unsigned int faults = current->faults_fired;
 	int error;
 
 	request->wr.wr_id = ++connection->send_id;
 	request->wr.send_flags |= IBV_SEND_SIGNALED;
+	BIND("post", "%s", request->through_wr_calls ? "post_with_wr_calls" : "post_send");
+	BIND("send_flags", "IBV_SEND_SIGNALED%s",
+	     request->wr.send_flags & IBV_SEND_INLINE ? " | IBV_SEND_INLINE" : "");
+	if (device_does_work())
+		BIND("wait", " ?: wait_for_send($link.%s)",
+		     qp == connection->client ? "client" : "server");
+	else
+		BIND("wait", "%s", "");
+
 	unsure_if(step, !state_of(qp)->capacity.max_send_wr ||
 				request->wr.num_sge > (int)state_of(qp)->capacity.max_send_sge);
 	if (request->through_wr_calls && !state_of(qp)->capacity.max_send_wr)
@@ -183,8 +150,8 @@ int request_perform(struct step *step, struct connection *connection, const stru
 	/* Nothing ever leaves such a queue. */
 	unsure_if(step, !device_does_work());
 	error = CALL(step, post(qp->pointer, request));
-	if (error && seam.call.faults_fired != faults) {
-		note(CHECK_RESULTS, "work stays posted after a failure",
+	if (error && current->faults_fired != faults) {
+		note(FINDING_WORK_STAYS_POSTED,
 		     "the doorbell failed, but the request is in the queue and may yet run");
 		connection->state = CONNECTION_LOST;
 	}

@@ -4,6 +4,9 @@
  * A byte with its top bit set starts a record, and the bytes without it that follow are the
  * record's tokens. So a changed, added or lost byte harms one record only, and a splice works
  * anywhere. Whatever is missing takes its default, and whatever is unknown is passed over.
+ *
+ * What a format has added is unknown until a version record names that format, so the bytes that
+ * an earlier input passed over never gain a meaning.
  */
 #include "fuzz/program/contract.h"
 #include "fuzz/program/writer.h"
@@ -11,14 +14,15 @@
 enum {
 	RECORD_OP = 0x80,     /* + its number */
 	RECORD_FAR_OP = 0xe0, /* + the top bits of its number past the near ones; the rest follow */
-	RECORD_SETTING = 0xe8, /* eight equal codes, so that mutation finds one */
-	RECORD_FAULT = 0xf0,   /* + its kind */
-	RECORD_RESERVED = 0xf8,
+	RECORD_SETTING = 0xe8,	 /* eight equal codes, so that mutation finds one */
+	RECORD_FAULT = 0xf0,	 /* + its kind */
+	RECORD_FAR_FAULT = 0xf8, /* of any kind, which is its first token */
 	RECORD_MAY_FAIL = 0xfe,
-	RECORD_VERSION = 0xff, /* for later formats; without one, the version is 1 */
+	RECORD_VERSION = 0xff, /* without one, the format is 1 */
 };
 
 #define NEAR_OPS (RECORD_FAR_OP - RECORD_OP)
+#define NEAR_FAULTS (RECORD_FAR_FAULT - RECORD_FAULT)
 #define DIGIT_BITS 6
 #define DIGIT_MASK 0x3f
 #define MORE_DIGITS 0x40
@@ -44,7 +48,22 @@ struct token {
 
 struct reader {
 	const uint8_t *at, *end;
+	unsigned int format;
 };
+
+static_assert(OP_NUMBERS <= NEAR_OPS + ((RECORD_SETTING - RECORD_FAR_OP) << 7),
+	      "each op has a record");
+
+/* These give the first format that has something. Format 1 has ops 1 to 126, and 1000 to 1073. */
+static unsigned int op_format(const struct op *op)
+{
+	return op->number <= 126 || (op->number >= 1000 && op->number <= 1073) ? 1 : 2;
+}
+
+static unsigned int setting_format(enum setting_id id)
+{
+	return id <= SETTING_DOORBELL_OFFSET ? 1 : 2;
+}
 
 /* The calls that have made each kind of object, oldest first. */
 static struct {
@@ -102,13 +121,14 @@ static uint64_t decode_value(const struct argument *argument, struct token token
 static bool decode_call(struct program *program, const struct op *op, struct reader *reader)
 {
 	static const uint8_t nothing[1];
-	struct reader none = { nothing, nothing };
+	struct reader none = { nothing, nothing, reader->format };
 	struct call call;
 
 	call_init(&call, op);
 	for_each_argument(i, op) {
 		const struct argument *argument = &op->arguments[i];
-		struct token token = read_token(reader);
+		struct token token =
+			read_token(argument->format <= reader->format ? reader : &none);
 		bool is_default = !token.value && !token.literal;
 		size_t *count = &makers[argument->kind].count;
 
@@ -142,7 +162,7 @@ static void decode_setting(struct settings *settings, struct reader *reader)
 	uint64_t id = read_token(reader).value;
 	struct token token = read_token(reader);
 
-	if (id >= SETTING_COUNT)
+	if (id >= SETTING_COUNT || setting_format(id) > reader->format)
 		return;
 	if (!setting_table[id].words && !token.literal)
 		token.value = boundary_values[token.value];
@@ -174,7 +194,7 @@ static const struct op *decode_op(unsigned int record, struct reader *reader)
 
 void program_decode(struct program *program, const uint8_t *data, size_t size)
 {
-	struct reader reader = { data, data + MIN(size, MAX_BINARY_BYTES) };
+	struct reader reader = { data, data + MIN(size, MAX_BINARY_BYTES), 1 };
 	struct call *last = NULL; /* faults belong to the record before them */
 
 	program_clear(program);
@@ -187,15 +207,24 @@ void program_decode(struct program *program, const uint8_t *data, size_t size)
 		if (record < RECORD_SETTING) {
 			const struct op *op = decode_op(record, &reader);
 
-			last = op && decode_call(program, op, &reader) ?
+			last = op && op_format(op) <= reader.format &&
+					       decode_call(program, op, &reader) ?
 				       &program->calls[program->count - 1] :
 				       NULL;
 		} else if (record < RECORD_FAULT) {
 			decode_setting(&program->settings, &reader);
-		} else if (record < RECORD_RESERVED && last) {
+		} else if (record < RECORD_FAR_FAULT && last) {
 			decode_fault(last, record - RECORD_FAULT, &reader);
+		} else if (record == RECORD_FAR_FAULT && last && reader.format > 1) {
+			uint64_t kind = read_token(&reader).value;
+
+			if (kind < FAULT_KIND_COUNT)
+				decode_fault(last, kind, &reader);
 		} else if (record == RECORD_MAY_FAIL && last) {
 			last->expectation = EXPECT_ANY;
+		} else if (record == RECORD_VERSION && has_token(&reader) &&
+			   *reader.at == BINARY_FORMAT) {
+			reader.format = BINARY_FORMAT;
 		}
 	}
 	program_repair(program);
@@ -204,6 +233,15 @@ void program_decode(struct program *program, const uint8_t *data, size_t size)
 void put_byte(struct writer *writer, unsigned int byte)
 {
 	writer->bytes[writer->size++] = byte;
+}
+
+void put_format(struct writer *writer, unsigned int format)
+{
+	if (format <= MAX(writer->format, 1))
+		return;
+	put_byte(writer, RECORD_VERSION);
+	put_byte(writer, format);
+	writer->format = format;
 }
 
 static void put_literal(struct writer *writer, uint64_t value)
@@ -261,7 +299,13 @@ void put_fault(struct writer *writer, const struct fault *fault)
 	for (unsigned int i = 0; errors[i]; i++)
 		if (errors[i] == fault->error)
 			choice = i + 1;
-	put_byte(writer, RECORD_FAULT + fault->kind);
+	if (fault->kind < NEAR_FAULTS) {
+		put_byte(writer, RECORD_FAULT + fault->kind);
+	} else {
+		put_format(writer, 2);
+		put_byte(writer, RECORD_FAR_FAULT);
+		put_plain(writer, fault->kind);
+	}
 	put_plain(writer, fault->nth - 1);
 	put_byte(writer, choice);
 	put_byte(writer, fault->persistent);
@@ -269,6 +313,7 @@ void put_fault(struct writer *writer, const struct fault *fault)
 
 void put_op(struct writer *writer, const struct op *op)
 {
+	put_format(writer, op_format(op));
 	if (op->number < NEAR_OPS) {
 		put_byte(writer, RECORD_OP + op->number);
 	} else {
@@ -279,6 +324,7 @@ void put_op(struct writer *writer, const struct op *op)
 
 void put_setting(struct writer *writer, enum setting_id id, uint64_t value)
 {
+	put_format(writer, setting_format(id));
 	put_byte(writer, RECORD_SETTING);
 	put_plain(writer, id);
 	(setting_table[id].words ? put_plain : put_literal)(writer, value);
@@ -288,6 +334,8 @@ static void put_call(struct writer *writer, const struct call *call)
 {
 	const struct op *op = call->op;
 
+	for (unsigned int i = 0; call->given >> i; i++)
+		put_format(writer, call_has(call, i) ? op->arguments[i].format : 0);
 	put_op(writer, op);
 	for (unsigned int i = 0; call->given >> i; i++) {
 		if (!call_has(call, i))
@@ -319,7 +367,7 @@ size_t program_encode(const struct program *program, uint8_t *data, size_t size)
 	struct writer writer;
 	size_t used = 0;
 
-	writer.size = 0;
+	writer.size = writer.format = 0;
 	forget_makers();
 	for (enum setting_id id = 0; id < SETTING_COUNT; id++) {
 		if (!program->settings.given[id])

@@ -105,13 +105,19 @@ static bool expects_failure(const struct call *call)
 	return call->expectation == EXPECT_FAILURE || call->expectation == EXPECT_ERROR;
 }
 
+static const struct provider *provider_of(const struct program *program, const struct call *call)
+{
+	return settings_provider(&program->settings, settings_devices(&program->settings) > 1 &&
+							     call_device(program, call) > 0);
+}
+
 static bool in_doubt(const struct tracker *tracker, const struct call *call)
 {
 	if (call->expectation == EXPECT_OK)
 		return false;
 	if (call->fault_count || call->expectation == EXPECT_ANY || tracker->unsettled)
 		return true;
-	if (!op_suits(call->op, settings_get(&tracker->program->settings, SETTING_PROVIDER)))
+	if (!op_suits(call->op, provider_of(tracker->program, call)))
 		return true;
 	for_each_argument(i, call->op)
 		if (call_reference(call, i) >= 0 &&

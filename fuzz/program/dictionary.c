@@ -22,6 +22,7 @@ static void offer(const struct writer *writer)
 /* Adds a call with all its defaults, up to @argument. */
 static struct writer with_call(struct writer writer, const struct op *op, unsigned int argument)
 {
+	put_format(&writer, op->arguments[argument].format);
 	put_op(&writer, op);
 	while (argument--)
 		put_byte(&writer, 0);

@@ -13,9 +13,10 @@ static void track_until(const struct program *program, size_t position)
 		tracker_apply(&tracker, index);
 }
 
-static enum provider_id provider_of(const struct program *program)
+static bool suits_a_device(const struct op *op, const struct settings *settings)
 {
-	return settings_get(&program->settings, SETTING_PROVIDER);
+	return op_suits(op, settings_provider(settings, 0)) ||
+	       (settings_devices(settings) > 1 && op_suits(op, settings_provider(settings, 1)));
 }
 
 /* Any op of the generator's areas, or one that makes @kind. Now and then one that the provider
@@ -30,7 +31,7 @@ static const struct op *pick_op(struct generator *generator, const struct progra
 	for_each_op(op) {
 		if (!op->run || !(op->areas & generator->areas) || (kind && op->makes != kind))
 			continue;
-		if ((any_provider || op_suits(op, provider_of(program))) &&
+		if ((any_provider || suits_a_device(op, &program->settings)) &&
 		    one_in(generator, ++seen))
 			chosen = op;
 	}
@@ -41,7 +42,7 @@ static const struct op *pick_op(struct generator *generator, const struct progra
 static bool pick_object(struct generator *generator, const struct program *program, size_t position,
 			struct call *call, unsigned int argument)
 {
-	uint16_t given = call->given;
+	uint32_t given = call->given;
 	int chosen = -1;
 
 	/* The newest is the likeliest. */
@@ -221,8 +222,12 @@ void generate_fault(struct generator *generator, struct call *call)
 
 enum provider_id generate_provider(struct generator *generator)
 {
-	return random_below(generator,
-			    generator->areas == AREA_PYTHON ? PROVIDER_RXE + 1 : PROVIDER_COUNT);
+	enum provider_id id;
+
+	do
+		id = random_below(generator, PROVIDER_COUNT);
+	while (generator->areas == AREA_PYTHON && !provider_has(providers[id], CAP(PYVERBS)));
+	return id;
 }
 
 void generate_setting(struct generator *generator, struct settings *settings)
@@ -236,12 +241,15 @@ void generate_setting(struct generator *generator, struct settings *settings)
 	do
 		id = one_in(generator, 4) ? likely[random_below(generator, ARRAY_SIZE(likely))] :
 					    random_below(generator, SETTING_COUNT);
-	while (!setting_suits(id, settings_get(settings, SETTING_PROVIDER)));
+	while (!setting_suits(id, settings));
 	maximum = setting_maximum(id);
 	value = setting_table[id].words ? random_below(generator, maximum + 1) :
 					  pick_number(generator, settings_get(settings, id));
-	if (id == SETTING_PROVIDER)
+	if (id == SETTING_PROVIDER || id == SETTING_SECOND_PROVIDER)
 		value = generate_provider(generator);
+	/* Two devices of one provider share its variables. */
+	if (id == SETTING_SECOND_PROVIDER && one_in(generator, 2))
+		value = settings_get(settings, SETTING_PROVIDER);
 	if (settings->given[id] && one_in(generator, 2))
 		settings->given[id] = false;
 	else
@@ -261,6 +269,11 @@ static bool insert(struct generator *generator, struct program *program, size_t 
 		const struct argument *argument = &op->arguments[i];
 		enum kind kind = argument->kind;
 
+		if (!strcmp(argument->name, "device")) {
+			if (settings_devices(&program->settings) > 1)
+				call_set(&call, i, one_in(generator, 2));
+			continue;
+		}
 		if (argument->type != ARGUMENT_OBJECT) {
 			if (one_in(generator, depth ? 10 : 4))
 				change_value(generator, &call, i);

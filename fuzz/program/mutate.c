@@ -140,6 +140,15 @@ static void change_provider(struct generator *generator, struct program *program
 	settings_set(&program->settings, SETTING_PROVIDER, generate_provider(generator));
 }
 
+static void use_first_device(struct program *program)
+{
+	for (struct call *call = program->calls; call < &program->calls[program->count]; call++)
+		for_each_argument(i, call->op)
+			if (call->op->arguments[i].format &&
+			    !strcmp(call->op->arguments[i].name, "device"))
+				call->given &= ~BIT(i);
+}
+
 static void finish(const struct generator *generator, struct program *program)
 {
 	if (generator->provider >= 0)
@@ -147,8 +156,9 @@ static void finish(const struct generator *generator, struct program *program)
 	/* Fewer openings, and so more warm starts. */
 	for (enum setting_id id = 0; id < SETTING_COUNT; id++)
 		if (program->settings.given[id])
-			program->settings.given[id] = setting_suits(
-				id, settings_get(&program->settings, SETTING_PROVIDER));
+			program->settings.given[id] = setting_suits(id, &program->settings);
+	if (settings_devices(&program->settings) == 1)
+		use_first_device(program);
 	program_repair(program);
 }
 

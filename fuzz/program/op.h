@@ -12,7 +12,7 @@
 
 #include "abi/settings.h"
 
-#define MAX_ARGUMENTS 14
+#define MAX_ARGUMENTS 24
 #define OP_NUMBERS 1120
 
 /* What a program's variables hold. */
@@ -56,13 +56,26 @@ enum kind {
 	KIND_COUNT
 };
 
+struct object;
+
+/*
+ * A kind's *maker* is the op that a binary program gets when it has no such object. Teardown uses
+ * its *destroyer*, or its *unimporter* if the kernel object is not the variable's to destroy. Each
+ * is the op of the lowest number that does the job.
+ */
 struct kind_description {
+	enum kind kind;
 	const char *noun;
-	const char *prefix;	/* of generated names */
-	const char *maker;	/* the op that makes one when a binary program has none */
-	const char *destroyer;	/* the op that teardown uses; NULL if it needs none */
-	const char *unimporter; /* or this one, if the kernel object is not its to destroy */
-	bool in_context;	/* it must go before its context does */
+	const char *prefix; /* of generated names */
+	const char *c_type; /* as it stands before a name */
+	bool in_context;    /* it must go before its context does */
+
+	/* All these may be left out. */
+	const char *maker;   /* another op than that */
+	bool outlasts;	     /* teardown leaves it */
+	const char *checker; /* an op that teardown runs first, on the newest */
+	bool (*is_gone)(
+		const struct object *object); /* with another, so that it needs no release */
 };
 
 /* What a call does with an object. This is the caller's side of the contract. */
@@ -101,6 +114,8 @@ struct constant {
 
 struct argument {
 	const char *name;
+	const char *alias;   /* an earlier name, which still works */
+	unsigned int format; /* the first binary format that has it, if not the first of all */
 	enum argument_type type;
 	enum kind kind;
 	unsigned int use;
@@ -140,14 +155,16 @@ struct op {
 	const char *name;
 	unsigned int number;
 	const char *summary;
-	unsigned int areas;	/* the targets that generate it */
-	unsigned int providers; /* a bit for each that has it; 0 for all */
+	unsigned int areas;	     /* the targets that generate it */
+	uint64_t needs, lacks;	     /* capabilities that a provider must have, and must not */
+	const struct provider *only; /* whose direct verb it is, or NULL */
 	enum kind makes;
 	enum convention convention;
 	bool unsettles; /* after it, any call may fail */
 	struct argument arguments[MAX_ARGUMENTS + 1];
-	const char
-		*source; /* the call in a reproducer, in C or Python; see fuzz/repro/template.h */
+	/* The call in a reproducer, in C or Python; see fuzz/repro/template.h. */
+	const char *source;
+	const char *imports;		/* lines of Python that it needs beyond the prelude */
 	void (*run)(struct step *step); /* NULL if the library that was built lacks the call */
 };
 
@@ -156,6 +173,12 @@ struct op {
 	static const struct op op_##identifier = { .name = text, __VA_ARGS__ }; \
 	static const struct op *const op_entry_##identifier                     \
 		__attribute__((used, section("verbsfuzz_ops"))) = &op_##identifier
+
+/* Describes a kind of variable, beside its ops. */
+#define KIND(name, ...)                                                                  \
+	static const struct kind_description kind_##name = { KIND_##name, __VA_ARGS__ }; \
+	static const struct kind_description *const kind_entry_##name                    \
+		__attribute__((used, section("verbsfuzz_kinds"))) = &kind_##name
 
 #define OBJECT(text, what, how)                                                            \
 	{                                                                                  \
@@ -179,9 +202,14 @@ struct op {
 		.name = (text), .type = ARGUMENT_CHOICE, .bits = (width), .constants = (names), \
 		.fallback = (usual)                                                             \
 	}
+#define DEVICE_ARGUMENT                                                           \
+	{                                                                         \
+		.name = "device", .format = 2, .type = ARGUMENT_NUMBER, .bits = 1 \
+	}
+static_assert(MAX_DEVICES == 2, "the argument that chooses a device has one bit");
 #define CONSTANTS(...) ((const struct constant[]){ __VA_ARGS__, {} })
 
-extern const struct kind_description kinds[KIND_COUNT];
+extern struct kind_description kinds[KIND_COUNT];
 
 /* NULL if there is none. Names are matched without regard to case. */
 const struct op *op_by_number(unsigned int number);
@@ -195,9 +223,10 @@ const struct op *kind_maker(enum kind kind);
 const struct op *kind_destroyer(enum kind kind);
 const struct op *kind_unimporter(enum kind kind);
 
-static inline bool op_suits(const struct op *op, enum provider_id provider)
+static inline bool op_suits(const struct op *op, const struct provider *provider)
 {
-	return !op->providers || op->providers & BIT(provider);
+	return provider_has(provider, op->needs) && !(provider->capabilities & op->lacks) &&
+	       (!op->only || op->only == provider);
 }
 
 static inline uint64_t argument_mask(const struct argument *argument)

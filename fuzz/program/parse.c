@@ -43,13 +43,13 @@ static bool parse_object(struct parser *parser, const struct word *word,
 	return scanner_unknown(&parser->scanner, word, "variable", &nearest);
 }
 
-/* The name from the C header will do too: IBV_ACCESS_LOCAL_WRITE for LOCAL_WRITE. */
+/* The name from the C header will do too: IBV_ACCESS_LOCAL_WRITE for LOCAL_WRITE, or a direct
+ * verb's. */
 static bool names_constant(const struct word *word, const char *name)
 {
 	size_t length = strlen(word->text), tail = strlen(name);
 
-	if (length > tail &&
-	    (!strncasecmp(word->text, "IBV_", 4) || !strncasecmp(word->text, "MLX5DV_", 7)))
+	if (length > tail && (!strncasecmp(word->text, "IBV_", 4) || strcasestr(word->text, "DV_")))
 		return word->text[length - tail - 1] == '_' &&
 		       !strcasecmp(word->text + length - tail, name);
 	return word_is(word, name);

@@ -17,6 +17,21 @@ size_t program_python_calls(const struct program *program)
 	return count;
 }
 
+int call_device(const struct program *program, const struct call *call)
+{
+	int chooser;
+
+	for_each_argument(i, call->op) {
+		enum kind kind = call->op->arguments[i].kind;
+
+		if (call_reference(call, i) >= 0 &&
+		    (kind == KIND_CONTEXT || kinds[kind].in_context))
+			return call_device(program, &program->calls[call->values[i]]);
+	}
+	chooser = op_argument_index(call->op, "device");
+	return chooser < 0 ? -1 : (int)call_value(call, chooser);
+}
+
 void call_init(struct call *call, const struct op *op)
 {
 	call->op = op;

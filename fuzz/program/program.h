@@ -29,7 +29,7 @@ enum expectation {
 
 struct call {
 	const struct op *op;
-	uint16_t given; /* a bit for each argument */
+	uint32_t given; /* a bit for each argument */
 	uint8_t fault_count;
 	uint8_t expectation;
 	int expected_error;
@@ -38,6 +38,9 @@ struct call {
 	char name[MAX_NAME + 1]; /* of its variable; empty for a generated one */
 	uint64_t values[MAX_ARGUMENTS];
 };
+
+static_assert(MAX_ARGUMENTS < 32, "a call's `given` is a mask of 32 bits");
+static_assert(MAX_STEPS <= INT16_MAX, "the contract keeps a call's index in 16 bits");
 
 struct program {
 	struct settings settings;
@@ -73,6 +76,8 @@ static inline int call_reference(const struct call *call, unsigned int argument)
 /* program.c */
 void program_clear(struct program *program);
 size_t program_python_calls(const struct program *program);
+/* The device that @call works on: the one that it chooses, or its objects'. -1 if there is none. */
+int call_device(const struct program *program, const struct call *call);
 void call_init(struct call *call, const struct op *op);
 /* Later references move with their calls. False if the program is full. */
 bool program_insert(struct program *program, size_t position, const struct call *call);
@@ -108,6 +113,7 @@ size_t program_encode(const struct program *program, uint8_t *data, size_t size)
 typedef void word_taker(const uint8_t *bytes, size_t size);
 void dictionary_list(unsigned int areas, word_taker *take);
 
+#define BINARY_FORMAT 2
 #define MAX_BINARY_BYTES (1 << 20)
 
 #define BOUNDARY_COUNT 64

@@ -8,10 +8,15 @@
 
 /* A call or two with their faults, or one setting. */
 struct writer {
-	uint8_t bytes[256];
+	uint8_t bytes[512];
 	size_t size;
+	unsigned int format; /* that it has named, or 0 */
 };
 
+static_assert(12 * MAX_ARGUMENTS + 8 * MAX_FAULTS + 8 <= 512, "the longest call fits a writer");
+
+/* Names @format, unless the reader will already know it. */
+void put_format(struct writer *writer, unsigned int format);
 void put_byte(struct writer *writer, unsigned int byte);
 void put_op(struct writer *writer, const struct op *op);
 void put_value(struct writer *writer, const struct argument *argument, uint64_t value);

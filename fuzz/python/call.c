@@ -45,6 +45,7 @@ static PyObject *function_of(const struct op *op)
 			fputc(*at, out);
 	fputs(")\n", out);
 	fclose(out);
+	python_run(op->imports ?: "");
 	python_run(text);
 	free(text);
 	return functions[op->number] = Py_NewRef(PyDict_GetItemString(python_globals, "op"));
@@ -63,9 +64,7 @@ static void start_run(void)
 	seam_mmap(&address, PYTHON_MEMORY_BYTES, PROT_READ | PROT_WRITE,
 		  MAP_PRIVATE | MAP_ANONYMOUS | MAP_UNFILLED, -1, 0);
 	set_global("address", PyLong_FromVoidPtr(address));
-	set_global("device",
-		   PyUnicode_FromString(setting(SETTING_PROVIDER) == PROVIDER_RXE ? "rxe0" :
-										    "mlx5_0"));
+	set_global("device", PyUnicode_FromString(seam.backend->device_name(0)));
 	run.started = true;
 }
 
@@ -116,8 +115,8 @@ static bool is_made_from_twin(const struct call *call)
 /* What is known of the objects that were made from the one that @step acts on, and it from. */
 static void add_family_facts(struct step *step)
 {
-	const struct call *calls = step->call - seam.call.index;
-	size_t own = step->call->values[0], count = seam.call.index;
+	const struct call *calls = step->call - current->index;
+	size_t own = step->call->values[0], count = current->index;
 	bool *marked = pool_allocate(count);
 	/* Having a twin does not make an object one. */
 	uint64_t inherited = strstr(step->call->op->name, ".unimport") ? ~FACT(IMPORTED) : ~0ULL;
@@ -158,11 +157,11 @@ static void add_facts(struct step *step)
 	}
 	if (step->call->fault_count)
 		step->facts |= FACT(FAULTED);
-	if (python_has_excuse())
+	if (run.excused)
 		step->facts |= FACT(DEGRADED);
 	/* Teardown drops them in an order that is safe. */
 	if (!step->call->op->makes && step->call->op->arguments[0].type &&
-	    (size_t)seam.call.index < execution.own_calls)
+	    (size_t)current->index < execution.own_calls)
 		add_family_facts(step);
 }
 
@@ -239,13 +238,11 @@ static void check_unraisable(void)
 	snprintf(function, sizeof(function), "%s", place);
 	snprintf(detail, sizeof(detail), "%s", PyUnicode_AsUTF8(PyTuple_GET_ITEM(first, 1)));
 	PyList_SetSlice(python_unraisable, 0, PY_SSIZE_T_MAX, NULL);
-	run.excused |= seam.call.faults_fired || run.twin_has_children;
+	run.excused |= current->faults_fired || run.twin_has_children;
 	if (run.excused)
-		note(CHECK_RESULTS, "exception that a destructor cannot avoid", detail);
+		note(FINDING_UNAVOIDABLE_EXCEPTION, detail);
 	else
-		finding_assert_fatal(
-			FINDING(RESULTS, MEDIUM, "unraisable exception", .function = function),
-			"%s", detail);
+		finding_assert_fatal(FINDING(UNRAISABLE, .function = function), "%s", detail);
 }
 
 struct object *python_call(struct step *step)
@@ -271,8 +268,8 @@ struct object *python_call(struct step *step)
 	if (step->call->fault_count &&
 	    (op->arguments[0].use & USE_ENDS || !strcmp(op->name, "gc.collect")))
 		pages_excuse_pins();
-	seam.call.releases = true;
-	seam.call.any_target = true;
+	current->releases = true;
+	current->any_target = true;
 	if (is_cycle(step->call))
 		run.has_cycles = instance_at(step->call->values[0])->in_cycle = true;
 	run.has_garbage = run.has_cycles && strcmp(op->name, "gc.collect") != 0;
@@ -280,9 +277,9 @@ struct object *python_call(struct step *step)
 	if (result && op->makes) {
 		run.references++;
 		made(step, result)->resource->state = POOL_NEW(struct instance);
-		*instance_at(seam.call.index) = (struct instance){
+		*instance_at(current->index) = (struct instance){
 			pointers_in(result),
-			op->makes == KIND_PY_CONTEXT ? instance_at(seam.call.index) : context
+			op->makes == KIND_PY_CONTEXT ? instance_at(current->index) : context
 		};
 	} else {
 		step->facts |= returned(step, result ? 0 : error) ? 0 : FACT(RAISED);
@@ -292,18 +289,18 @@ struct object *python_call(struct step *step)
 	return result && op->makes ? step->result : NULL;
 }
 
-bool python_has_garbage(void)
+static bool has_garbage(void)
 {
 	return run.has_garbage;
 }
 
-bool python_has_excuse(void)
+static bool has_excuse(void)
 {
 	return run.excused;
 }
 
 /* What is left points into libraries that are about to be reset, so it must never be destroyed. */
-bool python_reset(bool cut_short)
+static bool reset(bool cut_short)
 {
 	static unsigned int abandoned;
 
@@ -315,4 +312,11 @@ bool python_reset(bool cut_short)
 	}
 	memset(&run, 0, sizeof(run));
 	return abandoned < MAX_ABANDONED;
+}
+
+__attribute__((constructor)) static void embed(void)
+{
+	static const struct embedding python = { "gc.collect", has_garbage, has_excuse, reset };
+
+	execution.embedding = &python;
 }

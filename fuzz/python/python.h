@@ -15,27 +15,20 @@
 #define PYTHON_MEMORY_BYTES (64 << 10)
 
 /* What the ops' sources use, besides `device` and `address`. It also starts every script. */
-#define PYTHON_PRELUDE                                                                         \
-	"import gc\n"                                                                          \
-	"from pyverbs.device import AllocDmAttr, Context, DM, get_device_list\n"               \
-	"from pyverbs.dmabuf import DmaBuf\n"                                                  \
-	"from pyverbs.mr import *\n"                                                           \
-	"from pyverbs.pd import PD, ParentDomain, ParentDomainInitAttr\n"                      \
-	"from pyverbs.providers.mlx5.mlx5dv import Mlx5Context, Mlx5DVContextAttr, Mlx5UMEM\n" \
-	"\n\n"                                                                                 \
-	"def cycle(thing):\n"                                                                  \
-	"    ring = [thing]\n"                                                                 \
-	"    ring.append(ring)\n"                                                              \
-	"\n\n"                                                                                 \
+#define PYTHON_PRELUDE                                                           \
+	"import gc\n"                                                            \
+	"from pyverbs.device import AllocDmAttr, Context, DM, get_device_list\n" \
+	"from pyverbs.dmabuf import DmaBuf\n"                                    \
+	"from pyverbs.mr import *\n"                                             \
+	"from pyverbs.pd import PD, ParentDomain, ParentDomainInitAttr\n"        \
+	"\n\n"                                                                   \
+	"def cycle(thing):\n"                                                    \
+	"    ring = [thing]\n"                                                   \
+	"    ring.append(ring)\n"                                                \
+	"\n\n"                                                                   \
 	"gc.disable()\n"
 
 /* Returns the new object, if the op makes one and the call succeeds. */
 __attribute__((weak)) struct object *python_call(struct step *step);
-/* Whether something may be waiting in a cycle that the program made. */
-__attribute__((weak)) bool python_has_garbage(void);
-/* Whether a fault, or a twin, has left something that no destructor could release. */
-__attribute__((weak)) bool python_has_excuse(void);
-/* After each program. False if the interpreter cannot be used again. */
-__attribute__((weak)) bool python_reset(bool cut_short);
 
 #endif

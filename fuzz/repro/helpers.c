@@ -1,100 +1,98 @@
-/* Picks what a reproducer needs from helpers.inc, by the names that its code uses. */
+/*
+ * Pastes what a reproducer needs from fuzz/helpers/.
+ *
+ * A *piece* is a run of definitions with no blank line between them. It is pasted if the code, or
+ * another such piece, uses one of its macros, structs or static names.
+ */
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "fuzz/repro/repro.h"
 
-#define MARK "\n//// "
-#define MAX_SGES 200
+#define MAX_PIECES 512
 
 __asm__(".section .rodata\nrepro_helpers:\n.incbin \"" HELPERS_FILE "\"\n.byte 0\n.previous");
 extern const char repro_helpers[];
 
-struct piece {
-	const char *names, *text; /* the names end at a newline */
+static struct piece {
+	const char *text;
 	size_t length;
-	bool wanted;
-};
+	bool pasted;
+} pieces[MAX_PIECES];
+static size_t piece_count;
 
-/* A name that ends in '*' is a prefix. */
-static bool uses(const char *code, size_t size, const char *name, size_t length)
+static bool starts_with(const char *text, const char *prefix)
 {
-	bool is_prefix = name[length - 1] == '*';
+	return !strncmp(text, prefix, strlen(prefix));
+}
 
-	length -= is_prefix;
-	for (const char *at = code; (at = memmem(at, code + size - at, name, length)); at++) {
-		bool starts = at == code || !(isalnum((unsigned char)at[-1]) || at[-1] == '_');
-
-		if (starts &&
-		    (is_prefix || !(isalnum((unsigned char)at[length]) || at[length] == '_')))
-			return true;
+static void find_pieces(void)
+{
+	piece_count = 0;
+	for (const char *at = repro_helpers, *end = at; *end; at = end + 1) {
+		/* A blank line inside a function comes before an indented one. */
+		end = at;
+		do
+			end = strstr(end, "\n\n") ? strstr(end, "\n\n") + 1 : strchr(end, '\0');
+		while (*end && end[1] == '\t');
+		assert(piece_count < MAX_PIECES);
+		pieces[piece_count++] = (struct piece){ at, end - at };
 	}
-	return false;
+}
+
+/* Sets @name to what @line defines, and returns its length; 0 if it defines nothing to look for. */
+static size_t defined_name(const char *line, const char **name)
+{
+	const char *end = line + strcspn(line, "([=;{\n");
+
+	if (starts_with(line, "#define ")) {
+		*name = line + strlen("#define ");
+		return strcspn(*name, " (\n");
+	}
+	if (!starts_with(line, "static ") && !(starts_with(line, "struct ") && *end == '{'))
+		return 0;
+	while (end[-1] == ' ')
+		end--;
+	for (*name = end; isalnum((unsigned char)(*name)[-1]) || (*name)[-1] == '_';)
+		--*name;
+	return end - *name;
 }
 
 static bool uses_piece(const char *code, size_t size, const struct piece *piece)
 {
-	for (const char *name = piece->names; *name != '\n'; name += *name == ' ') {
-		size_t length = strcspn(name, " \n");
+	for (const char *line = piece->text, *name; line < piece->text + piece->length;
+	     line = strchrnul(line, '\n') + 1) {
+		size_t length = defined_name(line, &name);
 
-		if (uses(code, size, name, length))
+		if (length && code_uses(code, size, name, length))
 			return true;
-		name += length;
 	}
 	return false;
 }
 
-void helpers_print(FILE *out, const char *body)
+static void paste_used(FILE *out, const char *code, size_t size)
 {
-	struct piece pieces[MAX_SGES];
-	bool in_headers = true;
-	size_t count = 0;
-
-	for (const char *at = strstr(repro_helpers, MARK), *end; at; at = *end ? end : NULL) {
-		struct piece *piece = &pieces[count++];
-
-		piece->names = at + strlen(MARK);
-		piece->text = strchr(piece->names, '\n') + 1;
-		end = strstr(piece->text, MARK) ?: strchr(piece->text, '\0');
-		piece->length = end - piece->text;
-	}
-	/* A piece uses only those before it. */
-	for (size_t i = count; i--;) {
-		pieces[i].wanted = uses_piece(body, strlen(body), &pieces[i]);
-		for (size_t later = i + 1; later < count && !pieces[i].wanted; later++)
-			pieces[i].wanted =
-				pieces[later].wanted &&
-				uses_piece(pieces[later].text, pieces[later].length, &pieces[i]);
-	}
-	fputs("#define _GNU_SOURCE\n", out);
-	for (size_t i = 0; i < count; i++) {
-		if (!pieces[i].wanted)
+	for (struct piece *piece = pieces; piece < &pieces[piece_count]; piece++) {
+		if (piece->pasted || !uses_piece(code, size, piece))
 			continue;
-		in_headers &= !strncmp(pieces[i].text, "#include", strlen("#include"));
-		fprintf(out, "%s%.*s", in_headers ? "" : "\n", (int)pieces[i].length,
-			pieces[i].text);
+		piece->pasted = true;
+		paste_used(out, piece->text, piece->length);
+		fprintf(out, "\n%.*s", (int)piece->length, piece->text);
 	}
-	fprintf(out, "\n%s", body);
 }
 
-void build_line_print(FILE *out, const char *code)
+void helpers_print(FILE *out, const char *body)
 {
-	static const struct {
-		const char *header, *arguments;
-	} rows[] = {
-		{ "\"dmabuf_alloc.h\"", " -I$RDMA_CORE/pyverbs $RDMA_CORE/pyverbs/dmabuf_alloc.c" },
-		{ "<xf86drm.h>", " -I/usr/include/libdrm -ldrm" },
-		{ "<amdgpu.h>", " -ldrm_amdgpu" },
-		{ "<radeon_bo.h>", " -ldrm_radeon" },
-		{ "<infiniband/verbs.h>", " -libverbs" },
-		{ "<infiniband/mlx5dv.h>", " -lmlx5" },
-		{ "<infiniband/mlx4dv.h>", " -lmlx4" },
-		{ "<infiniband/manadv.h>", " -lmana" },
-		{ "<infiniband/efadv.h>", " -lefa" },
-	};
+	size_t size;
+	char *code;
+	FILE *stream = open_memstream(&code, &size);
 
-	for (size_t i = 0; i < ARRAY_SIZE(rows); i++)
-		if (strstr(code, rows[i].header))
-			fputs(rows[i].arguments, out);
+	find_pieces();
+	paste_used(stream, body, strlen(body));
+	fprintf(stream, "\n%s", body);
+	fclose(stream);
+	headers_print(out, code);
+	fputs(code, out);
+	free(code);
 }

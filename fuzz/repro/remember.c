@@ -16,11 +16,6 @@ static void start_step(size_t index)
 	memset(tallies, 0, sizeof(tallies));
 }
 
-static void remember_implied(unsigned int argument, uint64_t value)
-{
-	remembered[seam.call.index].implied[argument] = value;
-}
-
 static void count_call(const char *function)
 {
 	for (latest = tallies; latest->function && strcmp(latest->function, function) != 0;)
@@ -31,13 +26,13 @@ static void count_call(const char *function)
 
 static void remember_fault(const struct fault_point *point)
 {
-	struct remembered *step = &remembered[seam.call.index];
+	struct remembered *step = &remembered[current->index];
 	bool persistent = false;
 
 	if (!point->injected)
 		return;
-	for (unsigned int i = 0; i < seam.call.fault_count; i++) {
-		const struct fault *fault = &seam.call.faults[i];
+	for (unsigned int i = 0; i < current->fault_count; i++) {
+		const struct fault *fault = &current->faults[i];
 
 		persistent |=
 			fault->kind == point->kind && fault->persistent && fault->nth <= point->nth;
@@ -51,18 +46,13 @@ static void remember_fault(const struct fault_point *point)
 					   point->injected };
 }
 
-static void finish_step(size_t index)
-{
-	const struct object *made = execution.steps[index].result;
-
-	remembered[index].length = made && made->resource ? made->resource->length : 0;
-}
-
 void repro_observe(bool on)
 {
 	execution.before_step = on ? start_step : NULL;
-	execution.on_step = on ? finish_step : NULL;
-	step_on_implied = on ? remember_implied : NULL;
+	execution.on_step = NULL;
+	transcribing = on;
+	if (on)
+		transcripts_clear();
 	seam.on_libc_call = on ? count_call : NULL;
 	seam.on_fault_point = on ? remember_fault : NULL;
 }

@@ -2,7 +2,7 @@
  * Reproducers: the latest execution, as a C file that needs nothing of verbsfuzz.
  *
  * Each op's template (template.h) gives its lines. A finding adds a way to show it (symptom.h), and
- * the functions that those lines call come from helpers.inc.
+ * the functions that those lines call are pasted from fuzz/helpers/.
  */
 #ifndef FUZZ_REPRO_REPRO_H
 #define FUZZ_REPRO_REPRO_H
@@ -19,10 +19,9 @@ struct injected {
 	int error;
 };
 
-/* What only a run can tell about a step. */
+/* The faults that fired in a step. */
 struct remembered {
-	uint64_t implied[MAX_ARGUMENTS];
-	uint64_t length; /* of what it made */
+
 	size_t injected_count;
 	struct injected injected[MAX_INJECTED];
 };
@@ -43,6 +42,11 @@ void script_print(FILE *out, const struct verdict *verdict);
 
 /* helpers.c: prints the headers and the helpers that @body needs, and then @body. */
 void helpers_print(FILE *out, const char *body);
+
+/* headers.c: the #include lines for @code. */
+void headers_print(FILE *out, const char *code);
+/* Whether @code has the word @name of @length letters; one that ends in '*' is a prefix. */
+bool code_uses(const char *code, size_t size, const char *name, size_t length);
 /* Prints the compiler's arguments for a file whose text is @code. */
 void build_line_print(FILE *out, const char *code);
 

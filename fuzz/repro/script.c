@@ -14,6 +14,14 @@ static bool uses_huge_pages(void)
 	return false;
 }
 
+static bool is_called(const struct op *op)
+{
+	for (size_t index = 0; index < execution.step_count; index++)
+		if (execution.program->calls[index].op == op)
+			return true;
+	return false;
+}
+
 static void heading_print(FILE *out, const struct verdict *verdict)
 {
 	const struct settings *settings = &execution.program->settings;
@@ -27,8 +35,11 @@ static void heading_print(FILE *out, const struct verdict *verdict)
 	exec_options_print(out, settings);
 	if (uses_huge_pages() && !settings->given[SETTING_HUGE_PAGES])
 		fputs(" --set 'limit huge_pages=8'", out);
-	fputs(" python3 repro.py\nimport contextlib\nimport ctypes\nimport mmap\n" PYTHON_PRELUDE,
-	      out);
+	fputs(" python3 repro.py\nimport contextlib\nimport ctypes\nimport mmap\n", out);
+	for_each_op(op)
+		if (op->imports && is_called(op))
+			fputs(op->imports, out);
+	fputs(PYTHON_PRELUDE, out);
 	fprintf(out,
 		"memory = mmap.mmap(-1, %d)\naddress = ctypes.addressof(ctypes.c_char.from_buffer(memory))\n"
 		"device = get_device_list()[0].name.decode()\n\n",

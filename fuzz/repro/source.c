@@ -60,7 +60,7 @@ static void call_print_in_c(FILE *out, size_t index, const char *expression)
 {
 	const struct step *step = &execution.steps[index];
 	const struct op *op = execution.program->calls[index].op;
-	bool assigns = op->makes && !strstr(op->source, "$new"),
+	bool assigns = op->makes && !strstr(template_of(index), "$new"),
 	     is_fd = assigns && kind_is_descriptor(op->makes);
 	bool marked = (int)index == symptom.call,
 	     checked = marked && symptom.type == SYMPTOM_CONDITION;
@@ -76,15 +76,15 @@ static void call_print_in_c(FILE *out, size_t index, const char *expression)
 	faults_print(out, &remembered[index]);
 	if (checked && strstr(symptom.text, "errno"))
 		fputs("\terrno = 0;\n", out);
-	if (is_cleanup || !strcmp(expression, "0"))
-		statement_print(out, strcmp(expression, "0") ? "" : "(void)", expression, ";");
+	if (is_cleanup)
+		statement_print(out, "", expression, ";");
 	else
 		statement_print(out, declaration, expression, marked ? "; /* <- here */" : ";");
 	if (remembered[index].injected_count)
 		fputs("\tstop_injecting();\n", out);
 	if (checked)
 		condition_print(out, succeeded, failed);
-	if (is_cleanup || !strcmp(expression, "0") || !(assigns || has_status))
+	if (is_cleanup || !(assigns || has_status))
 		;
 	else if (step->status != STATUS_UNFINISHED && (!marked || symptom.type == SYMPTOM_GROWTH))
 		fprintf(out, "\tNEED(%s);\n", step->status == STATUS_OK ? succeeded : failed);
@@ -109,22 +109,36 @@ static char *take_line(char **rest)
 	return line;
 }
 
+static void said_print(FILE *out, size_t index, bool after)
+{
+	for (const struct said *said = transcripts[index].said; said; said = said->next) {
+		char *text = said->name || said->after != after ?
+				     NULL :
+				     template_expand(said->text, index);
+
+		if (text)
+			statement_print(out, "", text, "");
+		free(text);
+	}
+}
+
 static void step_print(FILE *out, size_t index)
 {
-	char *text = template_expand(execution.program->calls[index].op->source, index),
-	     *rest = text;
+	char *text = template_expand(template_of(index), index), *rest = text;
 	bool has_mark = text[0] == '>' || strstr(text, "\n>"), called = false;
 	bool goes_on = execution.steps[index].status == STATUS_OK &&
 		       ((int)index != symptom.call || symptom.type == SYMPTOM_GROWTH);
 
-	for (char *line; (line = take_line(&rest));) {
+	said_print(out, index, false);
+	for (char *line; *text && (line = take_line(&rest));) {
 		if (line[0] == '>' || (!has_mark && line == text && line[0] != '/')) {
 			call_print_in_c(out, index, line + has_mark);
 			called = true;
-		} else if (line[0] == '+' || (line[0] != '!' && (!called || goes_on))) {
-			statement_print(out, "", line + (line[0] == '+'), "");
+		} else if (!called || goes_on) {
+			statement_print(out, "", line, "");
 		}
 	}
+	said_print(out, index, true);
 	fputc('\n', out);
 	free(text);
 }
@@ -153,7 +167,7 @@ static void cleanup_print(FILE *out)
 	for (size_t made = index; made-- && index < MAX_STEPS;) {
 		enum kind kind = program->calls[made].op->makes;
 
-		if (!kinds[kind].destroyer || execution.steps[made].status != STATUS_OK ||
+		if (!kind_destroyer(kind) || execution.steps[made].status != STATUS_OK ||
 		    is_released(made))
 			continue;
 		/* Closing a GPU would drop a handle that was left behind, and hide it. */
@@ -163,6 +177,7 @@ static void cleanup_print(FILE *out)
 		call_set(&program->calls[index], 0, made);
 		execution.steps[index] = (struct step){ &program->calls[index] };
 		remembered[index] = (struct remembered){};
+		transcripts[index] = (struct transcript){};
 		step_print(out, index);
 	}
 }
@@ -190,7 +205,7 @@ static char *steps_text(void)
 	return text;
 }
 
-static void main_print(FILE *out, const char *steps)
+static void main_print(FILE *out)
 {
 	const struct settings *settings = &execution.program->settings;
 	char buffer[24];
@@ -200,9 +215,6 @@ static void main_print(FILE *out, const char *steps)
 		if (settings->given[id] && setting_is_environment(id))
 			fprintf(out, "\tsetenv(\"%s\", \"%s\", 1);\n", setting_table[id].name,
 				setting_text(id, settings->value[id], buffer));
-	if (!provider_in(settings_get(settings, SETTING_PROVIDER), WHOLLY_MODELLED) &&
-	    strstr(steps, ".server"))
-		fputs("\tonly_post = true;\n", out);
 	if (symptom.type == SYMPTOM_HANG)
 		fputs("\twatch_for_hang();\n", out);
 	if (symptom.type != SYMPTOM_GROWTH) {
@@ -330,7 +342,7 @@ void repro_print(FILE *out, const struct verdict *verdict)
 	stream = open_memstream(&body, &size);
 	fprintf(stream, "static void run(void)\n{\n%s%s}\n\n",
 		strstr(steps, "status = ") ? "\tint status;\n\n" : "", steps);
-	main_print(stream, steps);
+	main_print(stream);
 	fclose(stream);
 
 	stream = open_memstream(&code, &size);

@@ -21,6 +21,8 @@ static void describe_argument(json_object *entry, const struct argument *argumen
 	json_object *values;
 
 	json_put_text(entry, "name", argument->name);
+	if (argument->alias)
+		json_put_text(entry, "alias", argument->alias);
 	json_put_text(entry, "type",
 		      argument->type == ARGUMENT_OBJECT ? kinds[argument->kind].noun :
 							  types[argument->type]);
@@ -45,7 +47,7 @@ static void describe_op(json_object *entry, const struct op *op)
 		[RETURNS_STATUS] = "a status",
 		[RETURNS_FROM_KERNEL] = "the kernel's errno",
 	};
-	json_object *providers, *arguments;
+	json_object *names, *arguments;
 
 	json_put_text(entry, "name", op->name);
 	json_put_number(entry, "number", op->number);
@@ -53,10 +55,10 @@ static void describe_op(json_object *entry, const struct op *op)
 	json_put_flag(entry, "supported", op->run);
 	json_put_text(entry, "makes", kinds[op->makes].noun);
 	json_put_text(entry, "fails_with", conventions[op->convention]);
-	providers = json_put_array(entry, "providers");
+	names = json_put_array(entry, "providers");
 	for (enum provider_id id = 0; id < PROVIDER_COUNT; id++)
-		if (op_suits(op, id))
-			json_append_text(providers, setting_table[SETTING_PROVIDER].words[id]);
+		if (op_suits(op, providers[id]))
+			json_append_text(names, providers[id]->name);
 	arguments = json_put_array(entry, "arguments");
 	for_each_argument(i, op)
 		describe_argument(json_append_object(arguments), &op->arguments[i]);
@@ -83,12 +85,12 @@ static void describe_setting(json_object *entry, enum setting_id id)
 
 static void describe_build(json_object *reply)
 {
-	json_object *providers = json_put_array(reply, "providers");
+	json_object *names = json_put_array(reply, "providers");
 
 	json_put_text(reply, "rdma_core", RDMA_CORE_VERSION);
 	for (enum provider_id id = 0; id < PROVIDER_COUNT; id++)
-		if (provider_in(id, BUILT_PROVIDERS))
-			json_append_text(providers, setting_table[SETTING_PROVIDER].words[id]);
+		if (BUILT_PROVIDERS & BIT(id))
+			json_append_text(names, providers[id]->name);
 }
 
 void serve_ops(json_object *request, json_object *reply)

@@ -40,24 +40,31 @@ void *json_to_bytes(json_object *value, size_t *size)
 	return bytes;
 }
 
-json_object *json_add_finding(json_object *reply, const char *check, const char *what,
+void json_put_kind(json_object *finding, enum finding_kind kind)
+{
+	json_put_text(finding, "kind", finding_kinds[kind].id);
+	json_put_text(finding, "check", check_name(finding_kinds[kind].check));
+	json_put_text(finding, "severity", severity_name(finding_kinds[kind].severity));
+}
+
+json_object *json_add_finding(json_object *reply, enum finding_kind kind, const char *subject,
 			      const char *function, const char *detail, const char *evidence)
 {
 	static const char *const lists[] = { "findings", "notes", "skipped", "idle_faults" };
 	json_object *finding;
-	char title[200], *report;
+	char title[TITLE_BYTES], *report;
 
 	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
 		if (!json_get(reply, lists[i]))
 			json_put_array(reply, lists[i]);
 	finding = json_append_object(json_get(reply, "findings"));
-	snprintf(title, sizeof(title), "%s: %s in %s", check, what, function);
+	finding_title(title, kind, subject, function);
 	json_put_text(finding, "title", title);
-	json_put_text(finding, "check", check);
-	json_put_text(finding, "severity", "high");
+	json_put_kind(finding, kind);
 	json_put_text(finding, "function", function);
 	json_put_text(finding, "detail", detail);
-	if (asprintf(&report, "%s [high]\n  %s\n\n%s", title, detail, evidence) < 0)
+	if (asprintf(&report, "%s [%s]\n  %s\n\n%s", title, json_text(finding, "severity"), detail,
+		     evidence) < 0)
 		abort();
 	json_put_text(finding, "report", report);
 	free(report);

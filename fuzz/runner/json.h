@@ -4,7 +4,7 @@
 
 #include <json-c/json.h>
 
-#include "base/util.h"
+#include "seam/finding_kinds.h"
 
 #define JSON_FLAGS (JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE)
 
@@ -87,11 +87,14 @@ static inline void json_append_text(json_object *array, const char *text)
 }
 
 /*
- * Adds a finding of high severity that was seen from outside the program's process, titled
- * "CHECK: WHAT in FUNCTION". @reply may be empty so far. @evidence is shown after @detail.
+ * Adds a finding that was seen from outside the program's process. @reply may be empty so far.
+ * @evidence is shown after @detail.
  */
-json_object *json_add_finding(json_object *reply, const char *check, const char *what,
+json_object *json_add_finding(json_object *reply, enum finding_kind kind, const char *subject,
 			      const char *function, const char *detail, const char *evidence);
+
+/* Gives @finding its "kind", and the "check" and "severity" that go with that. */
+void json_put_kind(json_object *finding, enum finding_kind kind);
 
 /* Bytes travel as hexadecimal digits. */
 json_object *json_from_bytes(const void *data, size_t size);

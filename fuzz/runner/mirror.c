@@ -9,7 +9,7 @@ void mirror_machine(const json_object *machine)
 	struct settings *settings = &execution.program->settings, copy = {};
 	uint64_t provider = json_number(machine, "provider");
 
-	seam.hidden_gpus = machine ? ~json_number(machine, "gpu_drivers") : 0;
+	execution.hidden_gpus = machine ? ~json_number(machine, "gpu_drivers") : 0;
 	if (!machine)
 		return;
 	if (provider >= PROVIDER_COUNT)
@@ -45,8 +45,10 @@ void serve_generate(json_object *request, json_object *reply)
 				       .state = json_number(request, "seed"),
 				       .provider = (int)json_number(machine, "provider") };
 
-	generator.provider =
-		generator.provider < PROVIDER_COUNT ? generator.provider : PROVIDER_RXE;
+	/* For a device with no descriptor, a software provider has the least of its own. */
+	if (generator.provider >= PROVIDER_COUNT)
+		for (generator.provider = 0; !providers[generator.provider]->node_desc;)
+			generator.provider++;
 	/* One area, as a target has; windows and their traffic have the most to compare. */
 	generator.areas = one_in(&generator, 3) ?
 				  AREA_MW :

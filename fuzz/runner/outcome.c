@@ -33,8 +33,7 @@ static void describe_verdict(json_object *entry, const struct verdict *verdict)
 	const struct finding *finding = &verdict->finding;
 
 	json_put_text(entry, "title", finding->title);
-	json_put_text(entry, "check", check_name(finding->check));
-	json_put_text(entry, "severity", severity_name(finding->severity));
+	json_put_kind(entry, finding->kind);
 	json_put_text(entry, "function", finding->function);
 	json_put_text(entry, "detail", finding->detail);
 	json_put_text(entry, "known", verdict->known ? verdict->known->name : NULL);
@@ -43,7 +42,8 @@ static void describe_verdict(json_object *entry, const struct verdict *verdict)
 	describe_call(entry, finding->call);
 	if (finding->severity == SEVERITY_NOTE)
 		return;
-	describe_place(entry, "found", &(struct origin){ finding->call, finding->at });
+	describe_place(entry, "found",
+		       &(struct origin){ .call = finding->call, .stack = finding->at });
 	describe_place(entry, "fault", verdict->failed ? &verdict->failure : NULL);
 	describe_place(entry, "made", finding->made);
 	describe_place(entry, "released", finding->released);
@@ -112,7 +112,7 @@ void describe_outcome(json_object *reply)
 	json_put_text(reply, "backend", execution.backend->name);
 	json_put_number(reply, "calls", (long long)execution.step_count);
 	describe_steps(reply);
-	if (execution.backend->machine)
+	if (execution.backend->is_real)
 		json_put_flag(reply, "settings_ignored",
 			      settings_shape_machine(&execution.program->settings));
 	describe_shortfalls(reply);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "fuzz/executor/report.h"
-#include "fuzz/python/python.h"
+
 #include "fuzz/repro/repro.h"
 #include "fuzz/runner/runner.h"
 
@@ -41,7 +41,7 @@ static bool load(json_object *request, json_object *reply)
 {
 	if (!parse(request, reply))
 		return false;
-	if (!json_flag(request, "may_use_python") || python_call ||
+	if (!json_flag(request, "may_use_python") || execution.embedding ||
 	    !program_python_calls(execution.program))
 		return true;
 	json_put_flag(reply, "needs_python", true);
@@ -99,8 +99,8 @@ static json_object *trace_entry(int index)
 
 static void trace_event(const char *line)
 {
-	if (seam.call.index >= 0 && (!only_completions || strstr(line, "completion:") == line))
-		json_append_text(json_get(trace_entry(seam.call.index), "events"), line);
+	if (current->index >= 0 && (!only_completions || strstr(line, "completion:") == line))
+		json_append_text(json_get(trace_entry(current->index), "events"), line);
 }
 
 static void trace_step(size_t index)
@@ -116,7 +116,7 @@ static void add_point(const struct fault *fault)
 {
 	json_object *point = json_append_object(points);
 
-	json_put_number(point, "call", seam.call.index);
+	json_put_number(point, "call", current->index);
 	fault_print(capture_begin(), fault);
 	json_put(point, "fault", capture_end());
 }
@@ -126,7 +126,7 @@ static void list_point(const struct fault_point *point)
 {
 	struct fault fault = { .kind = point->kind, .nth = point->nth };
 
-	if (point->injected || point->nth > MAX_FAULT_NTH || seam.call.fault_count == MAX_FAULTS)
+	if (point->injected || point->nth > MAX_FAULT_NTH || current->fault_count == MAX_FAULTS)
 		return;
 	for (const int *error = point->errors; *error; error++) {
 		fault.error = *error;

@@ -68,11 +68,10 @@ static const char *read_log(int fd)
 	return log;
 }
 
-static void blame(json_object *reply, const char *check, const char *what, const char *detail,
-		  int log)
+static void blame(json_object *reply, enum finding_kind kind, const char *detail, int log)
 {
 	json_object *finding =
-		json_add_finding(reply, check, what, progress->op, detail, read_log(log));
+		json_add_finding(reply, kind, NULL, progress->op, detail, read_log(log));
 
 	json_put_number(finding, "call", (long long)progress->calls);
 	json_put_text(finding, "op", progress->op);
@@ -106,12 +105,12 @@ void serve_run_apart(json_object *request, json_object *reply)
 		kill(child, SIGKILL);
 	take_answer(reply, answer);
 	if (!ended && !ends_within(child, &signals, GRACE_SECONDS, &status))
-		blame(reply, "kernel", "stall", "the process ran out of time, and cannot be killed",
-		      log);
+		blame(reply, FINDING_KERNEL_STALL,
+		      "the process ran out of time, and cannot be killed", log);
 	else if (!ended)
-		blame(reply, "hang", "no return", "the program ran out of time", log);
+		blame(reply, FINDING_NO_RETURN, "the program ran out of time", log);
 	else if (!json_object_object_length(reply))
-		blame(reply, "sanitizer", "end of the process",
+		blame(reply, FINDING_PROCESS_ENDS,
 		      WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it exited", log);
 	else if (json_flag(reply, "dying"))
 		json_put_text(reply, "log", read_log(log));

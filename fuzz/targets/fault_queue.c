@@ -46,7 +46,7 @@ static bool is_new(uint64_t hash)
 
 static uint64_t hash_site(const struct op *op)
 {
-	uint64_t hash = hash_mix(op->number, setting(SETTING_PROVIDER));
+	uint64_t hash = hash_mix(op->number, current->provider->id);
 	struct stack stack;
 
 	/* libdrm is the same with every provider. */
@@ -64,31 +64,31 @@ static void add_point(enum rank rank, const struct fault_point *point, int error
 	if (new_point_count < MAX_NEW_POINTS)
 		new_points[new_point_count++] = (struct new_point){
 			rank,
-			seam.call.index,
+			current->index,
 			{ .kind = point->kind, .nth = point->nth, .error = error }
 		};
 }
 
 void fault_queue_note_point(const struct fault_point *point)
 {
-	const struct call *call = &execution.program->calls[seam.call.index];
+	const struct call *call = &execution.program->calls[current->index];
 	static uint64_t path, last_site;
 	unsigned int points = 0;
 	uint64_t site;
 
 	/* A fault that is still to come would not be reached. */
 	if (point->injected || call->fault_count == MAX_FAULTS ||
-	    seam.call.faults_fired != BIT(call->fault_count) - 1 || point->nth > MAX_QUEUED_NTH ||
+	    current->faults_fired != BIT(call->fault_count) - 1 || point->nth > MAX_QUEUED_NTH ||
 	    new_point_count == MAX_NEW_POINTS)
 		return;
 	for (enum fault_kind kind = 0; kind < FAULT_KIND_COUNT; kind++)
-		points += seam.call.points[kind];
+		points += current->points[kind];
 	site = hash_site(call->op);
 	/* The turns of a loop are one step of a path. */
 	if (points > 1 && site == last_site)
 		return;
 	last_site = site;
-	path = hash_mix(points == 1 ? execution.steps[seam.call.index].facts : path, site);
+	path = hash_mix(points == 1 ? execution.steps[current->index].facts : path, site);
 	if (is_new(site)) {
 		add_point(RANK_SITE, point, 0);
 		for (const int *error = point->errors + 1; *error; error++)

@@ -8,6 +8,8 @@
 #include "fuzz/program/generate.h"
 #include "fuzz/targets/target.h"
 
+static_assert(MAX_ARGUMENTS <= 1 << 5 && OP_NUMBERS <= 1 << 11, "each has its bits in a situation");
+
 #define SITUATIONS 8192
 /* That something ran twice matters, but how often only says how long the program is. */
 #define MOST_HITS 2
@@ -91,7 +93,7 @@ static void count_step(const struct step *step, const struct step **history)
 		if (call_reference(call, i) >= 0)
 			count_object(step, i, history);
 		else if (call_has(call, i) && argument->type != ARGUMENT_FLAGS)
-			count(step, ASPECT_VALUE, class_of(argument, call->values[i]) << 4 | i);
+			count(step, ASPECT_VALUE, class_of(argument, call->values[i]) << 5 | i);
 	}
 	for (enum fault_kind kind = 0; kind < FAULT_KIND_COUNT; kind++)
 		points_seen[call->op->number][kind] =

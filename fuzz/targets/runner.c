@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "mock/mock.h"
+#include "mock/backend.h"
 
 extern char counters[] __asm__("__start___llvm_prf_cnts") __attribute__((weak));
 extern char counters_end[] __asm__("__stop___llvm_prf_cnts") __attribute__((weak));

@@ -13,7 +13,7 @@
 #include "fuzz/executor/warm.h"
 #include "fuzz/known/known.h"
 #include "fuzz/targets/campaign.h"
-#include "mock/mock.h"
+#include "mock/backend.h"
 
 int target_provider = -1;
 
@@ -98,7 +98,7 @@ static bool is_fatal_input(void)
 
 static void choose_provider(const char *name)
 {
-	target_provider = provider_named(name);
+	target_provider = provider_named(name)->id;
 	if (target_provider == PROVIDER_COUNT) {
 		fprintf(stderr, "%s: there is no provider '%s'\n", CAMPAIGN_PROVIDER, name);
 		exit(2);
@@ -178,7 +178,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	    settings_get(&program.settings, SETTING_PROVIDER) != (uint64_t)target_provider)
 		return 0;
 	if (target_areas == AREA_PYTHON &&
-	    !provider_in(settings_get(&program.settings, SETTING_PROVIDER), WHOLLY_MODELLED))
+	    !provider_has(settings_provider(&program.settings, 0), CAP(PYVERBS)))
 		return 0;
 	if (program_python_calls(&program) != (target_areas == AREA_PYTHON ? program.count : 0))
 		return 0;

@@ -1,4 +1,4 @@
-/* mlx5 UMEMs. */
+/* UMEMs. */
 #include "fuzz/targets/target.h"
 
 const unsigned int target_areas = AREA_UMEM;

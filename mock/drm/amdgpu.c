@@ -53,7 +53,7 @@ static int wrap_user_memory(struct drm_file *file, void *argument)
 	if (writing && !(args->flags & AMDGPU_GEM_USERPTR_REGISTER))
 		return -EACCES;
 	if (args->flags & AMDGPU_GEM_USERPTR_VALIDATE &&
-	    !memory_is_fake(args->addr, args->size, writing))
+	    !caller->memory->pageable(args->addr, args->size, writing))
 		return -EFAULT;
 	gem_create(file, 0, &args->handle);
 	gem = gem_lookup(file, args->handle);
@@ -74,7 +74,7 @@ static int give_information(struct drm_file *file, void *argument)
 {
 	const struct drm_amdgpu_info *query = argument;
 	const struct drm_amdgpu_info_device device = {
-		.device_id = gpus[file->gpu]->device,
+		.device_id = file->driver->device,
 		.family = AMDGPU_FAMILY_NV,
 		.virtual_address_offset = 2 << 20,
 		.virtual_address_max = BIT(47),

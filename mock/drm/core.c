@@ -25,7 +25,7 @@ static void copy_field(char *to, __kernel_size_t *length, const char *text)
 
 static int get_version(struct drm_file *file, void *argument)
 {
-	const struct drm_driver *driver = gpus[file->gpu];
+	const struct drm_driver *driver = file->driver;
 	struct drm_version *version = argument;
 
 	version->version_major = driver->major;
@@ -47,7 +47,7 @@ static int get_capability(struct drm_file *file, void *argument)
 		capability->value = DRM_PRIME_CAP_IMPORT | DRM_PRIME_CAP_EXPORT;
 	else if (capability->capability != DRM_CAP_DUMB_BUFFER)
 		return unmodelled(-EINVAL, "DRM capability %llu", capability->capability);
-	else if (gpus[file->gpu]->id == GPU_VGEM)
+	else if (file->driver->id == GPU_VGEM)
 		return -EOPNOTSUPP;
 	else
 		capability->value = 1;
@@ -87,9 +87,9 @@ static int handle_ioctl(struct file *base, unsigned long number, void *argument,
 
 	(void)request;
 	if (!row)
-		row = find_ioctl(gpus[file->gpu]->ioctls, number);
+		row = find_ioctl(file->driver->ioctls, number);
 	if (!row)
-		return unmodelled(-EINVAL, "%s ioctl %#lx", gpu_driver_name(gpus[file->gpu]->id),
+		return unmodelled(-EINVAL, "%s ioctl %#lx", gpu_driver_name(file->driver->id),
 				  number);
 	if (!argument)
 		return -EFAULT;
@@ -113,6 +113,7 @@ struct file *drm_open_minor(unsigned int minor)
 	struct drm_file *file = POOL_NEW(struct drm_file);
 
 	file->gpu = minor % FIRST_RENDER_MINOR;
+	file->driver = gpus[file->gpu];
 	file->is_card = minor < FIRST_RENDER_MINOR;
 	file->is_master = file->is_card && !has_master[file->gpu];
 	/* The first to open a card is its master. drm_file_alloc() trusts CAP_SYS_ADMIN too. */

@@ -57,6 +57,7 @@ struct gem_handle {
 struct drm_file {
 	struct file file;
 	unsigned int gpu;
+	const struct drm_driver *driver;
 	bool is_card, is_master, authenticated;
 	struct gem_handle *handles;
 	size_t capacity;

@@ -212,7 +212,7 @@ static int create_dumb(struct drm_file *file, void *argument)
 	if (!row || !dumb->height || dumb->bpp > UINT32_MAX - 8 || row > UINT32_MAX ||
 	    row * dumb->height > UINT32_MAX - PAGE_BYTES + 1)
 		return -EINVAL;
-	dumb->pitch = pitch_of(gpus[file->gpu], dumb->width, (dumb->bpp + 7) / 8);
+	dumb->pitch = pitch_of(file->driver, dumb->width, (dumb->bpp + 7) / 8);
 	dumb->size = align_up((uint64_t)dumb->pitch * dumb->height, PAGE_BYTES);
 	return dumb->size ? gem_create(file, dumb->size, &dumb->handle) : -EINVAL;
 }
@@ -227,7 +227,7 @@ int gem_map_offset(const struct drm_file *file, uint32_t handle, __u64 *offset)
 		return -EPERM;
 	/* drm_gem_dumb_map_offset() sends the caller to the dma-buf. The real GPUs differ. */
 	if (gem->imported)
-		return gpus[file->gpu]->id == GPU_VGEM ?
+		return file->driver->id == GPU_VGEM ?
 			       -EINVAL :
 			       unmodelled(-EINVAL, "mapping an imported GEM object");
 	if (!gem->map_offset) {

@@ -3,7 +3,7 @@
 #define MOCK_FILES_DMABUF_H
 
 #include "mock/files/file.h"
-#include "mock/memory/memory.h"
+#include "mock/memory/address_space.h"
 
 struct dmabuf {
 	struct file file;

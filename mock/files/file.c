@@ -2,15 +2,9 @@
 
 #include <sys/mman.h>
 
-#include "mock/memory/memory.h"
+#include "mock/memory/address_space.h"
 
 #define FIRST_FD 3
-
-const struct descriptor_source *descriptor_source;
-
-static PROGRAM_STATE struct file **table;
-static PROGRAM_STATE size_t capacity;
-static PROGRAM_STATE size_t lowest_free; /* none below it is free */
 
 struct file *file_init(struct file *file, const struct file_operations *operations)
 {
@@ -21,7 +15,7 @@ struct file *file_init(struct file *file, const struct file_operations *operatio
 
 struct file *file_lookup(int fd)
 {
-	return fd >= 0 && (size_t)fd < capacity ? table[fd] : NULL;
+	return fd >= 0 && (size_t)fd < caller->capacity ? caller->files[fd] : NULL;
 }
 
 struct file *file_get(struct file *file)
@@ -40,12 +34,12 @@ static int take_number(size_t lowest)
 {
 	size_t fd;
 
-	lowest_free = MAX(lowest_free, FIRST_FD);
-	fd = MAX(lowest, lowest_free);
-	while (fd < capacity && table[fd])
+	caller->lowest_free = MAX(caller->lowest_free, FIRST_FD);
+	fd = MAX(lowest, caller->lowest_free);
+	while (fd < caller->capacity && caller->files[fd])
 		fd++;
-	if (lowest <= lowest_free)
-		lowest_free = fd;
+	if (lowest <= caller->lowest_free)
+		caller->lowest_free = fd;
 	return fd - FIRST_FD < configured(SETTING_OPEN_FILES) ?
 		       (int)fd :
 		       past_limit(SETTING_OPEN_FILES, -EMFILE);
@@ -53,14 +47,14 @@ static int take_number(size_t lowest)
 
 static int install_from(struct file *file, int lowest)
 {
-	int fd = descriptor_source ? descriptor_source->take(lowest) : take_number(lowest);
+	int fd = caller->descriptors ? caller->descriptors->take(lowest) : take_number(lowest);
 
 	if (fd < 0) {
 		file_put(file);
 		return fd;
 	}
-	table = pool_grow(table, &capacity, fd, sizeof(void *));
-	table[fd] = file;
+	caller->files = pool_grow(caller->files, &caller->capacity, fd, sizeof(void *));
+	caller->files[fd] = file;
 	return fd;
 }
 
@@ -71,9 +65,9 @@ int file_install(struct file *file)
 
 void file_wake(const struct file *file)
 {
-	for (size_t fd = 0; descriptor_source && fd < capacity; fd++)
-		if (table[fd] == file)
-			descriptor_source->wake((int)fd);
+	for (size_t fd = 0; caller->descriptors && fd < caller->capacity; fd++)
+		if (caller->files[fd] == file)
+			caller->descriptors->wake((int)fd);
 }
 
 int file_close(int fd)
@@ -82,10 +76,10 @@ int file_close(int fd)
 
 	if (!file)
 		return -EBADF;
-	table[fd] = NULL;
-	lowest_free = MIN(lowest_free, (size_t)fd);
-	if (descriptor_source)
-		descriptor_source->give_back(fd);
+	caller->files[fd] = NULL;
+	caller->lowest_free = MIN(caller->lowest_free, (size_t)fd);
+	if (caller->descriptors)
+		caller->descriptors->give_back(fd);
 	file_put(file);
 	return 0;
 }
@@ -152,9 +146,12 @@ int file_mmap(void **address, size_t length, int protection, int flags, int fd, 
 	if (!request.length)
 		return -ENOMEM;
 	if (flags & MAP_ANONYMOUS)
-		return memory_map_anonymous(address, request.length, request.writable, flags);
+		return caller->memory->map_anonymous ?
+			       caller->memory->map_anonymous(address, request.length,
+							     request.writable, flags) :
+			       -ENOSYS;
 	if (flags & MAP_FIXED || !(flags & MAP_SHARED))
 		return unmodelled(-EINVAL, "a fixed or private mapping of a file");
 	error = DISPATCH(fd, mmap, -ENODEV, &request);
-	return error ?: memory_map_buffer(address, &request, file_lookup(fd));
+	return error ?: caller->memory->map_buffer(address, &request, file_lookup(fd));
 }

@@ -1,5 +1,5 @@
 /*
- * Open files and the descriptor table.
+ * Open files and the caller's descriptors.
  *
  * A file lives while a descriptor, a mapping or another kernel object holds a reference to it.
  * Descriptors exist only here: their numbers mean nothing to the real kernel, unless a source of
@@ -8,7 +8,7 @@
 #ifndef MOCK_FILES_FILE_H
 #define MOCK_FILES_FILE_H
 
-#include "mock/machine.h"
+#include "mock/process.h"
 
 struct buffer;
 struct file;
@@ -43,8 +43,6 @@ struct descriptor_source {
 	/* The pages of a real memfd that cannot shrink; NULL for any other descriptor. */
 	struct buffer *(*share)(int fd, uint64_t offset, uint64_t size);
 };
-
-extern const struct descriptor_source *descriptor_source;
 
 /* Returns @file, which starts with one reference. */
 struct file *file_init(struct file *file, const struct file_operations *operations);

@@ -45,9 +45,9 @@ static int create(struct file *file, unsigned long number, void *argument,
 			return unmodelled(-EINVAL, "a udmabuf of part of a memfd");
 		buffer_get(buffer);
 	} else {
-		buffer = descriptor_source ? descriptor_source->share((int)args->memfd,
-								      args->offset, args->size) :
-					     NULL;
+		buffer = caller->descriptors ? caller->descriptors->share(
+						       (int)args->memfd, args->offset, args->size) :
+					       NULL;
 	}
 	if (!buffer)
 		return -EBADFD;

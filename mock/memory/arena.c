@@ -100,7 +100,7 @@ void *arena_populate(size_t first, size_t size, unsigned int flags)
 }
 
 /* The libraries read only the ranges and their page sizes, so small pages are left out. */
-const char *memory_smaps(void)
+const char *arena_smaps(void)
 {
 	size_t capacity = 0, used = 0;
 	char *text = pool_grow(NULL, &capacity, 0, 1);

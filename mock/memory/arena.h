@@ -61,6 +61,8 @@ static inline size_t pages_in(size_t size)
 	return align_up(size, PAGE_BYTES) / PAGE_BYTES;
 }
 
+const char *arena_smaps(void);
+
 /* No page from this one on has been mapped. */
 size_t arena_end(void);
 /* These give the first page of a range that has a free one on either side; 0 if there is none. */

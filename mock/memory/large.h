@@ -5,7 +5,7 @@
 #ifndef MOCK_MEMORY_LARGE_H
 #define MOCK_MEMORY_LARGE_H
 
-#include "mock/machine.h"
+#include "mock/kernel.h"
 
 /* The most that one program may allocate of it, and the most that it may map. */
 #define LARGE_BYTES (32ULL << 30)

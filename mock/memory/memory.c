@@ -45,10 +45,22 @@ static size_t allocate(enum zone zone, size_t size, size_t alignment, bool untou
 	return first ?: (size_t)too_large(0);
 }
 
+static size_t home_page(const struct buffer *buffer)
+{
+	return ZONE_BUFFERS * ZONE_PAGES + (buffer->data - arena.kernel_view) / PAGE_BYTES;
+}
+
+static void release_buffer(struct buffer *buffer)
+{
+	if (!buffer->large)
+		memset(&arena.pages[home_page(buffer)], 0, pages_in(buffer->size));
+}
+
 static struct buffer *new_buffer(uint64_t size, bool untouched)
 {
 	size_t first = arena_reserve(ZONE_BUFFERS, size, PAGE_BYTES);
-	struct buffer made = { 1, MAX(align_up(size, PAGE_BYTES), PAGE_BYTES), .large = !first };
+	struct buffer made = { 1, MAX(align_up(size, PAGE_BYTES), PAGE_BYTES), .large = !first,
+			       release_buffer };
 
 	if (first)
 		made.data =
@@ -60,27 +72,6 @@ static struct buffer *new_buffer(uint64_t size, bool untouched)
 		return memcpy(POOL_NEW(struct buffer), &made, sizeof(made));
 	too_large(0);
 	return NULL;
-}
-
-struct buffer *buffer_new(uint64_t size)
-{
-	return new_buffer(size, false);
-}
-
-struct buffer *buffer_new_untouched(uint64_t size)
-{
-	return new_buffer(size, true);
-}
-
-static size_t home_page(const struct buffer *buffer)
-{
-	return ZONE_BUFFERS * ZONE_PAGES + (buffer->data - arena.kernel_view) / PAGE_BYTES;
-}
-
-void buffer_put(struct buffer *buffer)
-{
-	if (buffer && !--buffer->references && !buffer->large)
-		memset(&arena.pages[home_page(buffer)], 0, pages_in(buffer->size));
 }
 
 static bool any_page_has(size_t first, size_t count, unsigned int flag)
@@ -107,7 +98,7 @@ static size_t place_buffer(const struct map_request *request)
 		       0;
 }
 
-int memory_map_buffer(void **address, const struct map_request *request, struct file *file)
+static int map_buffer(void **address, const struct map_request *request, struct file *file)
 {
 	struct mapping *mapping;
 	size_t first;
@@ -152,7 +143,7 @@ static bool is_in_callers_zone(size_t first, size_t count)
 	       (first >= FIRST_LARGE_PAGE && range_fits(first, count, arena_end()));
 }
 
-int memory_map_anonymous(void **address, size_t length, bool writable, int flags)
+static int map_anonymous(void **address, size_t length, bool writable, int flags)
 {
 	unsigned int page_flags = writable ? PAGE_WRITABLE : 0;
 	bool huge = flags & MAP_HUGETLB;
@@ -275,7 +266,7 @@ int memory_advise(void *address, size_t length, int advice)
 	return result;
 }
 
-bool memory_accessible(uint64_t address, uint64_t length, bool writing, bool pinning)
+static bool accessible(uint64_t address, uint64_t length, bool writing, bool pinning)
 {
 	unsigned int needed = PAGE_MAPPED | (writing ? PAGE_WRITABLE : 0);
 	unsigned int mask = needed | (pinning ? PAGE_SPECIAL : 0);
@@ -293,7 +284,7 @@ bool memory_accessible(uint64_t address, uint64_t length, bool writing, bool pin
 	return true;
 }
 
-int memory_lasting_view(uint64_t address, uint64_t length, char **view)
+static int lasting_view(uint64_t address, uint64_t length, char **view)
 {
 	size_t first = page_of(address), last = page_of(address + length - 1);
 	const struct mapping *mapping;
@@ -308,12 +299,12 @@ int memory_lasting_view(uint64_t address, uint64_t length, char **view)
 	return 0;
 }
 
-bool memory_is_fake(uint64_t address, uint64_t length, bool writing)
+static bool pageable(uint64_t address, uint64_t length, bool writing)
 {
-	return page_of(address) < ARENA_PAGES && memory_accessible(address, length, writing, true);
+	return page_of(address) < ARENA_PAGES && accessible(address, length, writing, true);
 }
 
-size_t memory_page_size(uint64_t address, uint64_t length)
+static size_t page_size(uint64_t address, uint64_t length)
 {
 	size_t size = 0;
 
@@ -324,3 +315,14 @@ size_t memory_page_size(uint64_t address, uint64_t length)
 			size = arena.pages[page] & PAGE_HUGE ? HUGE_PAGE_BYTES : PAGE_BYTES;
 	return size;
 }
+
+const struct address_space fake_address_space = {
+	.new_buffer = new_buffer,
+	.map_buffer = map_buffer,
+	.accessible = accessible,
+	.pageable = pageable,
+	.map_anonymous = map_anonymous,
+	.lasting_view = lasting_view,
+	.page_size = page_size,
+	.smaps = arena_smaps,
+};

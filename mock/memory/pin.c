@@ -1,15 +1,10 @@
 #include "mock/memory/pin.h"
 
-#include <rdma/ib_user_ioctl_verbs.h>
-
-#include "abi/recent.h"
+#include "abi/tables.h"
 #include "base/sanitizer.h"
 
 /* On-demand paging needs a table entry for each page. */
 #define MAX_ON_DEMAND_BYTES BIT(40)
-
-static PROGRAM_STATE struct pin *memory_pins;
-static PROGRAM_STATE uint64_t locked_pages;
 
 bool access_is_writable(unsigned int access)
 {
@@ -38,12 +33,14 @@ static struct pin *new_pin(uint64_t start, uint64_t length, bool writable)
 }
 
 /* Nothing but a limit depends on the count. */
-static uint64_t pages_to_lock(uint64_t address, uint64_t length, const void *sharer)
+static uint64_t pages_to_lock(const struct process *process, uint64_t address, uint64_t length,
+			      const void *sharer)
 {
-	if (!machine.settings->given[SETTING_LOCKED_PAGES])
+	if (!kernel.settings->given[SETTING_LOCKED_PAGES])
 		return 0;
-	for (const struct pin *pin = memory_pins; sharer && pin; pin = pin->next)
-		if (pin->sharer == sharer && pin->start / PAGE_BYTES == address / PAGE_BYTES)
+	for_each_listed(pin, struct pin, &process->pins)
+		if (sharer && pin->sharer == sharer &&
+		    pin->start / PAGE_BYTES == address / PAGE_BYTES)
 			return 0;
 	return page_count(address, length);
 }
@@ -52,7 +49,8 @@ static uint64_t pages_to_lock(uint64_t address, uint64_t length, const void *sha
 static int pin_pages(struct pin **result, uint64_t address, uint64_t length, unsigned int access,
 		     const void *sharer)
 {
-	uint64_t pages = page_count(address, length), cost = pages_to_lock(address, length, sharer);
+	uint64_t pages = page_count(address, length),
+		 cost = pages_to_lock(caller, address, length, sharer);
 	char *view = NULL;
 	struct pin *pin;
 
@@ -65,22 +63,19 @@ static int pin_pages(struct pin **result, uint64_t address, uint64_t length, uns
 	if (!pages || pages > UINT32_MAX)
 		return -EINVAL;
 	/* With no limit given the process has CAP_IPC_LOCK. */
-	if (locked_pages + cost > configured(SETTING_LOCKED_PAGES))
+	if (caller->locked_pages + cost > configured(SETTING_LOCKED_PAGES))
 		return -ENOMEM;
-	if (!memory_accessible(address, length, access_is_writable(access), true))
+	if (!caller->memory->accessible(address, length, access_is_writable(access), true))
 		return -EFAULT;
-	if (memory_lasting_view(address, length, &view))
+	if (caller->memory->lasting_view && caller->memory->lasting_view(address, length, &view))
 		return -ENOMEM;
 
-	locked_pages += cost;
+	caller->locked_pages += cost;
 	pin = new_pin(address, length, access_is_writable(access));
 	pin->view = view;
 	pin->sharer = sharer;
-	pin->next = memory_pins;
-	pin->link = &memory_pins;
-	if (pin->next)
-		pin->next->link = &pin->next;
-	memory_pins = pin;
+	pin->owner = caller;
+	list_add(&caller->pins, &pin->node);
 	*result = pin;
 	return 0;
 }
@@ -109,10 +104,12 @@ int pin_on_demand(struct pin **result, uint64_t address, uint64_t length, unsign
 	if (!implicit && length > MAX_ON_DEMAND_BYTES)
 		return -ENOMEM;
 	/* ib_umem_odp_map_dma_and_lock(). Here a page that is mapped is also present. */
-	if (access & IB_UVERBS_ACCESS_HUGETLB && memory_page_size(address, length) == PAGE_BYTES)
+	if (access & IB_UVERBS_ACCESS_HUGETLB &&
+	    page_size_in(caller, address, length) == PAGE_BYTES)
 		return -EINVAL;
 	*result = new_pin(address, length, access_is_writable(access));
 	(*result)->on_demand = true;
+	(*result)->owner = caller;
 	return 0;
 }
 
@@ -153,16 +150,16 @@ int pin_dmabuf(struct pin **result, int fd, uint64_t offset, uint64_t length, un
 int pin_queue(struct pin **result, const struct uverbs_request *request, enum field attribute,
 	      uint64_t address, uint64_t length, unsigned int access)
 {
-	struct recent_buffer buffer;
+	struct ib_uverbs_buffer_desc buffer;
 
 	if (!request_has(request, attribute))
 		return pin_memory(result, address, length, access);
 	request_read(request, attribute, &buffer, sizeof(buffer));
-	if (buffer.flags || buffer.is_address > 1 || buffer.length < length)
+	if (buffer.flags || buffer.type > IB_UVERBS_BUFFER_TYPE_VA || buffer.length < length)
 		return -EINVAL;
-	if (buffer.is_address)
-		return pin_memory(result, buffer.start, buffer.length, access);
-	return pin_dmabuf(result, buffer.fd, buffer.start, buffer.length, access, false);
+	if (buffer.type == IB_UVERBS_BUFFER_TYPE_VA)
+		return pin_memory(result, buffer.addr, buffer.length, access);
+	return pin_dmabuf(result, buffer.fd, buffer.addr, buffer.length, access, false);
 }
 
 void pin_release(struct pin *pin)
@@ -172,12 +169,10 @@ void pin_release(struct pin *pin)
 	buffer_put(pin->buffer);
 	if (pin->dmabuf)
 		file_put(&pin->dmabuf->file);
-	if (!pin->link)
+	if (!pin->node.link)
 		return;
-	*pin->link = pin->next;
-	if (pin->next)
-		pin->next->link = pin->link;
-	locked_pages -= pages_to_lock(pin->start, pin->length, pin->sharer);
+	list_remove(&pin->node);
+	pin->owner->locked_pages -= pages_to_lock(pin->owner, pin->start, pin->length, pin->sharer);
 }
 
 /* The end of a heap block's last page is poisoned, but a device sees whole pages. */
@@ -195,7 +190,8 @@ bool pin_reaches(const struct pin *pin, uint64_t offset, uint64_t length, bool w
 	if (!range_fits(offset, length, pin->length) ||
 	    (pin->dmabuf && pin->dmabuf->revoked && *pin->dmabuf->revoked))
 		return false;
-	return !pin->on_demand || memory_is_fake(pin->start + offset, length, writing);
+	return !pin->on_demand ||
+	       pin->owner->memory->pageable(pin->start + offset, length, writing);
 }
 
 /* Where a byte of the pin lies now. Shortens @length to what lies with it. */
@@ -234,7 +230,7 @@ void pins_keep_pages(uint64_t address, uint64_t length)
 {
 	char **copies = NULL; /* pins of one page go on sharing it */
 
-	for (struct pin *pin = memory_pins; pin; pin = pin->next) {
+	for_each_listed(pin, struct pin, &caller->pins) {
 		uint64_t first = align_down(pin->start, PAGE_BYTES);
 		uint64_t end = MIN(address + length, pin->start + pin->length);
 

@@ -17,10 +17,11 @@ struct pin {
 	bool on_demand;
 	struct buffer *buffer;
 	struct dmabuf *dmabuf;
-	const void *sharer; /* pins with the same one pay once for a page */
-	char *view;	    /* of large memory, whose pages never move */
-	char **kept;	    /* by page: where a page lies now, if it was unmapped */
-	struct pin *next, **link;
+	const void *sharer;    /* pins with the same one pay once for a page */
+	char *view;	       /* of large memory, whose pages never move */
+	char **kept;	       /* by page: where a page lies now, if it was unmapped */
+	struct process *owner; /* of the memory, unless it is a buffer */
+	struct list_node node; /* among its pins */
 };
 
 /* Whether these access flags let the device write: ib_access_writable(). */

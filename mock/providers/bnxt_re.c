@@ -1,51 +1,40 @@
 /* bnxt_re: the generations are P7, P5 and Whitney+. */
 #include <rdma/bnxt_re-abi.h>
 
-#include "mock/providers/provider.h"
+#include "mock/providers/driver.h"
 
-#define HAS_PUSH_PAGE (1 << 2)
-#define HAS_PACING (1 << 3)
-#define ANY_DEPTH (1 << 4)
-#define HAS_MSN_TABLE (1 << 6)
-#define HAS_TOGGLE_PAGE 1
 #define CHIP_P7 0x1760
-
-enum page_type {
-	PAGE_PUSH,
-	PAGE_PACING_REGISTERS,
-	PAGE_PACING,
-};
-
-struct cq_reply {
-	uint32_t number, tail, phase, unused;
-	uint64_t mask;
-};
 
 /* The offset of the doorbell page, which the first PD brings. */
 static uint64_t *doorbell_of(const struct uverbs_file *file)
 {
-	return file->driver;
+	return file->driver_data;
 }
 
 /* bnxt_re_alloc_ucontext() */
 static int open_context(struct uverbs_file *file, struct uverbs_request *request)
 {
+	const struct device *device = file->device;
 	struct bnxt_re_uctx_resp reply = {
-		.max_qp = machine.provider->limits.qps,
+		.max_qp = device->driver->limits.qps,
 		.pg_size = PAGE_BYTES,
 		.cqe_sz = 32,
-		.max_cqd = machine.provider->limits.cqe,
-		.comp_mask =
-			BNXT_RE_UCNTX_CMASK_HAVE_CCTX | BNXT_RE_UCNTX_CMASK_HAVE_MODE | ANY_DEPTH,
-		.chip_id0 = generation_is(GENERATION_NEWEST) ? CHIP_P7 : provider_hardware().device,
+		.max_cqd = device->driver->limits.cqe,
+		.comp_mask = BNXT_RE_UCNTX_CMASK_HAVE_CCTX | BNXT_RE_UCNTX_CMASK_HAVE_MODE |
+			     BNXT_RE_UCNTX_CMASK_POW2_DISABLED,
+		.chip_id0 = generation_is(device, GENERATION_NEWEST) ? CHIP_P7 :
+								       device->hardware.device,
 	};
 
-	file->driver = POOL_NEW(uint64_t);
+	file->driver_data = POOL_NEW(uint64_t);
 	file_offer(file, PAGE_BYTES, OFFER_MEMORY);
-	if (!generation_is(GENERATION_OLDEST))
-		reply.comp_mask |= HAS_PACING | (configured(SETTING_BLUEFLAME) ? HAS_PUSH_PAGE : 0);
-	if (generation_is(GENERATION_NEWEST)) {
-		reply.comp_mask |= HAS_MSN_TABLE;
+	if (!generation_is(device, GENERATION_OLDEST))
+		reply.comp_mask |= BNXT_RE_UCNTX_CMASK_DBR_PACING_ENABLED |
+				   (device_setting(device, SETTING_BLUEFLAME) ?
+					    BNXT_RE_UCNTX_CMASK_WC_DPI_ENABLED :
+					    0);
+	if (generation_is(device, GENERATION_NEWEST)) {
+		reply.comp_mask |= BNXT_RE_UCNTX_CMASK_MSN_TABLE_ENABLED;
 		reply.mode = BNXT_QPLIB_WQE_MODE_VARIABLE;
 	}
 	return REPLY(request, reply);
@@ -78,10 +67,11 @@ static int alloc_page(struct uverbs_file *file, struct uverbs_request *request)
 {
 	uint64_t type = request_get(request, FIELD_TYPE);
 
-	if (type > PAGE_PACING)
+	if (type > BNXT_RE_ALLOC_DBR_PAGE)
 		return -EOPNOTSUPP;
-	return offer_page(file, request, type == PAGE_PACING ? OFFER_MEMORY : OFFER_REGISTERS,
-			  type == PAGE_PUSH ? 2 : 0);
+	return offer_page(file, request,
+			  type == BNXT_RE_ALLOC_DBR_PAGE ? OFFER_MEMORY : OFFER_REGISTERS,
+			  type == BNXT_RE_ALLOC_WC_PAGE ? 2 : 0);
 }
 
 static int share_toggle_page(struct uverbs_file *file, struct uverbs_request *request)
@@ -93,12 +83,15 @@ static int share_toggle_page(struct uverbs_file *file, struct uverbs_request *re
 
 static int make_cq(struct cq *cq, struct uverbs_request *request)
 {
+	const struct device *device = cq->object.device;
+
 	cq->entries++;
-	return REPLY(request,
-		     (struct cq_reply){ .number = cq->number,
-					.phase = 1,
-					.mask = generation_is(GENERATION_NEWEST) ? HAS_TOGGLE_PAGE :
-										   0 });
+	return REPLY(request, (struct bnxt_re_cq_resp){
+				      .cqid = cq->number,
+				      .phase = 1,
+				      .comp_mask = generation_is(device, GENERATION_NEWEST) ?
+							   BNXT_RE_CQ_TOGGLE_PAGE_SUPPORT :
+							   0 });
 }
 
 static int make_qp(struct qp *qp, struct uverbs_request *request)
@@ -106,9 +99,8 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 	return REPLY(request, (struct bnxt_re_qp_resp){ .qpid = qp->number });
 }
 
-const struct provider provider_bnxt_re = {
-	.device_name = "bnxt_re0",
-	.driver_id = RDMA_DRIVER_BNXT_RE,
+const struct driver driver_bnxt_re = {
+	.device_prefix = "bnxt_re",
 	/* The library knows P7 only by the driver's id, so it has the PCI id of P5. */
 	.hardware = { { 0x14e4, 0x1750, 1, LINK_ROCE }, {}, { .device = 0x16d7 } },
 	.limits = { (1 << 20) - 1, 65407, 6, 96, 1 << 17, QP_TYPE(RC) | QP_TYPE(UD) },

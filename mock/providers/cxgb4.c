@@ -2,7 +2,7 @@
  */
 #include <rdma/cxgb4-abi.h>
 
-#include "mock/providers/provider.h"
+#include "mock/providers/driver.h"
 
 #define IDS 4096
 #define CQE_BYTES 64
@@ -25,10 +25,11 @@ static int open_context(struct uverbs_file *file, struct uverbs_request *request
 	return REPLY(request, (struct c4iw_alloc_ucontext_resp){ key, PAGE_BYTES });
 }
 
-static void describe_device(struct ib_uverbs_ex_query_device_resp *reply,
+static void describe_device(const struct device *device,
+			    struct ib_uverbs_ex_query_device_resp *reply,
 			    struct uverbs_request *request)
 {
-	(void)request;
+	(void)device, (void)request;
 	reply->base.max_mr = reply->base.max_cq = IDS;
 }
 
@@ -39,7 +40,9 @@ static int check_id(uint32_t id)
 
 static int reg_user_mr(struct mr *mr, const struct mr_attr *attr)
 {
-	return check_id(uobject_next_number(OBJECT_MR)) ?: plain_reg_user_mr(mr, attr);
+	struct device *device = mr->holder.object.device;
+
+	return check_id(uobject_next_number(device, OBJECT_MR)) ?: plain_reg_user_mr(mr, attr);
 }
 
 /* c4iw_create_cq(): one entry is the status page and one stays empty, and the ring is twice that.
@@ -64,6 +67,7 @@ static int make_cq(struct cq *cq, struct uverbs_request *request)
 /* c4iw_create_qp(). Each ring ends in a status entry. */
 static int make_qp(struct qp *qp, struct uverbs_request *request)
 {
+	const struct device *device = qp->object.device;
 	struct uobject *object = &qp->object;
 	struct c4iw_create_qp_resp reply = {
 		.sqid = qp->number,
@@ -71,7 +75,8 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 		.sq_size = MAX(qp->capacity.max_send_wr + 1, 8),
 		.rq_size = MAX(qp->capacity.max_recv_wr + 1, 8),
 		.qid_mask = QID_MASK,
-		.flags = generation_is(GENERATION_OLDEST) ? C4IW_QPF_ONCHIP : C4IW_QPF_WRITE_W_IMM,
+		.flags = generation_is(device, GENERATION_OLDEST) ? C4IW_QPF_ONCHIP :
+								    C4IW_QPF_WRITE_W_IMM,
 	};
 
 	reply.sq_memsize = align_up((reply.sq_size + 1) * SEND_BYTES + 128, PAGE_BYTES);
@@ -87,9 +92,8 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 	return REPLY(request, reply);
 }
 
-const struct provider provider_cxgb4 = {
-	.device_name = "cxgb4_0",
-	.driver_id = RDMA_DRIVER_CXGB4,
+const struct driver driver_cxgb4 = {
+	.device_prefix = "cxgb4_",
 	.hardware = { { 0x1425, 0x6401, C4IW_UVERBS_ABI_VERSION, LINK_IWARP },
 		      { .device = 0x5401 },
 		      { .device = 0x4401 } },

@@ -1,14 +1,15 @@
 /* erdma, as iWARP. */
 #include <rdma/erdma-abi.h>
 
-#include "mock/providers/provider.h"
+#include "mock/providers/driver.h"
 
 #define BLOCKS_PER_SEND 4
 #define BLOCK_BYTES 32
 
 static int open_context(struct uverbs_file *file, struct uverbs_request *request)
 {
-	struct erdma_uresp_alloc_ctx reply = { .dev_id = provider_hardware().device };
+	const struct device *device = file->device;
+	struct erdma_uresp_alloc_ctx reply = { .dev_id = device->hardware.device };
 
 	reply.sdb = file_offer(file, PAGE_BYTES, OFFER_REGISTERS);
 	reply.rdb = file_offer(file, PAGE_BYTES, OFFER_REGISTERS);
@@ -37,9 +38,8 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 	return REPLY(request, (struct erdma_uresp_create_qp){ qp->number, send, receive, offset });
 }
 
-const struct provider provider_erdma = {
-	.device_name = "erdma_0",
-	.driver_id = RDMA_DRIVER_ERDMA,
+const struct driver driver_erdma = {
+	.device_prefix = "erdma_",
 	.hardware = { { 0x1ded, 0x107f, 1, LINK_IWARP } },
 	.limits = { 1 << 20, 8192, 6, 96, 1 << 17, QP_TYPE(RC) },
 	.removable = true,

@@ -1,69 +1,68 @@
 /* hns: the newest generation is HIP09, and the others are HIP08. */
-#include "mock/providers/provider.h"
+#include <rdma/hns-abi.h>
+
+#include "mock/providers/driver.h"
 
 #define DIRECT_WQE_BYTES (64 << 10)
-#define EXTENDED_PIECES (1 << 0)
-#define INLINE_RECEIVES (1 << 1)
-#define INLINE_COMPLETIONS (1 << 2)
-#define DOORBELL_RECORDS 3
-#define DIRECT_WQE (1 << 5)
+#define DOORBELL_RECORDS (HNS_ROCE_QP_CAP_RQ_RECORD_DB | HNS_ROCE_QP_CAP_SQ_RECORD_DB)
 
-struct context_reply {
-	uint32_t qps, cqe_size, srqs, unused, config, max_inline;
-};
-
-struct queue_reply {
-	uint64_t first, second;
-};
-
-static bool is_hip09(void)
+static bool is_hip09(const struct device *device)
 {
-	return generation_is(GENERATION_NEWEST);
+	return generation_is(device, GENERATION_NEWEST);
 }
 
 static int open_context(struct uverbs_file *file, struct uverbs_request *request)
 {
-	static const uint32_t configs[] = { EXTENDED_PIECES | INLINE_COMPLETIONS,
-					    EXTENDED_PIECES | INLINE_RECEIVES, EXTENDED_PIECES };
-	const struct limits *limits = &machine.provider->limits;
+	const struct device *device = file->device;
+	static const uint32_t configs[] = { HNS_ROCE_RSP_EXSGE_FLAGS |
+						    HNS_ROCE_RSP_CQE_INLINE_FLAGS,
+					    HNS_ROCE_RSP_EXSGE_FLAGS | HNS_ROCE_RSP_RQ_INLINE_FLAGS,
+					    HNS_ROCE_RSP_EXSGE_FLAGS };
+	const struct limits *limits = &device->driver->limits;
 
 	file_offer(file, PAGE_BYTES, OFFER_REGISTERS);
-	return REPLY(request,
-		     (struct context_reply){ limits->qps, is_hip09() ? 64 : 32, limits->qps, 0,
-					     configs[configured(SETTING_GENERATION)],
-					     limits->max_inline });
+	return REPLY(request, (struct hns_roce_ib_alloc_ucontext_resp){
+				      .qp_tab_size = limits->qps,
+				      .cqe_size = is_hip09(device) ? 64 : 32,
+				      .srq_tab_size = limits->qps,
+				      .config = configs[device_setting(device, SETTING_GENERATION)],
+				      .max_inline_data = limits->max_inline,
+			      });
 }
 
-static void describe_device(struct ib_uverbs_ex_query_device_resp *reply,
+static void describe_device(const struct device *device,
+			    struct ib_uverbs_ex_query_device_resp *reply,
 			    struct uverbs_request *request)
 {
 	(void)request;
-	reply->base.hw_ver = is_hip09() ? 0x130 : 0x100;
+	reply->base.hw_ver = is_hip09(device) ? 0x130 : 0x100;
 }
 
 static int make_cq(struct cq *cq, struct uverbs_request *request)
 {
-	return REPLY(request, (struct queue_reply){ cq->number, true });
+	return REPLY(request,
+		     (struct hns_roce_ib_create_cq_resp){ cq->number, HNS_ROCE_CQ_FLAG_RECORD_DB });
 }
 
 /* hns_roce_create_qp_common(): the capabilities, and the key of the direct page. */
 static int make_qp(struct qp *qp, struct uverbs_request *request)
 {
-	struct queue_reply reply = { DOORBELL_RECORDS };
+	const struct device *device = qp->object.device;
+	struct hns_roce_ib_create_qp_resp reply = { DOORBELL_RECORDS };
 
 	/* set_rq_size() */
 	if (!qp->capacity.max_recv_wr)
 		qp->capacity.max_recv_sge = 0;
-	if (is_hip09() && configured(SETTING_BLUEFLAME))
-		reply = (struct queue_reply){ DOORBELL_RECORDS | DIRECT_WQE,
-					      uobject_offer(&qp->object, DIRECT_WQE_BYTES,
-							    OFFER_REGISTERS) };
+	if (is_hip09(device) && device_setting(device, SETTING_BLUEFLAME))
+		reply = (struct hns_roce_ib_create_qp_resp){
+			DOORBELL_RECORDS | HNS_ROCE_QP_CAP_DIRECT_WQE,
+			uobject_offer(&qp->object, DIRECT_WQE_BYTES, OFFER_REGISTERS)
+		};
 	return REPLY(request, reply);
 }
 
-const struct provider provider_hns = {
-	.device_name = "hns_0",
-	.driver_id = RDMA_DRIVER_HNS,
+const struct driver driver_hns = {
+	.device_prefix = "hns_",
 	.hardware = { { 0x19e5, 0xa228, 1, LINK_ROCE },
 		      { .device = 0xa222 },
 		      { .device = 0xa222 } },

@@ -1,7 +1,7 @@
 /* irdma: the library registers the memory of a queue as an MR, before it makes the queue. */
 #include <rdma/irdma-abi.h>
 
-#include "mock/providers/provider.h"
+#include "mock/providers/driver.h"
 
 #define RESERVED_SEND_QUANTA 258
 #define MIN_QUEUE_ENTRIES 8
@@ -9,49 +9,37 @@
 #define FEATURE_RTS_EVENT (1 << 0)
 #define FEATURE_CQ_RESIZE (1 << 1)
 #define FEATURE_LARGE_CQE (1 << 5)
-#define RAW_CAPACITIES (1 << 0)
-#define TELLS_SMALLEST_QUEUE (1 << 1)
 /* The driver says so of a QP, though it never turns push pages on. */
 #define CAN_PUSH (1 << 3)
 
-struct context_reply {
-	uint32_t pds, qps, queue_size;
-	uint8_t version;
-	uint64_t features, doorbell_key;
-	uint32_t max_sge, read_pieces, max_inline, receive_quanta, send_quanta, min_cqe, max_cqe;
-	uint16_t send_chunk;
-	uint8_t revision;
-	uint64_t mask;
-	uint16_t smallest_queue;
-};
-
-static bool is_first_generation(void)
+static bool is_first_generation(const struct device *device)
 {
-	return generation_is(GENERATION_OLDEST);
+	return generation_is(device, GENERATION_OLDEST);
 }
 
 /* irdma_alloc_ucontext() */
 static int open_context(struct uverbs_file *file, struct uverbs_request *request)
 {
+	const struct device *device = file->device;
 	static const uint64_t features[] = { FEATURE_RTS_EVENT | FEATURE_CQ_RESIZE |
 						     FEATURE_LARGE_CQE,
 					     FEATURE_RTS_EVENT | FEATURE_CQ_RESIZE, 0 };
-	const struct limits *limits = &machine.provider->limits;
-	struct context_reply reply = {
-		.version = IRDMA_ABI_VER,
-		.features = features[configured(SETTING_GENERATION)],
-		.doorbell_key = file_offer(file, PAGE_BYTES, OFFER_REGISTERS),
-		.max_sge = is_first_generation() ? 3 : limits->max_sge,
-		.read_pieces = is_first_generation() ? 1 : limits->max_sge,
-		.max_inline = is_first_generation() ? 48 : limits->max_inline,
-		.receive_quanta = MAX_QUANTA,
-		.send_quanta = MAX_QUANTA,
-		.min_cqe = 1,
-		.max_cqe = limits->cqe,
-		.send_chunk = is_first_generation() ? 2 : 8,
-		.revision = 3 - configured(SETTING_GENERATION),
-		.mask = RAW_CAPACITIES | TELLS_SMALLEST_QUEUE,
-		.smallest_queue = MIN_QUEUE_ENTRIES,
+	const struct limits *limits = &device->driver->limits;
+	struct irdma_alloc_ucontext_resp reply = {
+		.kernel_ver = IRDMA_ABI_VER,
+		.feature_flags = features[device_setting(device, SETTING_GENERATION)],
+		.db_mmap_key = file_offer(file, PAGE_BYTES, OFFER_REGISTERS),
+		.max_hw_wq_frags = is_first_generation(device) ? 3 : limits->max_sge,
+		.max_hw_read_sges = is_first_generation(device) ? 1 : limits->max_sge,
+		.max_hw_inline = is_first_generation(device) ? 48 : limits->max_inline,
+		.max_hw_rq_quanta = MAX_QUANTA,
+		.max_hw_wq_quanta = MAX_QUANTA,
+		.min_hw_cq_size = 1,
+		.max_hw_cq_size = limits->cqe,
+		.max_hw_sq_chunk = is_first_generation(device) ? 2 : 8,
+		.hw_rev = 3 - device_setting(device, SETTING_GENERATION),
+		.comp_mask = IRDMA_ALLOC_UCTX_USE_RAW_ATTR | IRDMA_ALLOC_UCTX_MIN_HW_WQ_SIZE,
+		.min_hw_wq_size = MIN_QUEUE_ENTRIES,
 	};
 
 	return REPLY(request, reply);
@@ -89,9 +77,9 @@ static int make_cq(struct cq *cq, struct uverbs_request *request)
 }
 
 /* The 32-byte quanta in an entry, as a power of two: irdma_get_wqe_shift() */
-static unsigned int entry_shift(uint32_t max_sge, uint32_t max_inline)
+static unsigned int entry_shift(const struct device *device, uint32_t max_sge, uint32_t max_inline)
 {
-	if (is_first_generation())
+	if (is_first_generation(device))
 		return max_sge <= 1 && max_inline <= 16 ? 0 :
 		       max_sge < 4 && max_inline <= 48	? 1 :
 							  2;
@@ -108,12 +96,14 @@ static uint32_t queue_entries(uint32_t wanted, unsigned int shift, uint32_t rese
 /* irdma_setup_umode_qp() */
 static int make_qp(struct qp *qp, struct uverbs_request *request)
 {
+	const struct device *device = qp->object.device;
 	const struct ib_uverbs_qp_cap *wanted = &qp->capacity;
-	unsigned int send =
-		entry_shift(wanted->max_send_sge + !is_first_generation(), wanted->max_inline_data);
-	unsigned int receive = is_first_generation() ? 2 : entry_shift(wanted->max_recv_sge, 0);
+	unsigned int send = entry_shift(device, wanted->max_send_sge + !is_first_generation(device),
+					wanted->max_inline_data);
+	unsigned int receive =
+		is_first_generation(device) ? 2 : entry_shift(device, wanted->max_recv_sge, 0);
 
-	if (is_first_generation() && qp->type != IB_UVERBS_QPT_RC)
+	if (is_first_generation(device) && qp->type != IB_UVERBS_QPT_RC)
 		return -EOPNOTSUPP;
 	if (!is_registered(qp->object.file, request))
 		return -ENODATA;
@@ -123,14 +113,13 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 			     .actual_sq_size =
 				     queue_entries(wanted->max_send_wr, send, RESERVED_SEND_QUANTA),
 			     .actual_rq_size = queue_entries(wanted->max_recv_wr, receive, 1),
-			     .lsmm = is_first_generation(),
-			     .qp_caps = is_first_generation() ? 0 : CAN_PUSH,
+			     .lsmm = is_first_generation(device),
+			     .qp_caps = is_first_generation(device) ? 0 : CAN_PUSH,
 		     });
 }
 
-const struct provider provider_irdma = {
-	.device_name = "irdma0",
-	.driver_id = RDMA_DRIVER_IRDMA,
+const struct driver driver_irdma = {
+	.device_prefix = "irdma",
 	/* The library knows its newest devices only by the driver's id, so these are an E810's. */
 	.hardware = { { 0x8086, 0x1592, IRDMA_ABI_VER, LINK_ROCE },
 		      {},

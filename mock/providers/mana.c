@@ -1,13 +1,8 @@
 /* mana. Its device memory cannot be mapped, and an RC QP has four queues. */
-#include "abi/recent.h"
-#include "mock/providers/provider.h"
+#include "mock/providers/driver.h"
 
 #define QUEUES 4
 #define MR_ACCESS (0x3f | IB_UVERBS_ACCESS_OPTIONAL_RANGE)
-
-struct qp_reply {
-	uint32_t queues[QUEUES];
-};
 
 static int open_context(struct uverbs_file *file, struct uverbs_request *request)
 {
@@ -23,8 +18,12 @@ static int reg_user_mr(struct mr *mr, const struct mr_attr *attr)
 
 static int make_dm(struct dm *dm, struct uverbs_request *request)
 {
+	const struct device *device = dm->object.device;
+
 	(void)request;
-	return !dm->length ? -EINVAL : dm->length > configured(SETTING_DEVICE_MEMORY) ? -ENOMEM : 0;
+	return !dm->length						  ? -EINVAL :
+	       dm->length > device_setting(device, SETTING_DEVICE_MEMORY) ? -ENOMEM :
+									    0;
 }
 
 static int reg_dm_mr(struct mr *mr, const struct mr_attr *attr)
@@ -36,16 +35,15 @@ static int reg_dm_mr(struct mr *mr, const struct mr_attr *attr)
 /* The low two bits of a queue's id are its kind. */
 static int make_qp(struct qp *qp, struct uverbs_request *request)
 {
-	struct qp_reply reply;
+	struct mana_ib_create_rc_qp_resp reply;
 
 	for (unsigned int i = 0; i < QUEUES; i++)
-		reply.queues[i] = (qp->number * QUEUES + i) << 2;
+		reply.queue_id[i] = (qp->number * QUEUES + i) << 2;
 	return REPLY(request, reply);
 }
 
-const struct provider provider_mana = {
-	.device_name = "mana_0",
-	.driver_id = RECENT_DRIVER_MANA,
+const struct driver driver_mana = {
+	.device_prefix = "mana_",
 	.hardware = { { 0x1414, 0x00ba, 1, LINK_ROCE } },
 	.limits = { 1 << 22, 1 << 14, 15, 256, 1 << 16, QP_TYPE(RC) | QP_TYPE(RAW_PACKET) },
 	.window_types = BIT(1) | BIT(2),

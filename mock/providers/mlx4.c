@@ -1,19 +1,20 @@
 /* mlx4. Its pages have fixed offsets. The oldest generation has nothing to add to ABI 3. */
 #include <rdma/mlx4-abi.h>
 
-#include "mock/providers/provider.h"
+#include "mock/providers/driver.h"
 
 #define CLOCK_OFFSET (3 * PAGE_BYTES)
 
 static int open_context(struct uverbs_file *file, struct uverbs_request *request)
 {
-	uint32_t qps = machine.provider->limits.qps;
-	uint16_t blueflame = configured(SETTING_BLUEFLAME) ? 512 : 0;
+	const struct device *device = file->device;
+	uint32_t qps = device->driver->limits.qps;
+	uint16_t blueflame = device_setting(device, SETTING_BLUEFLAME) ? 512 : 0;
 
 	file_offer(file, PAGE_BYTES, OFFER_REGISTERS);
 	if (blueflame)
 		file_offer(file, PAGE_BYTES, OFFER_REGISTERS);
-	if (generation_is(GENERATION_OLDEST))
+	if (generation_is(device, GENERATION_OLDEST))
 		return REPLY(request, (struct mlx4_ib_alloc_ucontext_resp_v3){ qps, blueflame,
 									       blueflame ? 8 : 0 });
 	return REPLY(request,
@@ -35,17 +36,19 @@ static int map_clock(struct uverbs_file *file, struct map_request *request)
 	return 0;
 }
 
-static void describe_device(struct ib_uverbs_ex_query_device_resp *reply,
+static void describe_device(const struct device *device,
+			    struct ib_uverbs_ex_query_device_resp *reply,
 			    struct uverbs_request *request)
 {
 	(void)reply;
-	REPLY(request, (struct mlx4_uverbs_ex_query_device_resp){
-			       .comp_mask = generation_is(GENERATION_NEWEST) ?
-						    MLX4_IB_QUERY_DEV_RESP_MASK_CORE_CLOCK_OFFSET :
-						    0,
-			       .hca_core_clock_offset = configured(SETTING_DOORBELL_OFFSET),
-			       .max_inl_recv_sz = 512,
-		       });
+	REPLY(request,
+	      (struct mlx4_uverbs_ex_query_device_resp){
+		      .comp_mask = generation_is(device, GENERATION_NEWEST) ?
+					   MLX4_IB_QUERY_DEV_RESP_MASK_CORE_CLOCK_OFFSET :
+					   0,
+		      .hca_core_clock_offset = device_setting(device, SETTING_DOORBELL_OFFSET),
+		      .max_inl_recv_sz = 512,
+	      });
 }
 
 static int make_cq(struct cq *cq, struct uverbs_request *request)
@@ -67,9 +70,8 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 	return 0;
 }
 
-const struct provider provider_mlx4 = {
-	.device_name = "mlx4_0",
-	.driver_id = RDMA_DRIVER_MLX4,
+const struct driver driver_mlx4 = {
+	.device_prefix = "mlx4_",
 	.hardware = { { 0x15b3, 0x1007, 4, LINK_INFINIBAND },
 		      { .device = 0x1003 },
 		      { .device = 0x673c, .abi_version = 3 } },

@@ -1,7 +1,7 @@
 /* ocrdma: its queues are the kernel's memory, and a PD may have a page for pushing work. */
 #include <rdma/ocrdma-abi.h>
 
-#include "mock/providers/provider.h"
+#include "mock/providers/driver.h"
 
 #define CQE_BYTES 16
 #define SEND_BYTES 256
@@ -9,9 +9,11 @@
 
 static int open_context(struct uverbs_file *file, struct uverbs_request *request)
 {
+	const struct device *device = file->device;
+
 	return REPLY(request, (struct ocrdma_alloc_ucontext_resp){
 				      .wqe_size = SEND_BYTES,
-				      .max_inline_data = machine.provider->limits.max_inline,
+				      .max_inline_data = device->driver->limits.max_inline,
 				      .dpp_wqe_size = SEND_BYTES,
 				      .ah_tbl_page = file_offer(file, PAGE_BYTES, OFFER_MEMORY),
 				      .ah_tbl_len = PAGE_BYTES,
@@ -21,7 +23,9 @@ static int open_context(struct uverbs_file *file, struct uverbs_request *request
 
 static void describe_pd(struct pd *pd, struct uverbs_request *request)
 {
-	struct ocrdma_alloc_pd_uresp reply = { pd->number, configured(SETTING_BLUEFLAME) };
+	const struct device *device = pd->object.device;
+	struct ocrdma_alloc_pd_uresp reply = { pd->number,
+					       device_setting(device, SETTING_BLUEFLAME) };
 
 	if (reply.dpp_enabled)
 		reply.dpp_page_addr_lo = uobject_offer(&pd->object, PAGE_BYTES, OFFER_REGISTERS);
@@ -31,14 +35,15 @@ static void describe_pd(struct pd *pd, struct uverbs_request *request)
 /* ocrdma_mbx_create_cq(): every CQ has the largest size. */
 static int make_cq(struct cq *cq, struct uverbs_request *request)
 {
-	uint32_t slots = machine.provider->limits.cqe + 1;
+	const struct device *device = cq->object.device;
+	uint32_t slots = device->driver->limits.cqe + 1;
 	struct ocrdma_create_cq_uresp reply = {
 		.cq_id = cq->number,
 		.page_size = slots * CQE_BYTES,
 		.num_pages = 1,
 		.max_hw_cqe = slots,
 		.db_page_size = PAGE_BYTES,
-		.phase_change = generation_is(GENERATION_NEWEST),
+		.phase_change = generation_is(device, GENERATION_NEWEST),
 	};
 
 	reply.page_addr[0] = uobject_offer(&cq->object, reply.page_size, OFFER_MEMORY);
@@ -49,7 +54,7 @@ static int make_cq(struct cq *cq, struct uverbs_request *request)
 /* ocrdma_check_qp_params() and ocrdma_copy_qp_uresp() */
 static int make_qp(struct qp *qp, struct uverbs_request *request)
 {
-	const struct uobject *pd = qp->object.uses[USES_PD];
+	const struct uobject *pd = &qp->object.pd->object;
 	struct ocrdma_create_qp_uresp reply = {
 		.qp_id = qp->number,
 		.sq_dbid = qp->number,
@@ -73,9 +78,8 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 	return REPLY(request, reply);
 }
 
-const struct provider provider_ocrdma = {
-	.device_name = "ocrdma0",
-	.driver_id = RDMA_DRIVER_OCRDMA,
+const struct driver driver_ocrdma = {
+	.device_prefix = "ocrdma",
 	.hardware = { { 0x10df, 0x0720, OCRDMA_ABI_VERSION, LINK_ROCE },
 		      { .device = 0xe220 },
 		      { .device = 0xe220 } },

@@ -1,5 +1,5 @@
 /* What most drivers do. */
-#include "mock/providers/provider.h"
+#include "mock/providers/driver.h"
 
 void plain_alloc_pd(struct pd *pd, struct uverbs_request *request)
 {

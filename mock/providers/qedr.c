@@ -1,31 +1,33 @@
 /* qedr: RoCE, or iWARP for the older generations. Each queue has a page for doorbell recovery. */
 #include <rdma/qedr-abi.h>
 
-#include "mock/providers/provider.h"
+#include "mock/providers/driver.h"
 
 #define CQE_BYTES 32
 
 static int open_context(struct uverbs_file *file, struct uverbs_request *request)
 {
-	const struct limits *limits = &machine.provider->limits;
-	uint8_t direct = provider_hardware().link == LINK_IWARP ?
+	const struct device *device = file->device;
+	const struct limits *limits = &device->driver->limits;
+	uint8_t direct = device->hardware.link == LINK_IWARP ?
 				 QEDR_DPM_TYPE_IWARP_LEGACY :
 				 QEDR_DPM_TYPE_ROCE_ENHANCED | QEDR_DPM_TYPE_ROCE_LEGACY |
 					 QEDR_DPM_TYPE_ROCE_EDPM_MODE;
 
-	return REPLY(request, (struct qedr_alloc_ucontext_resp){
-				      .db_pa = file_offer(file, PAGE_BYTES, OFFER_REGISTERS),
-				      .db_size = PAGE_BYTES,
-				      .max_send_wr = limits->max_wr,
-				      .max_recv_wr = limits->max_wr,
-				      .sges_per_send_wr = limits->max_sge + 1,
-				      .sges_per_recv_wr = limits->max_sge,
-				      .max_cqes = limits->cqe,
-				      .dpm_flags = QEDR_DPM_SIZES_SET |
-						   (configured(SETTING_BLUEFLAME) ? direct : 0),
-				      .ldpm_limit_size = QEDR_LDPM_MAX_SIZE,
-				      .edpm_trans_size = QEDR_EDPM_TRANS_SIZE,
-			      });
+	return REPLY(request,
+		     (struct qedr_alloc_ucontext_resp){
+			     .db_pa = file_offer(file, PAGE_BYTES, OFFER_REGISTERS),
+			     .db_size = PAGE_BYTES,
+			     .max_send_wr = limits->max_wr,
+			     .max_recv_wr = limits->max_wr,
+			     .sges_per_send_wr = limits->max_sge + 1,
+			     .sges_per_recv_wr = limits->max_sge,
+			     .max_cqes = limits->cqe,
+			     .dpm_flags = QEDR_DPM_SIZES_SET |
+					  (device_setting(device, SETTING_BLUEFLAME) ? direct : 0),
+			     .ldpm_limit_size = QEDR_LDPM_MAX_SIZE,
+			     .edpm_trans_size = QEDR_EDPM_TRANS_SIZE,
+		     });
 }
 
 /* qedr_align_cq_entries() */
@@ -49,9 +51,8 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 	return REPLY(request, reply);
 }
 
-const struct provider provider_qedr = {
-	.device_name = "qedr0",
-	.driver_id = RDMA_DRIVER_QEDR,
+const struct driver driver_qedr = {
+	.device_prefix = "qedr",
 	.hardware = { { 0x1077, 0x8070, QEDR_ABI_VERSION, LINK_ROCE },
 		      { .link = LINK_IWARP },
 		      { .device = 0x1634 } },

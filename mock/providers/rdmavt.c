@@ -1,7 +1,7 @@
 /* hfi1 and qib, which share rdmavt. Its CQs and receive queues are the kernel's memory. */
 #include <rdma/rvt-abi.h>
 
-#include "mock/providers/provider.h"
+#include "mock/providers/driver.h"
 
 static int make_cq(struct cq *cq, struct uverbs_request *request)
 {
@@ -36,16 +36,14 @@ static int post_send(struct uverbs_file *file, struct uverbs_request *request)
 		    UINT32_MAX, 1 << 24, QP_TYPE(RC) | QP_TYPE(UC) | QP_TYPE(UD) }, \
 	.create_cq = make_cq, .create_qp = make_qp, .methods[VERB_RING_DOORBELL] = post_send
 
-const struct provider provider_hfi1verbs = {
-	.device_name = "hfi1_0",
-	.driver_id = RDMA_DRIVER_HFI1,
+const struct driver driver_hfi1verbs = {
+	.device_prefix = "hfi1_",
 	.hardware = { { 0x8086, 0x24f0, 2, LINK_INFINIBAND } },
 	RDMAVT,
 };
 
-const struct provider provider_ipathverbs = {
-	.device_name = "qib0",
-	.driver_id = RDMA_DRIVER_QIB,
+const struct driver driver_ipathverbs = {
+	.device_prefix = "qib",
 	.hardware = { { 0x1077, 0x7322, 2, LINK_INFINIBAND } },
 	RDMAVT,
 };

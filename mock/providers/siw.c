@@ -1,7 +1,7 @@
 /* siw: iWARP in software. Its queues are the kernel's memory. */
 #include <rdma/siw-abi.h>
 
-#include "mock/providers/provider.h"
+#include "mock/providers/driver.h"
 
 static int make_cq(struct cq *cq, struct uverbs_request *request)
 {
@@ -32,9 +32,8 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 	return REPLY(request, reply);
 }
 
-const struct provider provider_siw = {
-	.device_name = "siw0",
-	.driver_id = RDMA_DRIVER_SIW,
+const struct driver driver_siw = {
+	.device_prefix = "siw",
 	.hardware = { { .abi_version = SIW_ABI_VERSION, .link = LINK_IWARP } },
 	.limits = { 3276800, 1 << 15, SIW_MAX_SGE, SIW_MAX_INLINE, 102400, QP_TYPE(RC) },
 	.create_cq = make_cq,

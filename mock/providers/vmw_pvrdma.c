@@ -1,26 +1,29 @@
 /* vmw_pvrdma. */
 #include <rdma/vmw_pvrdma-abi.h>
 
-#include "mock/providers/provider.h"
+#include "mock/providers/driver.h"
 
 static int open_context(struct uverbs_file *file, struct uverbs_request *request)
 {
+	const struct device *device = file->device;
+
 	file_offer(file, PAGE_BYTES, OFFER_REGISTERS);
-	return REPLY(request, (struct pvrdma_alloc_ucontext_resp){ machine.provider->limits.qps });
+	return REPLY(request, (struct pvrdma_alloc_ucontext_resp){ device->driver->limits.qps });
 }
 
 /* The older generations name a QP by its number. */
 static int make_qp(struct qp *qp, struct uverbs_request *request)
 {
+	const struct device *device = qp->object.device;
+
 	return REPLY(request,
-		     (struct pvrdma_create_qp_resp){ qp->number, generation_is(GENERATION_NEWEST) ?
-									 qp->number - 1 :
-									 qp->number });
+		     (struct pvrdma_create_qp_resp){
+			     qp->number, generation_is(device, GENERATION_NEWEST) ? qp->number - 1 :
+										    qp->number });
 }
 
-const struct provider provider_vmw_pvrdma = {
-	.device_name = "vmw_pvrdma0",
-	.driver_id = RDMA_DRIVER_VMW_PVRDMA,
+const struct driver driver_vmw_pvrdma = {
+	.device_prefix = "vmw_pvrdma",
 	.hardware = { { 0x15ad, 0x0820, PVRDMA_UVERBS_ABI_VERSION, LINK_ROCE } },
 	.limits = { 1 << 18, 1024, 16, 0, 4096, QP_TYPE(RC) | QP_TYPE(UD) },
 	.get_context = open_context,

@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "mock/providers/provider.h"
+#include "mock/providers/driver.h"
 
 struct channel {
 	struct file file;

@@ -1,22 +1,13 @@
 /* Contexts, and what a device says about itself. */
 #include <endian.h>
 
-#include "mock/providers/provider.h"
+#include "mock/providers/driver.h"
 
 #define GID_TABLE_LENGTH 8
 #define PORT_ACTIVE 4
 #define PORT_LINK_UP 5
 #define MTU_4096 5
 #define LINK_LAYER_ETHERNET 2
-
-unsigned int node_type(void)
-{
-	static const uint8_t types[] = {
-		[LINK_INFINIBAND] = 1, [LINK_ROCE] = 1, [LINK_IWARP] = 4, [LINK_EFA] = 7
-	};
-
-	return types[provider_hardware().link];
-}
 
 static ssize_t read_events(struct file *file, void *data, size_t size)
 {
@@ -42,14 +33,16 @@ int open_event_file(struct uverbs_file *file, struct uverbs_request *request)
 	return 0;
 }
 
-static void describe_context(struct uverbs_request *request)
+static void describe_context(const struct device *device, struct uverbs_request *request)
 {
-	request_put(request, FIELD_OUT_NUMBER, machine.provider->num_comp_vectors ?: 1);
+	request_put(request, FIELD_OUT_NUMBER, device->driver->num_comp_vectors ?: 1);
 	request_put(request, FIELD_OUT_FLAGS, IB_UVERBS_CORE_SUPPORT_OPTIONAL_MR_ACCESS);
 }
 
 int get_context(struct uverbs_file *file, struct uverbs_request *request)
 {
+	const struct device *device = file->device;
+
 	/* The write() command also opens the event file. */
 	bool wants_events = request_has(request, FIELD_NEW_FD);
 	int fd = wants_events ? new_event_file() : 0;
@@ -57,8 +50,8 @@ int get_context(struct uverbs_file *file, struct uverbs_request *request)
 
 	if (fd < 0)
 		return fd;
-	if (!error && machine.provider->get_context)
-		error = machine.provider->get_context(file, request);
+	if (!error && device->driver->get_context)
+		error = device->driver->get_context(file, request);
 	if (!error && file->starved)
 		error = -ENOMEM;
 	file->starved = false;
@@ -69,26 +62,28 @@ int get_context(struct uverbs_file *file, struct uverbs_request *request)
 	}
 	file->has_context = true;
 	request_put(request, FIELD_NEW_FD, fd);
-	describe_context(request);
+	describe_context(device, request);
 	return 0;
 }
 
 int query_context(struct uverbs_file *file, struct uverbs_request *request)
 {
-	if (!machine.provider->query_context)
+	const struct device *device = file->device;
+
+	if (!device->driver->query_context)
 		return -EOPNOTSUPP;
-	describe_context(request);
-	return machine.provider->query_context(file, request);
+	describe_context(device, request);
+	return device->driver->query_context(file, request);
 }
 
-static void report_limits(struct ib_uverbs_query_device_resp *reply)
+static void report_limits(const struct device *device, struct ib_uverbs_query_device_resp *reply)
 {
-	const struct limits *limits = &machine.provider->limits;
+	const struct limits *limits = &device->driver->limits;
 
 	if (!limits->cqe)
 		return;
-	reply->vendor_id = provider_hardware().vendor;
-	reply->vendor_part_id = provider_hardware().device;
+	reply->vendor_id = device->hardware.vendor;
+	reply->vendor_part_id = device->hardware.device;
 	reply->max_cqe = limits->cqe;
 	reply->max_qp_wr = limits->max_wr;
 	reply->max_sge = reply->max_sge_rd = limits->max_sge;
@@ -97,6 +92,7 @@ static void report_limits(struct ib_uverbs_query_device_resp *reply)
 
 int query_device(struct uverbs_file *file, struct uverbs_request *request)
 {
+	const struct device *device = file->device;
 	struct ib_uverbs_ex_query_device_resp reply = {
 		.base = {
 			.max_mr_size = UINT64_MAX,
@@ -107,26 +103,25 @@ int query_device(struct uverbs_file *file, struct uverbs_request *request)
 			.max_cq = 1 << 20,
 			.max_qp = 1 << 17,
 			.max_srq = 1 << 17,
-.max_srq_wr = (1 << 15) - 1,
-.max_srq_sge = 27,
-.max_ah = 1 << 15,
-.max_qp_rd_atom = 16,
-.max_qp_init_rd_atom = 16,
-.max_res_rd_atom = 16 << 17,
-.node_guid = htobe64(NODE_GUID),
-.sys_image_guid = htobe64(NODE_GUID),
-.max_pkeys = 1,
+			.max_srq_wr = (1 << 15) - 1,
+			.max_srq_sge = 27,
+			.max_ah = 1 << 15,
+			.max_qp_rd_atom = 16,
+			.max_qp_init_rd_atom = 16,
+			.max_res_rd_atom = 16 << 17,
+			.node_guid = htobe64(device->guid),
+			.sys_image_guid = htobe64(device->guid),
+			.max_pkeys = 1,
 			.phys_port_cnt = 1,
 		},
 		.response_length = MIN(sizeof(reply), request_size(request, FIELD_OUT_BODY)),
 	};
 
-	(void)file;
 	if (request_get(request, FIELD_FLAGS))
 		return -EINVAL;
-	report_limits(&reply.base);
-	if (machine.provider->query_device)
-		machine.provider->query_device(&reply, request);
+	report_limits(device, &reply.base);
+	if (device->driver->query_device)
+		device->driver->query_device(device, &reply, request);
 	reply.device_cap_flags_ex |= reply.base.device_cap_flags;
 	request_write(request, FIELD_OUT_BODY, &reply, sizeof(reply));
 	return 0;
@@ -134,6 +129,7 @@ int query_device(struct uverbs_file *file, struct uverbs_request *request)
 
 int query_port(struct uverbs_file *file, struct uverbs_request *request)
 {
+	const struct device *device = file->device;
 	struct ib_uverbs_query_port_resp reply = {
 		.max_msg_sz = 1U << 30,
 		.gid_tbl_len = GID_TABLE_LENGTH,
@@ -147,30 +143,27 @@ int query_port(struct uverbs_file *file, struct uverbs_request *request)
 		.max_vl_num = 1,
 	};
 
-	(void)file;
 	if (request_get(request, FIELD_PORT) != 1)
 		return -EINVAL;
-	if (has_ethernet())
+	if (has_ethernet(device))
 		reply.link_layer = LINK_LAYER_ETHERNET;
-	if (port_needs_grh())
+	if (port_needs_grh(device))
 		reply.flags = IB_UVERBS_QPF_GRH_REQUIRED;
-	if (machine.provider->query_port)
-		machine.provider->query_port(&reply);
+	if (device->driver->query_port)
+		device->driver->query_port(device, &reply);
 	request_write(request, FIELD_OUT_BODY, &reply, sizeof(reply));
 	return 0;
 }
 
-/* The port has one GID. On RoCE it is an IPv4 address, 192.0.2.1, as version 2 writes it. */
-static void put_gid(struct uverbs_request *request)
+/* The port has one GID. */
+static void put_gid(const struct device *device, struct uverbs_request *request)
 {
 	struct ib_uverbs_gid_entry entry = {
-		.gid = { htobe64(0xfe80ULL << 48), htobe64(NODE_GUID) }, .port_num = 1
+		.gid = { htobe64(device->gid[0]), htobe64(device->gid[1]) }, .port_num = 1
 	};
 
-	if (provider_hardware().link == LINK_ROCE)
-		entry = (struct ib_uverbs_gid_entry){ .gid = { 0, htobe64(0xffffc0000201) },
-						      .port_num = 1,
-						      .gid_type = IB_UVERBS_GID_TYPE_ROCE_V2 };
+	if (device->hardware.link == LINK_ROCE)
+		entry.gid_type = IB_UVERBS_GID_TYPE_ROCE_V2;
 	request_write(request, FIELD_OUT_BODY, &entry, sizeof(entry));
 }
 
@@ -183,7 +176,7 @@ int query_gid(struct uverbs_file *file, struct uverbs_request *request)
 		return -EINVAL;
 	if (request_get(request, FIELD_INDEX))
 		return -ENODATA;
-	put_gid(request);
+	put_gid(file->device, request);
 	return 0;
 }
 
@@ -195,19 +188,19 @@ int query_gid_table(struct uverbs_file *file, struct uverbs_request *request)
 	(void)file;
 	if (request_get(request, FIELD_FLAGS) || !entry_size || !room || room % entry_size)
 		return -EINVAL;
-	put_gid(request);
+	put_gid(file->device, request);
 	request_put(request, FIELD_OUT_NUMBER, 1);
 	return 0;
 }
 
-/* In units of 100 Mb/s. Only mlx5 knows it. */
 int query_speed(struct uverbs_file *file, struct uverbs_request *request)
 {
-	(void)file;
-	if (machine.provider->driver_id != RDMA_DRIVER_MLX5)
+	const struct device *device = file->device;
+
+	if (!device->driver->port_speed)
 		return -EOPNOTSUPP;
 	if (request_get(request, FIELD_PORT) != 1)
 		return -EINVAL;
-	request_put(request, FIELD_OUT_NUMBER, 25);
+	request_put(request, FIELD_OUT_NUMBER, device->driver->port_speed);
 	return 0;
 }

@@ -1,7 +1,7 @@
 /* The uverbs device file: which requests exist, and who answers them. */
 #include <rdma/rdma_user_ioctl_cmds.h>
 
-#include "mock/providers/provider.h"
+#include "mock/providers/driver.h"
 
 static verb_handler *const handlers[VERB_COUNT] = {
 	[VERB_GET_CONTEXT] = get_context,
@@ -32,72 +32,72 @@ static verb_handler *const handlers[VERB_COUNT] = {
 	[VERB_ARM_CQ] = arm_cq,
 };
 
-static PROGRAM_STATE struct uverbs_file *files;
-
 static struct uverbs_file *uverbs_file_of(struct file *file)
 {
 	return CONTAINER_OF(file, struct uverbs_file, file);
 }
 
-static verb_handler *handler_of(const struct uverbs_command *command)
+static verb_handler *handler_of(const struct device *device, const struct uverbs_command *command)
 {
-	return machine.provider->methods[command->verb] ?: handlers[command->verb];
+	return device->driver->methods[command->verb] ?: handlers[command->verb];
 }
 
-static bool has_verb(enum verb verb)
+static bool has_verb(const struct device *device, enum verb verb)
 {
-	const struct provider *provider = machine.provider;
+	const struct driver *driver = device->driver;
 
-	if ((verb == VERB_ALLOC_MW && !provider->window_types) ||
-	    (verb == VERB_ALLOC_DM && !provider->alloc_dm) ||
-	    ((verb == VERB_ALLOC_DMAH || verb == VERB_EXPORT_DMABUF) && !provider->alloc_dmah))
+	if ((verb == VERB_ALLOC_MW && !driver->window_types) ||
+	    (verb == VERB_ALLOC_DM && !driver->alloc_dm) ||
+	    ((verb == VERB_ALLOC_DMAH || verb == VERB_EXPORT_DMABUF) && !driver->alloc_dmah))
 		return false;
-	return !provider->has_verb || provider->has_verb(verb);
+	return !driver->has_verb || driver->has_verb(device, verb);
 }
 
 /* What the kernel answers before it looks at the request's contents, or 0. */
-static int refusal(const struct uverbs_request *request)
+static int refusal(const struct device *device, const struct uverbs_request *request)
 {
 	bool is_method = request->transport == TRANSPORT_METHOD;
 
 	if (request->transport != TRANSPORT_WRITE) {
 		if (!kernel_since(4, 17))
 			return -ENOTTY;
-		if (request->driver != machine.provider->driver_id)
+		if (request->provider != device->provider)
 			return -EINVAL;
 	}
 	/* Until 4.19 a removed device answered nothing, not even a destroy. */
-	if (machine.device_removed && !kernel_since(4, 19))
+	if (device->removed && !kernel_since(4, 19))
 		return -EIO;
-	if (request->since > machine.release)
+	if (request->since > kernel.release)
 		return -EPROTONOSUPPORT;
 	if (request->command &&
-	    (!handler_of(request->command) || !has_verb(request->command->verb)))
+	    (!handler_of(device, request->command) || !has_verb(device, request->command->verb)))
 		return is_method ? -EPROTONOSUPPORT : -EOPNOTSUPP;
 	return 0;
 }
 
 bool uverbs_implements(int fd, const struct uverbs_request *request)
 {
-	(void)fd;
-	return !refusal(request) && !request->incomplete;
+	return !refusal(uverbs_file_of(file_lookup(fd))->device, request) && !request->incomplete;
 }
 
 void uverbs_fail_in_firmware(int fd, const struct uverbs_request *request)
 {
+	struct uverbs_file *file = uverbs_file_of(file_lookup(fd));
+	const struct device *device = file->device;
 	enum verb verb = request->command->verb;
 	struct uobject *object;
 
-	if (machine.provider->after_failure && (verb == VERB_DESTROY || verb == VERB_REREG_MR) &&
-	    !uobject_find(uverbs_file_of(file_lookup(fd)), request, FIELD_HANDLE,
+	if (device->driver->after_failure && (verb == VERB_DESTROY || verb == VERB_REREG_MR) &&
+	    !uobject_find(file, request, FIELD_HANDLE,
 			  verb == VERB_DESTROY ? request->command->type : OBJECT_MR, &object) &&
 	    !object->dead)
-		machine.provider->after_failure(object, verb);
+		device->driver->after_failure(object, verb);
 }
 
 static int dispatch(struct uverbs_file *file, struct uverbs_request *request)
 {
-	int error = refusal(request);
+	const struct device *device = file->device;
+	int error = refusal(device, request);
 	char text[100];
 
 	if (error)
@@ -113,9 +113,9 @@ static int dispatch(struct uverbs_file *file, struct uverbs_request *request)
 	if (!file->has_context && request->command->verb != VERB_GET_CONTEXT)
 		return -EINVAL;
 	/* rdma_lookup_get_uobject() lets only a destroy through to a removed device. */
-	if (machine.device_removed && request->command->verb != VERB_DESTROY)
+	if (device->removed && request->command->verb != VERB_DESTROY)
 		return -EIO;
-	return handler_of(request->command)(file, request);
+	return handler_of(device, request->command)(file, request);
 }
 
 static int handle_ioctl(struct file *file, unsigned long number, void *argument,
@@ -139,12 +139,13 @@ static int handle_mmap(struct file *base, struct map_request *request)
 	struct uverbs_file *file = uverbs_file_of(base);
 	struct map_entry *entry = map_entry_find(file, request->offset);
 
-	if (machine.device_removed)
+	if (file->device->removed)
 		return -EIO;
 	if (!file->has_context)
 		return -EINVAL;
 	if (!entry)
-		return machine.provider->mmap ? machine.provider->mmap(file, request) : -EINVAL;
+		return file->device->driver->mmap ? file->device->driver->mmap(file, request) :
+						    -EINVAL;
 	/* rdma_user_mmap_io() maps all or nothing. */
 	if (entry->special && request->length != entry->buffer->size)
 		return -EINVAL;
@@ -158,11 +159,12 @@ static int handle_mmap(struct file *base, struct map_request *request)
 static void release(struct file *file)
 {
 	uobjects_destroy_all(uverbs_file_of(file));
-	while (uverbs_file_of(file)->entries)
-		map_entry_remove(uverbs_file_of(file)->entries);
+	for_each_listed(entry, struct map_entry, &uverbs_file_of(file)->entries)
+		map_entry_remove(entry);
+	list_remove(&uverbs_file_of(file)->node);
 }
 
-struct file *uverbs_open(void)
+struct file *uverbs_open(struct device *device)
 {
 	static const struct file_operations operations = {
 		.write = handle_write,
@@ -172,18 +174,18 @@ struct file *uverbs_open(void)
 	};
 	struct uverbs_file *file = POOL_NEW(struct uverbs_file);
 
-	file->next = files;
-	files = file;
+	file->device = device;
+	list_add(&device->files, &file->node);
 	return file_init(&file->file, &operations);
 }
 
 /* ib_uverbs_remove_one(). A driver that is not removable makes the removal wait for its users. */
-int uverbs_remove_device(void)
+int uverbs_remove_device(struct device *device)
 {
-	if (!machine.provider->removable)
+	if (!device->driver->removable)
 		return -EOPNOTSUPP;
-	machine.device_removed = true;
-	for (struct uverbs_file *file = files; file; file = file->next)
+	device->removed = true;
+	for_each_listed(file, struct uverbs_file, &device->files)
 		uobjects_destroy_all(file);
 	return 0;
 }

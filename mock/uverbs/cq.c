@@ -1,19 +1,24 @@
 /* Completion queues. */
-#include "mock/providers/provider.h"
+#include "mock/providers/driver.h"
 
 static int check_limits(const struct cq *cq, const struct uverbs_request *request)
 {
-	if (request_has(request, FIELD_FD) && !machine.provider->limits.cq_in_dmabuf)
+	const struct device *device = cq->object.device;
+
+	if (request_has(request, FIELD_FD) && !device->driver->limits.cq_in_dmabuf)
 		return unmodelled(-EOPNOTSUPP, "a CQ in a dma-buf, on this provider");
-	if (!machine.provider->limits.cqe)
+	if (!device->driver->create_cq)
+		return unmodelled(-EOPNOTSUPP, "a CQ on this provider");
+	if (!device->driver->limits.cqe)
 		return 0;
-	if (cq->flags && !machine.provider->limits.cq_flags)
+	if (cq->flags && !device->driver->limits.cq_flags)
 		return -EOPNOTSUPP;
-	return cq->entries && cq->entries <= machine.provider->limits.cqe ? 0 : -EINVAL;
+	return cq->entries && cq->entries <= device->driver->limits.cqe ? 0 : -EINVAL;
 }
 
 int create_cq(struct uverbs_file *file, struct uverbs_request *request)
 {
+	struct device *device = file->device;
 	struct cq *cq = UOBJECT_NEW(file, OBJECT_CQ, struct cq);
 	int error;
 
@@ -21,7 +26,7 @@ int create_cq(struct uverbs_file *file, struct uverbs_request *request)
 	cq->flags = request_get(request, FIELD_FLAGS);
 	/* 6.12 still leaves an empty CQ to the driver. */
 	if ((!cq->entries && kernel_since(6, 13)) ||
-	    request_get(request, FIELD_VECTOR) >= (machine.provider->num_comp_vectors ?: 1))
+	    request_get(request, FIELD_VECTOR) >= (device->driver->num_comp_vectors ?: 1))
 		return -EINVAL;
 	if (cq->flags &
 	    ~(IB_UVERBS_CQ_FLAGS_TIMESTAMP_COMPLETION | IB_UVERBS_CQ_FLAGS_IGNORE_OVERRUN))
@@ -34,8 +39,8 @@ int create_cq(struct uverbs_file *file, struct uverbs_request *request)
 	if (request_has(request, FIELD_CHANNEL) && (int)request_get(request, FIELD_CHANNEL) >= 0 &&
 	    channel_join(cq, (int)request_get(request, FIELD_CHANNEL)))
 		return -EBADF;
-	cq->number = uobject_next_number(OBJECT_CQ);
-	error = check_limits(cq, request) ?: machine.provider->create_cq(cq, request);
+	cq->number = uobject_next_number(device, OBJECT_CQ);
+	error = check_limits(cq, request) ?: device->driver->create_cq(cq, request);
 	error = uobject_commit(&cq->object, request,
 			       error ?: uobject_pin_queues(&cq->object, request));
 	if (!error)

@@ -1,12 +1,13 @@
 /* Device memory, and its export as a dma-buf. */
-#include "mock/providers/provider.h"
+#include "mock/providers/driver.h"
 
 int alloc_dm(struct uverbs_file *file, struct uverbs_request *request)
 {
+	const struct device *device = file->device;
 	struct dm *dm = UOBJECT_NEW(file, OBJECT_DM, struct dm);
 
 	dm->length = request_get(request, FIELD_LENGTH);
-	return uobject_commit(&dm->object, request, machine.provider->alloc_dm(dm, request));
+	return uobject_commit(&dm->object, request, device->driver->alloc_dm(dm, request));
 }
 
 /* The dma-buf is for peer devices only, and is revoked when the memory is freed. */

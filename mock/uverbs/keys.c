@@ -3,56 +3,53 @@
  * drivers' cyclic allocators, so a dead key stays dead. But a driver may keep *pools* of keys, and
  * then the key that was released last comes back as it was: ib_frmr_pool_pop().
  */
-#include "mock/providers/provider.h"
+#include "mock/providers/driver.h"
 
 struct spare_key {
 	uint32_t key;
 	struct spare_key *next;
 };
 
-static PROGRAM_STATE struct key_holder **table;
-static PROGRAM_STATE size_t count, capacity;
-static PROGRAM_STATE struct spare_key **pools;
-
-static uint32_t index_base(enum object_type type)
-{
-	return type == OBJECT_MW ? machine.provider->first_mw_index : 0;
-}
-
 void key_assign(struct key_holder *holder, unsigned int pool)
 {
-	struct spare_key *spare = pools ? pools[pool] : NULL;
+	struct device *device = holder->object.device;
+	uint32_t base = holder->object.type == OBJECT_MW ? device->driver->first_mw_index : 0;
+	struct key_table *keys = &device->keys;
+	struct spare_key *spare = keys->pools ? keys->pools[pool] : NULL;
 
 	if (spare)
-		pools[pool] = spare->next;
+		keys->pools[pool] = spare->next;
 	key_release(holder);
 	holder->pool = pool;
 	holder->revoked = false;
 	if (spare) {
 		holder->key = spare->key;
-		table[spare->key >> 8] = holder;
+		keys->holders[spare->key >> 8] = holder;
 		return;
 	}
-	table = pool_grow(table, &capacity, ++count, sizeof(void *));
-	table[count] = holder;
+	keys->holders = pool_grow(keys->holders, &keys->capacity, ++keys->count, sizeof(void *));
+	keys->holders[keys->count] = holder;
 	/* The byte is arbitrary. This one is near its wrap now and then. */
-	holder->key = (index_base(holder->object.type) + count) << 8 | (uint8_t)(count * 127);
+	holder->key = (base + keys->count) << 8 | (uint8_t)(keys->count * 127);
 }
 
-static struct key_holder **place_of(uint32_t key)
+static struct key_holder **place_of(const struct device *device, uint32_t key)
 {
-	uint32_t index = key >> 8, windows = machine.provider->first_mw_index;
+	const struct key_table *keys = &device->keys;
+	uint32_t index = key >> 8, windows = device->driver->first_mw_index;
 
 	if (windows && index > windows)
 		index -= windows;
-	if (index > count || !count || !table[index] || table[index]->key >> 8 != key >> 8)
+	if (index > keys->count || !keys->count || !keys->holders[index] ||
+	    keys->holders[index]->key >> 8 != key >> 8)
 		return NULL;
-	return &table[index];
+	return &keys->holders[index];
 }
 
 void key_release(struct key_holder *holder)
 {
-	struct key_holder **place = place_of(holder->key);
+	struct key_holder **place = place_of(holder->object.device, holder->key);
+	struct key_table *keys = &holder->object.device->keys;
 	struct spare_key *spare;
 
 	if (!place)
@@ -60,15 +57,15 @@ void key_release(struct key_holder *holder)
 	*place = NULL;
 	if (!holder->pool)
 		return;
-	pools = pools ?: pool_allocate(KEY_POOLS * sizeof(void *));
+	keys->pools = keys->pools ?: pool_allocate(KEY_POOLS * sizeof(void *));
 	spare = POOL_NEW(struct spare_key);
-	*spare = (struct spare_key){ holder->key, pools[holder->pool] };
-	pools[holder->pool] = spare;
+	*spare = (struct spare_key){ holder->key, keys->pools[holder->pool] };
+	keys->pools[holder->pool] = spare;
 }
 
-struct key_holder *key_find(uint32_t key)
+struct key_holder *key_find(const struct device *device, uint32_t key)
 {
-	struct key_holder **place = place_of(key);
+	struct key_holder **place = place_of(device, key);
 
 	return place && !(*place)->revoked ? *place : NULL;
 }

@@ -3,6 +3,7 @@
 
 struct map_entry *map_entry_add(struct uverbs_file *file, uint64_t offset, struct buffer *buffer)
 {
+	struct list_node **link = &file->entries.first;
 	struct map_entry *entry;
 
 	if (!buffer)
@@ -10,33 +11,28 @@ struct map_entry *map_entry_add(struct uverbs_file *file, uint64_t offset, struc
 	entry = POOL_NEW(struct map_entry);
 	entry->offset = offset;
 	entry->buffer = buffer;
-	entry->link = &file->entries;
-	while (*entry->link &&
-	       ((*entry->link)->offset < offset || (*entry->link)->offset == NO_OFFSET))
-		entry->link = &(*entry->link)->next;
-	entry->next = *entry->link;
-	if (entry->next)
-		entry->next->link = &entry->next;
-	*entry->link = entry;
+	for_each_listed(other, struct map_entry, &file->entries) {
+		if (other->offset >= offset && other->offset != NO_OFFSET)
+			break;
+		link = &other->node.next;
+	}
+	list_insert(link, &entry->node);
 	return entry;
 }
 
 struct map_entry *map_entry_find(const struct uverbs_file *file, uint64_t offset)
 {
-	struct map_entry *entry = file->entries;
-
-	while (entry && entry->offset != offset)
-		entry = entry->next;
-	return entry;
+	for_each_listed(entry, struct map_entry, &file->entries)
+		if (entry->offset == offset)
+			return entry;
+	return NULL;
 }
 
 void map_entry_remove(struct map_entry *entry)
 {
 	if (!entry)
 		return;
-	*entry->link = entry->next;
-	if (entry->next)
-		entry->next->link = entry->link;
+	list_remove(&entry->node);
 	entry->removed = true;
 	buffer_put(entry->buffer);
 }
@@ -45,7 +41,7 @@ static uint64_t lowest_free(const struct uverbs_file *file, uint64_t size)
 {
 	uint64_t offset = 0;
 
-	for (const struct map_entry *entry = file->entries; entry; entry = entry->next)
+	for_each_listed(entry, struct map_entry, &file->entries)
 		if (entry->offset != NO_OFFSET && entry->offset < offset + size)
 			offset = MAX(offset, entry->offset + entry->buffer->size);
 	return offset;

@@ -1,16 +1,15 @@
 /* Memory regions. */
-#include "abi/recent.h"
-#include "mock/providers/provider.h"
+#include "mock/providers/driver.h"
 
 #define ACCESS_BASIC 0xff
-#define ACCESS_FLUSH (RECENT_ACCESS_FLUSH_GLOBAL | RECENT_ACCESS_FLUSH_PERSISTENT)
+#define ACCESS_FLUSH (IB_UVERBS_ACCESS_FLUSH_GLOBAL | IB_UVERBS_ACCESS_FLUSH_PERSISTENT)
 #define ACCESS_OF_DMABUF                                                  \
 	(IB_UVERBS_ACCESS_LOCAL_WRITE | IB_UVERBS_ACCESS_REMOTE_READ |    \
 	 IB_UVERBS_ACCESS_REMOTE_WRITE | IB_UVERBS_ACCESS_REMOTE_ATOMIC | \
 	 IB_UVERBS_ACCESS_RELAXED_ORDERING)
 
 /* ib_check_mr_access() */
-int check_access(unsigned int access)
+int check_access(const struct device *device, unsigned int access)
 {
 	unsigned int known = ACCESS_BASIC;
 
@@ -24,7 +23,7 @@ int check_access(unsigned int access)
 	if (access & ~known)
 		return -EINVAL;
 	if (access & (IB_UVERBS_ACCESS_ON_DEMAND | ACCESS_FLUSH) &
-	    ~(machine.provider->capable_access ? machine.provider->capable_access() : 0))
+	    ~(device->driver->capable_access ? device->driver->capable_access(device) : 0))
 		return -EOPNOTSUPP;
 	return 0;
 }
@@ -36,6 +35,7 @@ static bool same_page_offset(const struct mr_attr *attr)
 
 static int register_device_memory(struct mr *mr, struct mr_attr *attr)
 {
+	const struct device *device = mr->holder.object.device;
 	struct dm *dm;
 	int error = uobject_find(mr->holder.object.file, attr->request, FIELD_DM, OBJECT_DM, &dm);
 
@@ -43,40 +43,42 @@ static int register_device_memory(struct mr *mr, struct mr_attr *attr)
 		return error;
 	if (!(attr->access & IB_UVERBS_ACCESS_ZERO_BASED))
 		return -EINVAL;
-	error = check_access(attr->access);
+	error = check_access(device, attr->access);
 	if (error)
 		return error;
 	if (!range_fits(attr->start, attr->length, dm->length))
 		return -EINVAL;
-	uobject_use(&mr->holder.object, USES_SECOND, dm);
-	return machine.provider->reg_dm_mr(mr, attr);
+	mr->dm = uobject_hold(&mr->holder.object, dm);
+	return device->driver->reg_dm_mr(mr, attr);
 }
 
 static int register_dmabuf(struct mr *mr, struct mr_attr *attr)
 {
+	const struct device *device = mr->holder.object.device;
 	const struct uverbs_request *request = attr->request;
 	int error;
 
-	if (!machine.provider->reg_dmabuf_mr)
+	if (!device->driver->reg_dmabuf_mr)
 		return -EOPNOTSUPP;
 	if (!request_has(request, FIELD_OFFSET) || request_has(request, FIELD_ADDRESS))
 		return -EINVAL;
 	if (!same_page_offset(attr) || attr->access & ~ACCESS_OF_DMABUF)
 		return -EINVAL;
-	error = check_access(attr->access);
-	return error ?: machine.provider->reg_dmabuf_mr(mr, attr);
+	error = check_access(device, attr->access);
+	return error ?: device->driver->reg_dmabuf_mr(mr, attr);
 }
 
 static int register_memory(struct mr *mr, struct mr_attr *attr)
 {
+	const struct device *device = mr->holder.object.device;
 	const struct uverbs_request *request = attr->request;
 
 	attr->start = request_get(request, FIELD_ADDRESS);
 	if (!request_has(request, FIELD_ADDRESS) || request_has(request, FIELD_OFFSET) ||
 	    !same_page_offset(attr))
 		return -EINVAL;
-	return check_access(attr->access) ?:
-		       (machine.provider->reg_user_mr ?: plain_reg_user_mr)(mr, attr);
+	return check_access(device, attr->access) ?:
+		       (device->driver->reg_user_mr ?: plain_reg_user_mr)(mr, attr);
 }
 
 static void release(struct uobject *object)
@@ -119,8 +121,8 @@ int reg_mr(struct uverbs_file *file, struct uverbs_request *request)
 	attr.dmah = dmah;
 	mr = UOBJECT_NEW(file, OBJECT_MR, struct mr);
 	mr->holder.object.release = release;
-	uobject_use(&mr->holder.object, USES_PD, pd);
-	uobject_use(&mr->holder.object, USES_THIRD, dmah);
+	uobject_set_pd(&mr->holder.object, pd);
+	mr->dmah = uobject_hold(&mr->holder.object, dmah);
 
 	if (request_has(request, FIELD_DM))
 		error = register_device_memory(mr, &attr);
@@ -140,6 +142,7 @@ int reg_mr(struct uverbs_file *file, struct uverbs_request *request)
 /* ib_uverbs_rereg_mr() */
 int rereg_mr(struct uverbs_file *file, struct uverbs_request *request)
 {
+	const struct device *device = file->device;
 	unsigned int flags = request_get(request, FIELD_FLAGS);
 	struct mr_attr attr = {
 		.start = request_get(request, FIELD_ADDRESS),
@@ -152,17 +155,17 @@ int rereg_mr(struct uverbs_file *file, struct uverbs_request *request)
 	struct mr *mr;
 	int error;
 
-	if (!machine.provider->rereg_mr || flags & ~(REREG_TRANSLATION | REREG_PD | REREG_ACCESS))
+	if (!device->driver->rereg_mr || flags & ~(REREG_TRANSLATION | REREG_PD | REREG_ACCESS))
 		return -EOPNOTSUPP;
 	if (!flags || (flags & REREG_TRANSLATION && !same_page_offset(&attr)))
 		return -EINVAL;
 	error = uobject_find(file, request, FIELD_HANDLE, OBJECT_MR, &mr);
 	if (error)
 		return error;
-	if (mr->holder.object.uses[USES_SECOND])
+	if (mr->dm)
 		return -EINVAL;
 	if (flags & REREG_ACCESS)
-		error = check_access(attr.access);
+		error = check_access(device, attr.access);
 	else
 		attr.access = mr->holder.access;
 	if (!error && flags & REREG_PD)
@@ -175,11 +178,11 @@ int rereg_mr(struct uverbs_file *file, struct uverbs_request *request)
 		attr.iova = mr->holder.iova;
 	}
 
-	error = machine.provider->rereg_mr(mr, flags, &attr);
+	error = device->driver->rereg_mr(mr, flags, &attr);
 	if (error)
 		return error;
 	if (pd)
-		uobject_use(&mr->holder.object, USES_PD, pd);
+		uobject_set_pd(&mr->holder.object, pd);
 	set_reach(mr, &attr);
 	put_keys(request, mr);
 	return 0;
@@ -200,6 +203,7 @@ int query_mr(struct uverbs_file *file, struct uverbs_request *request)
 
 int advise_mr(struct uverbs_file *file, struct uverbs_request *request)
 {
+	const struct device *device = file->device;
 	const struct ib_uverbs_sge *entries = to_pointer(request_get(request, FIELD_BODY));
 	size_t size = request_size(request, FIELD_BODY);
 	uint64_t flags = request_get(request, FIELD_FLAGS);
@@ -208,13 +212,13 @@ int advise_mr(struct uverbs_file *file, struct uverbs_request *request)
 
 	if (error)
 		return error;
-	if (!machine.provider->advise_mr)
+	if (!device->driver->advise_mr)
 		return -EOPNOTSUPP;
 	if (request_get(request, FIELD_ADVICE) > UINT32_MAX ||
 	    flags & ~IB_UVERBS_ADVISE_MR_FLAG_FLUSH || size % sizeof(*entries))
 		return -EINVAL;
 	for (size_t i = 0; i < size / sizeof(*entries) && !error; i++)
-		error = machine.provider->advise_mr(pd, request_get(request, FIELD_ADVICE), flags,
-						    &entries[i]);
+		error = device->driver->advise_mr(pd, request_get(request, FIELD_ADVICE), flags,
+						  &entries[i]);
 	return error;
 }

@@ -1,5 +1,5 @@
 /* Memory windows. */
-#include "mock/providers/provider.h"
+#include "mock/providers/driver.h"
 
 void mw_unbind(struct mw *mw)
 {
@@ -18,6 +18,7 @@ static void release(struct uobject *object)
 
 int alloc_mw(struct uverbs_file *file, struct uverbs_request *request)
 {
+	const struct device *device = file->device;
 	unsigned int type = request_get(request, FIELD_TYPE);
 	struct pd *pd;
 	struct mw *mw;
@@ -25,12 +26,12 @@ int alloc_mw(struct uverbs_file *file, struct uverbs_request *request)
 
 	if (error)
 		return error;
-	if (type > 2 || !(machine.provider->window_types & BIT(type)))
+	if (type > 2 || !(device->driver->window_types & BIT(type)))
 		return -EINVAL;
 	mw = UOBJECT_NEW(file, OBJECT_MW, struct mw);
 	mw->type = type;
 	mw->holder.object.release = release;
-	uobject_use(&mw->holder.object, USES_PD, pd);
+	uobject_set_pd(&mw->holder.object, pd);
 	error = uobject_commit(&mw->holder.object, request, 0);
 	if (error)
 		return error;

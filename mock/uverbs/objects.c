@@ -1,10 +1,12 @@
 /* Handles, and the dependencies between objects: the kernel's rdma_core.c. */
 #include <string.h>
 
-#include "mock/providers/provider.h"
+#include "mock/providers/driver.h"
 
-static PROGRAM_STATE uint64_t object_count;
-static PROGRAM_STATE uint32_t numbers[OBJECT_TYPE_COUNT];
+struct hold {
+	struct uobject *object;
+	struct hold *next;
+};
 
 void *uobject_new(struct uverbs_file *file, enum object_type type, size_t size)
 {
@@ -12,29 +14,44 @@ void *uobject_new(struct uverbs_file *file, enum object_type type, size_t size)
 
 	object->type = type;
 	object->file = file;
+	object->device = file->device;
 	return object;
 }
 
-uint32_t uobject_next_number(enum object_type type)
+uint32_t uobject_next_number(struct device *device, enum object_type type)
 {
-	return ++numbers[type];
+	return ++device->numbers[type];
 }
 
-void uobject_use(struct uobject *object, unsigned int slot, void *used)
+void *uobject_hold(struct uobject *object, void *held)
 {
-	if (object->uses[slot])
-		object->uses[slot]->users--;
-	object->uses[slot] = used;
-	if (used)
-		object->uses[slot]->users++;
+	struct hold *hold;
+
+	if (!held)
+		return NULL;
+	hold = POOL_NEW(struct hold);
+	*hold = (struct hold){ held, object->holds };
+	hold->object->users++;
+	object->holds = hold;
+	return held;
+}
+
+void uobject_set_pd(struct uobject *object, struct pd *pd)
+{
+	if (object->pd)
+		object->pd->object.users--;
+	object->pd = pd;
+	if (pd)
+		pd->object.users++;
 }
 
 static void release(struct uobject *object)
 {
 	if (object->release)
 		object->release(object);
-	for (size_t i = 0; i < ARRAY_SIZE(object->uses); i++)
-		uobject_use(object, i, NULL);
+	uobject_set_pd(object, NULL);
+	for (; object->holds; object->holds = object->holds->next)
+		object->holds->object->users--;
 	for (size_t i = 0; i < ARRAY_SIZE(object->pins); i++)
 		pin_release(object->pins[i]);
 	for (size_t i = 0; i < ARRAY_SIZE(object->entries); i++)
@@ -44,11 +61,12 @@ static void release(struct uobject *object)
 
 int uobject_commit(struct uobject *object, struct uverbs_request *request, int error)
 {
+	const struct device *device = object->device;
 	struct uverbs_file *file = object->file;
 
 	if (!error && file->starved)
 		error = -ENOMEM;
-	if (!error && object_count >= configured(SETTING_MAX_OBJECTS))
+	if (!error && file->device->object_count >= device_setting(device, SETTING_MAX_OBJECTS))
 		error = past_limit(SETTING_MAX_OBJECTS, -ENOMEM);
 	file->starved = false;
 	if (error) {
@@ -60,7 +78,7 @@ int uobject_commit(struct uobject *object, struct uverbs_request *request, int e
 	object->handle = file->lowest_free;
 	file->handles = pool_grow(file->handles, &file->capacity, object->handle, sizeof(void *));
 	file->handles[object->handle] = object;
-	object_count++;
+	file->device->object_count++;
 	request_put(request, FIELD_NEW_HANDLE, object->handle);
 	return 0;
 }
@@ -93,12 +111,12 @@ int destroy_object(struct uverbs_file *file, struct uverbs_request *request)
 		return error;
 	if (object->users)
 		return -EBUSY;
-	/* rxe_dereg_mr() */
+	/* Only a driver that counts bound windows has any here. */
 	if (object->type == OBJECT_MR && ((struct mr *)object)->windows)
 		return -EINVAL;
 	if (!object->dead) {
 		release(object);
-		object_count--;
+		file->device->object_count--;
 	}
 	file->handles[object->handle] = NULL;
 	file->lowest_free = MIN(file->lowest_free, object->handle);
@@ -123,17 +141,18 @@ void uobjects_destroy_all(struct uverbs_file *file)
 				continue;
 			}
 			release(object);
-			object_count--;
+			file->device->object_count--;
 		}
 	}
 }
 
 int uobject_pin_queues(struct uobject *object, const struct uverbs_request *request)
 {
+	const struct device *device = object->device;
 	struct event event = { .object = object->type };
 	int error = 0;
 
-	if (!machine.provider->queues)
+	if (!device->driver->queues)
 		uverbs_queue_pins(request, &event);
 	for (unsigned int i = 0; i < event.pin_count && !error; i++)
 		error = pin_memory(&object->pins[i], event.pins[i].start, event.pins[i].length,

@@ -1,5 +1,5 @@
 /* Queue pairs. */
-#include "mock/providers/provider.h"
+#include "mock/providers/driver.h"
 
 #define FIRST_QP_NUMBER 16
 #define CREATE_FLAGS                                                                       \
@@ -7,24 +7,17 @@
 	 IB_UVERBS_QP_CREATE_CVLAN_STRIPPING | IB_UVERBS_QP_CREATE_PCI_WRITE_END_PADDING | \
 	 IB_UVERBS_QP_CREATE_SQ_SIG_ALL)
 
-PROGRAM_STATE struct qp *all_qps;
-
-struct qp *qp_find(uint32_t number)
+struct qp *qp_find(const struct device *device, uint32_t number)
 {
-	struct qp *qp = all_qps;
-
-	while (qp && qp->number != number)
-		qp = qp->next;
-	return qp;
+	for_each_listed(qp, struct qp, &device->qps)
+		if (qp->number == number)
+			return qp;
+	return NULL;
 }
 
 static void release(struct uobject *object)
 {
-	struct qp **link = &all_qps;
-
-	while (&(*link)->object != object)
-		link = &(*link)->next;
-	*link = (*link)->next;
+	list_remove(&((struct qp *)object)->node);
 }
 
 static int check_type(unsigned int type)
@@ -46,16 +39,16 @@ static int check_type(unsigned int type)
 }
 
 /* 0 if all are taken. */
-static uint32_t next_number(void)
+static uint32_t next_number(struct device *device)
 {
-	uint32_t span = (machine.provider->limits.qps ?: 1 << 24) - FIRST_QP_NUMBER;
+	uint32_t span = (device->driver->limits.qps ?: 1 << 24) - FIRST_QP_NUMBER;
 
 	for (uint32_t tries = 0; tries < span; tries++) {
-		uint32_t number =
-			FIRST_QP_NUMBER +
-			(configured(SETTING_FIRST_QP) + uobject_next_number(OBJECT_QP)) % span;
+		uint32_t number = FIRST_QP_NUMBER + (device_setting(device, SETTING_FIRST_QP) +
+						     uobject_next_number(device, OBJECT_QP)) %
+							    span;
 
-		if (!qp_find(number))
+		if (!qp_find(device, number))
 			return number;
 	}
 	return 0;
@@ -63,7 +56,8 @@ static uint32_t next_number(void)
 
 static int check_limits(const struct qp *qp)
 {
-	const struct limits *limits = &machine.provider->limits;
+	const struct device *device = qp->object.device;
+	const struct limits *limits = &device->driver->limits;
 	const struct ib_uverbs_qp_cap *capacity = &qp->capacity;
 
 	if (!qp->number)
@@ -81,6 +75,7 @@ static int check_limits(const struct qp *qp)
 
 int create_qp(struct uverbs_file *file, struct uverbs_request *request)
 {
+	struct device *device = file->device;
 	struct cq *send_cq, *recv_cq;
 	struct srq *srq = NULL;
 	struct pd *pd;
@@ -105,21 +100,20 @@ int create_qp(struct uverbs_file *file, struct uverbs_request *request)
 	qp->flags = request_get(request, FIELD_FLAGS);
 	if (request_get(request, FIELD_SIGNAL_ALL))
 		qp->flags |= IB_UVERBS_QP_CREATE_SQ_SIG_ALL;
-	qp->number = next_number();
+	qp->number = next_number(device);
 	request_read(request, FIELD_CAPACITY, &qp->capacity, sizeof(qp->capacity));
-	uobject_use(&qp->object, USES_PD, pd);
-	uobject_use(&qp->object, USES_SECOND, send_cq);
-	uobject_use(&qp->object, USES_THIRD, recv_cq);
-	uobject_use(&qp->object, USES_FOURTH, srq);
+	uobject_set_pd(&qp->object, pd);
+	qp->send_cq = uobject_hold(&qp->object, send_cq);
+	qp->recv_cq = uobject_hold(&qp->object, recv_cq);
+	qp->srq = uobject_hold(&qp->object, srq);
 	error = check_limits(qp);
-	if (!error && machine.provider->create_qp)
-		error = machine.provider->create_qp(qp, request);
+	if (!error && device->driver->create_qp)
+		error = device->driver->create_qp(qp, request);
 	error = uobject_commit(&qp->object, request,
 			       error ?: uobject_pin_queues(&qp->object, request));
 	if (error)
 		return error;
-	qp->next = all_qps;
-	all_qps = qp;
+	list_add(&device->qps, &qp->node);
 	qp->object.release = release;
 	request_put(request, FIELD_OUT_NUMBER, qp->number);
 	request_write(request, FIELD_OUT_BODY, &qp->capacity, sizeof(qp->capacity));

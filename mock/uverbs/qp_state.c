@@ -1,7 +1,7 @@
 /* The state and the attributes of a queue pair. */
 #include <errno.h>
 
-#include "mock/providers/provider.h"
+#include "mock/providers/driver.h"
 
 /* As enum ibv_qp_attr_mask. */
 enum {
@@ -38,8 +38,10 @@ static const uint32_t needed[][QP_RTS + 1] = {
 /* ib_modify_qp_is_ok(), less its refusal of attributes that a step does not take. */
 static int check_transition(const struct qp *qp, uint64_t state, uint64_t mask)
 {
+	const struct device *device = qp->object.device;
+
 	/* Only the connection manager can make an iWARP QP ready to send. */
-	if (provider_hardware().link == LINK_IWARP)
+	if (device->hardware.link == LINK_IWARP)
 		return state > QP_ERR || state == QP_RTS || state == QP_SQD || state == QP_SQE ?
 			       -EINVAL :
 			       0;
@@ -47,7 +49,7 @@ static int check_transition(const struct qp *qp, uint64_t state, uint64_t mask)
 		return -EINVAL;
 	if (state == QP_RESET || state == QP_ERR)
 		return mask == MASK_STATE ? 0 : -EINVAL;
-	if (qp->type >= ARRAY_SIZE(needed) || (state == QP_SQD && machine.provider->queues))
+	if (qp->type >= ARRAY_SIZE(needed) || (state == QP_SQD && device->driver->queues))
 		return unmodelled(-EINVAL, "moving a QP of type %u from state %u to %u", qp->type,
 				  qp->state, (unsigned int)state);
 	if (state == QP_SQD || qp->state == QP_SQD)
@@ -80,17 +82,18 @@ static void keep_attributes(struct qp *qp, const struct uverbs_request *request)
 #undef KEEP
 }
 
-/* rdma_check_ah_attr() */
-static bool lacks_grh(const struct uverbs_request *request)
+static int check_path(const struct qp *qp, const struct uverbs_request *request)
 {
 	struct ib_uverbs_modify_qp cmd;
 
 	request_read(request, FIELD_BODY, &cmd, sizeof(cmd));
-	return port_needs_grh() && !cmd.dest.is_global;
+	return check_address(qp->object.device, cmd.dest.dlid,
+			     cmd.dest.is_global ? cmd.dest.dgid : NULL);
 }
 
 int modify_qp(struct uverbs_file *file, struct uverbs_request *request)
 {
+	const struct device *device = file->device;
 	uint64_t mask = request_get(request, FIELD_FLAGS), state;
 	struct qp *qp;
 	int error = uobject_find(file, request, FIELD_HANDLE, OBJECT_QP, &qp);
@@ -99,10 +102,10 @@ int modify_qp(struct uverbs_file *file, struct uverbs_request *request)
 		return error;
 	if (mask & MASK_PORT && request_get(request, FIELD_PORT) != 1)
 		return -EINVAL;
-	if (mask & MASK_AV && lacks_grh(request))
-		return -EINVAL;
+
 	state = mask & MASK_STATE ? request_get(request, FIELD_STATE) : qp->state;
-	error = check_transition(qp, state, mask);
+	error = mask & MASK_AV ? check_path(qp, request) : 0;
+	error = error ?: check_transition(qp, state, mask);
 	if (error)
 		return error;
 
@@ -112,10 +115,10 @@ int modify_qp(struct uverbs_file *file, struct uverbs_request *request)
 		qp->peer = request_get(request, FIELD_PEER);
 	keep_attributes(qp, request);
 	qp->state = state;
-	if (!machine.provider->queues)
+	if (!device->driver->queues)
 		return 0;
 	if (state == QP_RESET)
-		machine.provider->queues->reset(qp);
+		device->driver->queues->reset(qp);
 	else if (state == QP_ERR)
 		nic_run(qp);
 	return 0;

@@ -2,8 +2,8 @@
  * The fake uverbs core.
  *
  * Each open file has one space of handles, given out lowest first. A *uobject* is what a handle
- * names. It may *use* others, and one that is in use cannot be destroyed. The core validates what
- * the kernel's core does, and leaves the rest to the provider.
+ * names. It may *hold* others, and one that is held cannot be destroyed. The core validates what
+ * the kernel's core does, and leaves the rest to the driver.
  *
  * A verb that makes an object starts it with UOBJECT_NEW() and ends with uobject_commit(), which
  * either gives it a handle or undoes it.
@@ -14,14 +14,10 @@
 #include <rdma/ib_user_ioctl_verbs.h>
 #include <rdma/ib_user_verbs.h>
 
+#include "mock/device.h"
 #include "mock/memory/pin.h"
 
-#define MAX_USES 4
-#define MAX_ENTRIES 5
-#define UVERBS_MAJOR 231
-#define UVERBS_MINOR 192
-#define NODE_GUID 0x020000fffe000001
-
+#define MAX_ENTRIES 8
 #define NO_OFFSET UINT64_MAX /* of an entry that cannot be mapped by its offset */
 
 /* Lets a buffer be mapped at an offset of the file: struct rdma_user_mmap_entry. */
@@ -31,26 +27,29 @@ struct map_entry {
 	bool special;
 	bool once;
 	bool removed;
-	struct map_entry *next, **link;
+	struct list_node node;
 };
 
 struct uverbs_file {
 	struct file file;
+	struct device *device;
 	bool has_context;
 	struct uobject **handles;
 	size_t capacity, lowest_free;
-	struct map_entry *entries; /* in order of offset, but for those with none */
+	struct list entries; /* in order of offset, but for those with none */
 	bool starved; /* there was no memory for an entry, so the request that is under way fails */
-	void *driver;
-	struct uverbs_file *next;
+	void *driver_data;
+	struct list_node node; /* among the device's */
 };
 
 struct uobject {
 	enum object_type type;
 	uint32_t handle;
 	struct uverbs_file *file;
+	struct device *device;
+	struct pd *pd; /* which it holds, if it has one */
 	unsigned int users;
-	struct uobject *uses[MAX_USES];
+	struct hold *holds;
 	/* Released with it */
 	struct pin *pins[MAX_PINS];
 	struct map_entry *entries[MAX_ENTRIES];
@@ -84,15 +83,10 @@ struct key_holder {
 
 #define KEY_POOLS 256
 
-enum {
-	USES_PD,
-	USES_SECOND,
-	USES_THIRD,
-	USES_FOURTH
-};
-
 struct mr {
-	struct key_holder holder; /* uses its PD, its device memory and its DMA handle */
+	struct key_holder holder;
+	struct dm *dm; /* these two are held, or NULL */
+	struct uobject *dmah;
 	bool data_direct;
 	unsigned int pool;    /* that its first key is to come from */
 	unsigned int windows; /* bound to it, on a device that counts them */
@@ -123,7 +117,7 @@ struct cq {
 };
 
 struct srq {
-	struct uobject object; /* uses its PD */
+	struct uobject object;
 	uint32_t number;
 	uint32_t entries, max_sge;
 	uint32_t entry_size, taken, next; /* for the provider */
@@ -141,7 +135,9 @@ enum qp_state {
 };
 
 struct qp {
-	struct uobject object; /* uses its PD, its send CQ, its receive CQ and its SRQ */
+	struct uobject object;
+	struct cq *send_cq, *recv_cq; /* held, as is the SRQ if it has one */
+	struct srq *srq;
 	uint32_t number;
 	unsigned int type;
 	uint32_t flags;
@@ -149,18 +145,18 @@ struct qp {
 	enum qp_state state;
 	uint32_t peer;
 	unsigned int access;
-	void *driver;
-	struct qp *next;
+	void *driver_data;
+	struct list_node node;			   /* among the device's */
 	struct ib_uverbs_query_qp_resp attributes; /* as they were last set */
 };
 
 typedef int verb_handler(struct uverbs_file *file, struct uverbs_request *request);
 
 /* core.c */
-struct file *uverbs_open(void);
+struct file *uverbs_open(struct device *device);
 bool uverbs_implements(int fd, const struct uverbs_request *request);
 void uverbs_fail_in_firmware(int fd, const struct uverbs_request *request);
-int uverbs_remove_device(void);
+int uverbs_remove_device(struct device *device);
 
 /* objects.c */
 void *uobject_new(struct uverbs_file *file, enum object_type type, size_t size);
@@ -169,10 +165,12 @@ int uobject_commit(struct uobject *object, struct uverbs_request *request, int e
 /* Finds the object whose handle is in @field. @result points to a pointer to its struct. */
 int uobject_find(const struct uverbs_file *file, const struct uverbs_request *request,
 		 enum field field, enum object_type type, void *result);
-/* @used may be NULL. */
-void uobject_use(struct uobject *object, unsigned int slot, void *used);
+/* Until @object goes. Returns @held, which is an object's struct or NULL. */
+void *uobject_hold(struct uobject *object, void *held);
+/* In place of any that it has. */
+void uobject_set_pd(struct uobject *object, struct pd *pd);
 /* 1, 2, 3 and so on, for each type. */
-uint32_t uobject_next_number(enum object_type type);
+uint32_t uobject_next_number(struct device *device, enum object_type type);
 void uobjects_destroy_all(struct uverbs_file *file);
 verb_handler destroy_object;
 
@@ -196,15 +194,12 @@ uint64_t uobject_offer(struct uobject *object, uint64_t size, enum offered what)
 /* For a provider whose queues have no model: pins what the request for a CQ or QP names. */
 int uobject_pin_queues(struct uobject *object, const struct uverbs_request *request);
 
-/* context.c: as enum rdma_node_type. */
-unsigned int node_type(void);
-
 /* keys.c: a key is an index and a byte that changes. */
 /* A new key, from @pool if that is not 0 and has one, in place of any that it has. */
 void key_assign(struct key_holder *holder, unsigned int pool);
 void key_release(struct key_holder *holder);
 /* Whatever has the key's index, even if its byte differs. */
-struct key_holder *key_find(uint32_t key);
+struct key_holder *key_find(const struct device *device, uint32_t key);
 
 /* mr.c */
 struct mr_attr {
@@ -216,7 +211,7 @@ struct mr_attr {
 	const struct uverbs_request *request;
 };
 
-int check_access(unsigned int access);
+int check_access(const struct device *device, unsigned int access);
 
 /* channel.c */
 int channel_join(struct cq *cq, int fd);
@@ -227,8 +222,10 @@ void channel_notify(struct cq *cq);
 void mw_unbind(struct mw *mw);
 
 /* qp.c */
-extern struct qp *all_qps;
-struct qp *qp_find(uint32_t number);
+struct qp *qp_find(const struct device *device, uint32_t number);
+
+/* ah.c: refuses an address that the port cannot use, or that leads to another device. */
+int check_address(const struct device *device, uint16_t lid, const uint8_t *gid);
 
 /* A file for each object */
 verb_handler get_context, query_context, open_event_file, query_device, query_port;

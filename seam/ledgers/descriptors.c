@@ -1,28 +1,29 @@
 /* The ledger of descriptors. */
+#include "seam/frame.h"
 #include "seam/ledgers/ledgers.h"
-#include "seam/seam.h"
 #include "seam/state/pool.h"
-
-static PROGRAM_STATE struct descriptor **table;
-static PROGRAM_STATE size_t capacity;
 
 struct descriptor *descriptor_find(int fd)
 {
-	return fd >= 0 && (size_t)fd < capacity ? table[fd] : NULL;
+	const struct process_ledger *process = current->process;
+
+	return fd >= 0 && (size_t)fd < process->capacity ? process->descriptors[fd] : NULL;
 }
 
 struct descriptor *descriptor_add(int fd, struct open_file *file)
 {
 	struct descriptor *descriptor = POOL_NEW(struct descriptor);
+	struct process_ledger *process = current->process;
 
 	descriptor->fd = fd;
 	descriptor->open = true;
-	descriptor->of_caller = !seam.call.in_library;
+	descriptor->of_caller = !current->in_library;
 	descriptor->file = file ?: POOL_NEW(struct open_file);
 	descriptor->file->references++;
 	origin_capture(&descriptor->made);
-	table = pool_grow(table, &capacity, fd, sizeof(void *));
-	table[fd] = descriptor;
+	process->descriptors =
+		pool_grow(process->descriptors, &process->capacity, fd, sizeof(void *));
+	process->descriptors[fd] = descriptor;
 	return descriptor;
 }
 
@@ -31,20 +32,17 @@ void descriptor_remove(int fd)
 	struct descriptor *descriptor = descriptor_find(fd);
 
 	if (descriptor && !descriptor->open)
-		finding_assert_fatal(FINDING(DESCRIPTORS, HIGH, "double close",
-					     .made = &descriptor->made,
+		finding_assert_fatal(FINDING(DOUBLE_CLOSE, .made = &descriptor->made,
 					     .released = &descriptor->released),
 				     "descriptor %d is closed again", fd);
 	if (!descriptor)
-		finding_assert_fatal(FINDING(DESCRIPTORS, HIGH, "close of another's descriptor"),
+		finding_assert_fatal(FINDING(FOREIGN_CLOSE),
 				     "the library never opened descriptor %d", fd);
-	if (seam.call.in_library && descriptor->of_caller)
-		finding_assert_fatal(FINDING(DESCRIPTORS, HIGH, "close of the caller's descriptor",
-					     .made = &descriptor->made),
+	if (current->in_library && descriptor->of_caller)
+		finding_assert_fatal(FINDING(CALLERS_CLOSE, .made = &descriptor->made),
 				     "descriptor %d belongs to the caller", fd);
-	if (seam.call.in_library && !seam.call.releases && descriptor->made.call != seam.call.index)
-		finding_assert_fatal(FINDING(DESCRIPTORS, HIGH, "close of another's descriptor",
-					     .made = &descriptor->made),
+	if (current->in_library && !current->releases && descriptor->made.call != current->index)
+		finding_assert_fatal(FINDING(FOREIGN_CLOSE, .made = &descriptor->made),
 				     "descriptor %d belongs to an object that is still in use", fd);
 
 	descriptor->open = false;
@@ -56,12 +54,11 @@ void descriptor_remove(int fd)
 
 void descriptors_check_leaks(void)
 {
-	for (size_t fd = 0; fd < capacity; fd++) {
-		const struct descriptor *descriptor = table[fd];
+	for (size_t fd = 0; fd < current->process->capacity; fd++) {
+		const struct descriptor *descriptor = current->process->descriptors[fd];
 
 		if (descriptor && descriptor->open && !descriptor->of_caller)
-			finding_assert(FINDING(DESCRIPTORS, MEDIUM, leak_text(&descriptor->made),
-					       .made = &descriptor->made),
+			finding_assert(LEAK(FD, &descriptor->made),
 				       "descriptor %zu is never closed", fd);
 	}
 }

@@ -5,8 +5,8 @@
  * counts as free. Any that it leaves out would be left out again for whatever is mapped there next.
  * No madvise() of an audit reaches the kernel.
  */
+#include "seam/frame.h"
 #include "seam/ledgers/ledgers.h"
-#include "seam/seam.h"
 #include "seam/state/state.h"
 
 static PROGRAM_STATE bool under_way;
@@ -35,8 +35,7 @@ void fork_audit(int (*protect)(struct range range))
 		return;
 	region = region_at(advised_until) ?: region_released_at(advised_until);
 	finding_assert(
-		FINDING(FORK, MEDIUM, "page is left miscounted",
-			.made = region ? &region->made : NULL,
+		FINDING(PAGE_MISCOUNTED, .made = region ? &region->made : NULL,
 			.released =
 				region && region->released.stack.depth ? &region->released : NULL),
 		"a page was released more or less often than it was protected, so a new registration there would get no MADV_DONTFORK");

@@ -10,9 +10,9 @@
 #include <string.h>
 
 #include "base/sanitizer.h"
+#include "seam/frame.h"
 #include "seam/ledgers/ledgers.h"
 #include "seam/libc/libc.h"
-#include "seam/seam.h"
 #include "seam/state/library.h"
 #include "seam/state/pool.h"
 
@@ -56,7 +56,7 @@ static void *obtain(size_t size, size_t alignment, bool paged)
 
 	if (paged)
 		return seam.backend->allocate_pages(size, MAX(alignment, PAGE_BYTES),
-						    !seam.call.in_library || seam.call.for_caller);
+						    !current->in_library || current->for_caller);
 	if (alignment <= 16)
 		return malloc(size);
 	return posix_memalign(&pointer, alignment, size) ? NULL : pointer;
@@ -80,7 +80,7 @@ void *seam_allocate(size_t size, size_t alignment, unsigned int flags)
 	 * The caller's own memory is filled when it is used, and a large block is fresh from the
 	 * system. The rest must not depend on the past.
 	 */
-	if (seam.call.in_library && size <= MAX_TOUCHED_BYTES) {
+	if (current->in_library && size <= MAX_TOUCHED_BYTES) {
 		memset(pointer, flags & ALLOCATE_ZEROED ? 0 : UNINITIALISED, size);
 		if (!(flags & ALLOCATE_ZEROED))
 			mark_uninitialised(pointer, size);
@@ -126,19 +126,18 @@ void seam_free(void *pointer, unsigned int flags)
 	allocation = find(pointer);
 	if (!allocation) {
 		if (region_at((uintptr_t)pointer) || flags & ALLOCATE_FOR_CALLBACK)
-			finding_assert_fatal(FINDING(HEAP, HIGH, "free of a wrong pointer"),
+			finding_assert_fatal(FINDING(WRONG_FREE),
 					     "%p is not the start of an allocation", pointer);
 		/* From a constructor, or from inside libc. If from neither, ASan will say so. */
 		free(pointer);
 		return;
 	}
 	if (!allocation->live)
-		finding_assert_fatal(FINDING(HEAP, HIGH, "double free", .made = &allocation->made,
+		finding_assert_fatal(FINDING(DOUBLE_FREE, .made = &allocation->made,
 					     .released = &allocation->released),
 				     "a block of %zu bytes is freed again", allocation->size);
 	if (allocation->for_callback != !!(flags & ALLOCATE_FOR_CALLBACK))
-		finding_assert_fatal(FINDING(HEAP, HIGH, "free through the wrong allocator",
-					     .made = &allocation->made),
+		finding_assert_fatal(FINDING(WRONG_ALLOCATOR, .made = &allocation->made),
 				     "a block of %zu bytes came from %s", allocation->size,
 				     allocation->for_callback ? "the caller's allocator" : "libc");
 	if (allocation->region)
@@ -261,9 +260,8 @@ void heap_check_leaks(void)
 		const struct allocation *allocation = survivors.all[i];
 
 		if (!allocation->reached)
-			finding_assert(FINDING(HEAP, MEDIUM, leak_text(&allocation->made),
-					       .made = &allocation->made),
-				       "%zu bytes are never freed", allocation->size);
+			finding_assert(LEAK(HEAP, &allocation->made), "%zu bytes are never freed",
+				       allocation->size);
 	}
 }
 

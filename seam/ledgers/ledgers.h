@@ -9,10 +9,8 @@
 #define SEAM_LEDGERS_LEDGERS_H
 
 #include "abi/drm.h"
-#include "seam/finding.h"
+#include "seam/frame.h"
 #include "seam/state/snapshot.h"
-
-void origin_capture(struct origin *origin);
 
 /* Heap (heap.c) */
 
@@ -30,7 +28,7 @@ void heap_reset(void);
 struct open_file {
 	unsigned int references;
 	bool is_uverbs;
-	uint32_t driver;
+	const struct provider *provider;
 	enum gpu_driver gpu;
 	struct kernel_object **objects; /* by handle */
 	size_t capacity;
@@ -63,7 +61,8 @@ struct kernel_object {
 	/* The object of the program's that the library made this one for, and must destroy it with.
 	 */
 	struct kernel_object *owner;
-	unsigned int companions; /* live objects that it is the owner of */
+	unsigned int companions;	   /* live objects that it is the owner of */
+	struct kernel_object *made_before; /* in the same call */
 	const struct descriptor *through;
 	unsigned int pin_count;
 	struct range pins[MAX_PINS];

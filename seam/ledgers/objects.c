@@ -2,13 +2,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "seam/frame.h"
 #include "seam/ledgers/ledgers.h"
-#include "seam/seam.h"
 #include "seam/state/pool.h"
-
-/* Those that the current call has made. */
-static PROGRAM_STATE struct kernel_object **recent;
-static PROGRAM_STATE size_t recent_count, recent_capacity;
 
 /* The library makes these for itself, and may keep them for as long as the context lives. */
 static bool is_internal(enum object_type type)
@@ -23,12 +19,11 @@ struct kernel_object *object_find(const struct open_file *file, uint64_t handle)
 
 static bool may_destroy(const struct kernel_object *object)
 {
-	if (object == seam.call.target || seam.call.any_target ||
-	    object->made.call == seam.call.index)
+	if (object == current->target || current->any_target || object->made.call == current->index)
 		return true;
 	if (object->owner)
-		return object->owner == seam.call.target;
-	return seam.call.releases && !object->claimed;
+		return object->owner == current->target;
+	return current->releases && !object->claimed;
 }
 
 struct kernel_object *objects_check_destroy(const struct open_file *file, enum object_type type,
@@ -36,21 +31,19 @@ struct kernel_object *objects_check_destroy(const struct open_file *file, enum o
 {
 	struct kernel_object *object = object_find(file, handle);
 
-	if (object && !object->alive && seam.call.stale_target)
+	if (object && !object->alive && current->stale_target)
 		return object;
 	if (!object)
-		finding_assert(
-			FINDING(KERNEL_OBJECTS, HIGH, "destroy of a stale handle", .fatal = true),
-			"handle %" PRIu64 " never named a %s", handle, object_type_name(type));
+		finding_assert(FINDING(STALE_DESTROY, .fatal = true),
+			       "handle %" PRIu64 " never named a %s", handle,
+			       object_type_name(type));
 	else if (!object->alive)
-		finding_assert(FINDING(KERNEL_OBJECTS, HIGH, "destroy of a stale handle",
-				       .made = &object->made, .released = &object->released,
-				       .fatal = true),
+		finding_assert(FINDING(STALE_DESTROY, .made = &object->made,
+				       .released = &object->released, .fatal = true),
 			       "the %s with handle %" PRIu64 " is already gone",
 			       object_type_name(object->type), handle);
 	else if (object->type != type || !may_destroy(object))
-		finding_assert(FINDING(KERNEL_OBJECTS, HIGH, "destroy of an unrelated object",
-				       .made = &object->made, .fatal = true),
+		finding_assert(FINDING(UNRELATED_DESTROY, .made = &object->made, .fatal = true),
 			       "handle %" PRIu64
 			       " names a %s that is in use, not the %s that was meant",
 			       handle, object_type_name(object->type), object_type_name(type));
@@ -90,8 +83,8 @@ static struct kernel_object *add(const struct descriptor *descriptor, const stru
 	origin_capture(&object->made);
 	file->objects = pool_grow(file->objects, &file->capacity, event->handle, sizeof(void *));
 	file->objects[event->handle] = object;
-	recent = pool_grow(recent, &recent_capacity, recent_count, sizeof(void *));
-	recent[recent_count++] = object;
+	object->made_before = current->made;
+	current->made = object;
 	return object;
 }
 
@@ -112,10 +105,10 @@ void objects_apply(const struct descriptor *descriptor, const struct event *even
 
 struct kernel_object *objects_claim(enum object_type type)
 {
-	for (size_t i = recent_count; i--;) {
-		if (recent[i]->alive && recent[i]->type == type && !recent[i]->claimed) {
-			recent[i]->claimed = true;
-			return recent[i];
+	for (struct kernel_object *object = current->made; object; object = object->made_before) {
+		if (object->alive && object->type == type && !object->claimed) {
+			object->claimed = true;
+			return object;
 		}
 	}
 	return NULL;
@@ -123,22 +116,18 @@ struct kernel_object *objects_claim(enum object_type type)
 
 void objects_check_unclaimed(bool opened)
 {
-	struct kernel_object *result = NULL;
+	struct kernel_object *result = current->made;
 
-	for (size_t i = 0; i < recent_count; i++)
-		if (recent[i]->claimed)
-			result = recent[i];
-	while (recent_count) {
-		struct kernel_object *object = recent[--recent_count];
-
-		if (seam.call.any_target)
+	while (result && !result->claimed)
+		result = result->made_before;
+	for (struct kernel_object *object = current->made; object; object = object->made_before) {
+		if (current->any_target)
 			object->claimed = !is_internal(object->type);
 		if (!object->alive || object->claimed || is_internal(object->type) || opened)
 			continue;
 		if (!result)
 			finding_assert_fatal(
-				FINDING(KERNEL_OBJECTS, MEDIUM, "object left with no wrapper",
-					.made = &object->made, .of_call = true),
+				FINDING(NO_WRAPPER, .made = &object->made, .of_call = true),
 				"the call made a %s, handle %u, that the caller can never destroy",
 				object_type_name(object->type), object->handle);
 		object->owner = result;
@@ -154,12 +143,11 @@ void objects_check_companions(const struct kernel_object *owner)
 		const struct kernel_object *object = file->objects[handle];
 
 		if (object && object->alive && object->owner == owner)
-			finding_assert(FINDING(KERNEL_OBJECTS, MEDIUM,
-					       "object outlives what it was made for",
-					       .made = &object->made, .of_call = true),
-				       "the %s is gone, but its %s, handle %zu, is still there",
-				       object_type_name(owner->type),
-				       object_type_name(object->type), handle);
+			finding_assert(
+				FINDING(OUTLIVES_OWNER, .made = &object->made, .of_call = true),
+				"the %s is gone, but its %s, handle %zu, is still there",
+				object_type_name(owner->type), object_type_name(object->type),
+				handle);
 	}
 }
 
@@ -177,8 +165,7 @@ void objects_close(const struct descriptor *descriptor)
 			retire(object);
 		else if (object->through == descriptor && !object->claimed)
 			finding_assert(
-				FINDING(KERNEL_OBJECTS, MEDIUM, "object outlives its context",
-					.made = &object->made,
+				FINDING(OUTLIVES_CONTEXT, .made = &object->made,
 					.function = stack_culprit(&object->made.stack)),
 				"a %s, handle %zu, stays in a file that another context keeps open",
 				object_type_name(object->type), handle);

@@ -1,11 +1,13 @@
 /*
  * The state of each page in a region: how many registrations pin it, and whether it is kept from
  * a child process. The pinned-memory and fork-protection checks compare the two.
+ *
+ * A page does not say which device pins it, so once any is unplugged no pin is held against it.
  */
 #include <errno.h>
 
+#include "seam/frame.h"
 #include "seam/ledgers/ledgers.h"
-#include "seam/seam.h"
 #include "seam/state/pool.h"
 
 /* A pin of memory that is in no region: a small heap block. */
@@ -120,8 +122,7 @@ void pages_set_mapped(struct range range, bool mapped)
 
 static _Noreturn void assert_not_pinned(const struct origin *made, size_t length)
 {
-	finding_assert_fatal(FINDING(PINNED_MEMORY, HIGH,
-				     "release of memory that the device can reach", .made = made),
+	finding_assert_fatal(FINDING(PINNED_RELEASE, .made = made),
 			     "%zu bytes are given back while a kernel object still pins them",
 			     length);
 }
@@ -131,12 +132,11 @@ void pages_check_release(const struct region *region)
 	for (size_t i = 0; i < region->length / PAGE_BYTES; i++) {
 		const struct page_state *page = &region->pages[i];
 
-		if (page->pins && !seam.device_removed && !pins_excused)
+		if (page->pins && !removed_devices() && !pins_excused)
 			assert_not_pinned(&region->made, region->length);
 		if (page->protected && !page->unsure && !fork_excused)
 			finding_assert_fatal(
-				FINDING(FORK, MEDIUM, "release of memory that is still protected",
-					.made = &region->made),
+				FINDING(PROTECTED_RELEASE, .made = &region->made),
 				"page %zu is given back with no MADV_DOFORK, so the library goes on counting its address as protected",
 				i);
 	}
@@ -158,7 +158,7 @@ bool pages_any_pinned(void)
 
 void pages_check_small_release(struct range range, const struct origin *made)
 {
-	if (!seam.device_removed && !pins_excused && pages_pinner(range))
+	if (!removed_devices() && !pins_excused && pages_pinner(range))
 		assert_not_pinned(made, range.length);
 }
 
@@ -188,25 +188,21 @@ static void check_region(struct region *region)
 		if (stale) {
 			if (!page->protected && page->pins > 1 && !noted)
 				finding_assert(
-					FINDING(FORK, NOTE,
-						"new mapping under an old registration is not protected",
-						.of_call = true),
+					FINDING(REMAP_UNPROTECTED, .of_call = true),
 					"the library counts by address, and cannot know that page %zu was replaced",
 					i);
 			noted = true;
-		} else if (page->pins && !page->protected && !seam.device_removed) {
+		} else if (page->pins && !page->protected && !removed_devices()) {
 			finding_assert_fatal(
-				FINDING(FORK, HIGH, "pinned page is not protected",
-					.made = &region->made, .offset = i * PAGE_BYTES,
-					.of_call = true),
+				FINDING(PAGE_UNPROTECTED, .made = &region->made,
+					.offset = i * PAGE_BYTES, .of_call = true),
 				"page %zu of the memory is pinned, but has no MADV_DONTFORK", i);
 		} else if (!pinned && page->protected && region->of_caller) {
 			/* The library's own buffers may stay protected for as long as it holds
 			 * them. */
 			finding_assert_fatal(
-				FINDING(FORK, MEDIUM, "page stays protected with no registration",
-					.made = &region->made, .offset = i * PAGE_BYTES,
-					.of_call = true),
+				FINDING(PAGE_OVERPROTECTED, .made = &region->made,
+					.offset = i * PAGE_BYTES, .of_call = true),
 				"page %zu of the memory has MADV_DONTFORK, but nothing pins it: a child will not have it",
 				i);
 		}

@@ -1,8 +1,8 @@
 /* The ledger of page-aligned memory. */
 #include <string.h>
 
+#include "seam/frame.h"
 #include "seam/ledgers/ledgers.h"
-#include "seam/seam.h"
 #include "seam/state/pool.h"
 
 static PROGRAM_STATE struct region **live; /* sorted by address */
@@ -56,7 +56,7 @@ struct region *region_add(enum region_kind kind, const void *start, size_t lengt
 	region->kind = kind;
 	region->start = (uintptr_t)start;
 	region->length = pages * PAGE_BYTES;
-	region->of_caller = !seam.call.in_library;
+	region->of_caller = !current->in_library;
 	origin_capture(&region->made);
 
 	live = pool_grow(live, &capacity, count, sizeof(void *));
@@ -84,7 +84,6 @@ void regions_check_leaks(void)
 {
 	for (size_t i = 0; i < count; i++)
 		if (live[i]->kind != REGION_HEAP && !live[i]->of_caller)
-			finding_assert(FINDING(MAPPINGS, MEDIUM, leak_text(&live[i]->made),
-					       .made = &live[i]->made),
+			finding_assert(LEAK(MAPPING, &live[i]->made),
 				       "%zu bytes are never unmapped", live[i]->length);
 }

@@ -3,9 +3,9 @@
 
 #include <libdrm/drm.h>
 
+#include "seam/frame.h"
 #include "seam/ledgers/ledgers.h"
 #include "seam/libc/libc.h"
-#include "seam/seam.h"
 
 enum gpu_driver seam_identify_gpu(int fd)
 {
@@ -53,7 +53,7 @@ int seam_buffer_ioctl(int fd, unsigned long number, void *argument)
 		seam_note_refusal(FAULT_IOCTL, MIN(result, 0));
 	}
 	if (ioctl->allocates)
-		seam.call.buffer_refused = result < 0;
+		current->buffer_refused = result < 0;
 	trace(ioctl, argument, result);
 	if (result < 0)
 		return result;

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "seam/frame.h"
 #include "seam/ledgers/ledgers.h"
 #include "seam/libc/libc.h"
-#include "seam/seam.h"
 #include "seam/state/state.h"
 
 #define DRM_NODES "/dev/dri/"
@@ -108,7 +108,7 @@ int seam_make_memfd(size_t size)
 
 int seam_export_cuda(size_t size)
 {
-	int fd = seam.hidden_gpus & BIT(GPU_OTHER) ? -ENODEV : seam.backend->export_cuda(size);
+	int fd = seam.backend->export_cuda(size);
 
 	if (fd >= 0)
 		descriptor_add(fd, NULL);
@@ -133,8 +133,8 @@ const char *seam_getenv(const char *name)
 		    !strcmp(name, setting_table[id].name))
 			return setting_text(id, seam.settings->value[id], numbers[id]);
 	}
-	for (enum setting_id id = 0; id < SETTING_COUNT && seam.backend->machine; id++)
+	for (enum setting_id id = 0; id < SETTING_COUNT && seam.backend->is_real; id++)
 		if (setting_is_environment(id) && !strcmp(name, setting_table[id].name))
 			return NULL;
-	return seam.backend->machine ? getenv(name) : NULL;
+	return seam.backend->is_real ? getenv(name) : NULL;
 }

@@ -4,9 +4,9 @@
 #include <sys/mman.h>
 #include <sys/shm.h>
 
+#include "seam/frame.h"
 #include "seam/ledgers/ledgers.h"
 #include "seam/libc/libc.h"
-#include "seam/seam.h"
 #include "seam/state/pool.h"
 
 struct segment {
@@ -50,30 +50,28 @@ static struct region *check_unmap(enum region_kind kind, const void *address)
 	const struct region *old = region ? NULL : region_released_at((uintptr_t)address);
 
 	if (old)
-		finding_assert_fatal(FINDING(MAPPINGS, HIGH, "double unmap", .made = &old->made,
-					     .released = &old->released),
-				     "%zu bytes are unmapped again", old->length);
-	if (!region || region->of_caller || region->kind != kind)
-		finding_assert_fatal(FINDING(MAPPINGS, HIGH, "unmap at a wrong address",
-					     .made = region ? &region->made : NULL),
-				     "the library has no such mapping at %p", address);
-	if (region->start != (uintptr_t)address)
 		finding_assert_fatal(
-			FINDING(MAPPINGS, HIGH, "unmap at a wrong address", .made = &region->made),
-			"the address is %" PRIuPTR " bytes into the mapping",
-			(uintptr_t)address - region->start);
+			FINDING(DOUBLE_UNMAP, .made = &old->made, .released = &old->released),
+			"%zu bytes are unmapped again", old->length);
+	if (!region || region->of_caller || region->kind != kind)
+		finding_assert_fatal(
+			FINDING(WRONG_UNMAP_ADDRESS, .made = region ? &region->made : NULL),
+			"the library has no such mapping at %p", address);
+	if (region->start != (uintptr_t)address)
+		finding_assert_fatal(FINDING(WRONG_UNMAP_ADDRESS, .made = &region->made),
+				     "the address is %" PRIuPTR " bytes into the mapping",
+				     (uintptr_t)address - region->start);
 	return region;
 }
 
 int seam_munmap(void *address, size_t length)
 {
 	TRACE("munmap length=%zu", length);
-	if (seam.call.in_library) {
+	if (current->in_library) {
 		struct region *region = check_unmap(REGION_MAPPING, address);
 
 		if (align_up(length, PAGE_BYTES) != region->length)
-			finding_assert_fatal(FINDING(MAPPINGS, HIGH, "unmap of a wrong length",
-						     .made = &region->made),
+			finding_assert_fatal(FINDING(WRONG_UNMAP_LENGTH, .made = &region->made),
 					     "%zu bytes are unmapped of a mapping of %zu", length,
 					     region->length);
 		region_remove(region);
@@ -103,7 +101,7 @@ int seam_madvise(void *address, size_t length, int advice)
 		seam_note_failure(FAULT_MADVISE, false);
 	if (error == -EINVAL && region && region->huge &&
 	    !seam.settings->given[SETTING_HUGEPAGES_SAFE])
-		seam.call.split_huge_page = true;
+		current->split_huge_page = true;
 	return error;
 }
 
@@ -167,8 +165,6 @@ void segments_check_leaks(void)
 {
 	for (const struct segment *segment = segments; segment; segment = segment->next)
 		if (!segment->removed)
-			finding_assert(FINDING(MAPPINGS, MEDIUM,
-					       "shared memory segment never removed",
-					       .made = &segment->made),
+			finding_assert(FINDING(SEGMENT_LEAK, .made = &segment->made),
 				       "its %zu bytes outlive the process", segment->size);
 }

@@ -3,13 +3,12 @@
 #include <errno.h>
 #include <inttypes.h>
 
-#include <rdma/ib_user_ioctl_verbs.h>
 #include <rdma/rdma_user_ioctl_cmds.h>
 
 #include "base/sanitizer.h"
+#include "seam/frame.h"
 #include "seam/ledgers/ledgers.h"
 #include "seam/libc/libc.h"
-#include "seam/seam.h"
 
 /* A uverbs request on its way to the backend. */
 struct submission {
@@ -32,7 +31,7 @@ static bool is_destroy(const struct uverbs_request *request)
 
 static bool is_intended(const struct uverbs_request *request)
 {
-	const struct intent *intent = &seam.call.intent;
+	const struct intent *intent = &current->intent;
 
 	return intent->stated && request->command && !request->error &&
 	       request->command->verb == intent->verb;
@@ -40,20 +39,17 @@ static bool is_intended(const struct uverbs_request *request)
 
 static void check_intent(const struct uverbs_request *request)
 {
-	const struct intent *intent = &seam.call.intent;
+	const struct intent *intent = &current->intent;
 
-	for (uint64_t fields = intent->present | intent->absent; fields; fields &= fields - 1) {
-		enum field field = __builtin_ctzll(fields);
+	for_each_field(field, intent->present | intent->absent) {
 		uint64_t sent = request_get(request, field), meant = intent->value[field];
 
-		if (intent->absent & BIT(field)) {
+		if (intent->absent & FIELD_BIT(field)) {
 			if (request_has(request, field))
-				finding_assert_fatal(
-					FINDING(REQUESTS, HIGH,
-						"field that the caller did not ask for",
-						.of_call = true),
-					"%s carries %s %#" PRIx64, request->command->name,
-					field_name(field), sent);
+				finding_assert_fatal(FINDING(EXTRA_FIELD, .of_call = true),
+						     "%s carries %s %#" PRIx64,
+						     request->command->name, field_name(field),
+						     sent);
 			continue;
 		}
 		/* To leave a descriptor out is to send -1. */
@@ -63,17 +59,16 @@ static void check_intent(const struct uverbs_request *request)
 		if (field == FIELD_ACCESS)
 			sent |= meant & IB_UVERBS_ACCESS_OPTIONAL_RANGE;
 		if (sent != meant)
-			finding_assert_fatal(
-				FINDING(REQUESTS, HIGH, "field differs from what the caller passed",
-					.of_call = true),
-				"%s carries %s %#" PRIx64 " in place of %#" PRIx64,
-				request->command->name, field_name(field), sent, meant);
+			finding_assert_fatal(FINDING(FIELD_DIFFERS, .of_call = true),
+					     "%s carries %s %#" PRIx64 " in place of %#" PRIx64,
+					     request->command->name, field_name(field), sent,
+					     meant);
 	}
 }
 
 static _Noreturn void assert_initialised(const char *request, const char *part, long offset)
 {
-	finding_assert_fatal(FINDING(REQUESTS, MEDIUM, "uninitialised bytes"),
+	finding_assert_fatal(FINDING(UNINITIALISED_REQUEST),
 			     "nothing has written byte %ld of the %s in %s", offset, part, request);
 }
 
@@ -100,8 +95,8 @@ static void check_initialised(const struct uverbs_request *request)
 		/* Most drivers ignore their reserved members. MSan still sees any use that a model
 		 * makes. */
 		if (field == FIELD_DRIVER_IN &&
-		    !provider_in(setting(SETTING_PROVIDER), WHOLLY_MODELLED))
-			finding_assert(FINDING(REQUESTS, NOTE, "uninitialised bytes"),
+		    !provider_has(request->provider, CAP(READS_RESERVED)))
+			finding_assert(FINDING(UNINITIALISED_RESERVED),
 				       "nothing has written byte %ld of the driver's data in %s",
 				       offset, request->command->name);
 		else
@@ -132,8 +127,8 @@ static const int *possible_errors(const struct uverbs_request *request,
 	if (!doomed)
 		return request->command->verb == VERB_RING_DOORBELL ? doorbell_errors :
 								      making_errors;
-	/* mlx5_ib_destroy_qp() ignores the firmware. Only a device that is gone gives EIO. */
-	if (request->driver == RDMA_DRIVER_MLX5 && doomed->type == OBJECT_QP &&
+	/* Where the driver ignores the firmware, only a device that is gone gives EIO. */
+	if (request->provider->unfailing_destroys & BIT(doomed->type) &&
 	    !setting(SETTING_DISASSOC_DESTROY))
 		return busy_errors;
 	return destroying_errors;
@@ -150,7 +145,7 @@ static int planned_fault(const struct submission *submission, const struct kerne
 	 * Nor is there once it has destroyed the caller's object, and goes on to those that it made
 	 * for itself.
 	 */
-	if (doomed && (doomed->made.call == seam.call.index || !doomed->claimed))
+	if (doomed && (doomed->made.call == current->index || !doomed->claimed))
 		return 0;
 	if (!seam.backend->implements(submission->descriptor->fd, request))
 		return 0;
@@ -199,7 +194,7 @@ static int pass(struct submission *submission)
 	 * kernel has dropped the object. An injected EIO must then be true to that.
 	 */
 	gone_anyway = doomed && error == -EIO && setting(SETTING_DISASSOC_DESTROY);
-	if (gone_anyway && !seam.device_removed) {
+	if (gone_anyway && !(removed_devices() & BIT(current->device))) {
 		int refusal = send_request(submission);
 
 		gone_anyway = !refusal;
@@ -209,7 +204,7 @@ static int pass(struct submission *submission)
 	if (!error || gone_anyway)
 		book(submission);
 	if (is_intended(request))
-		seam.call.intent_met = !error;
+		current->intent_met = !error;
 	return error;
 }
 
@@ -230,7 +225,7 @@ int seam_ioctl(int fd, unsigned long number, void *argument)
 	submission.data = argument;
 	uverbs_decode_ioctl(&submission.request, argument, settings_release(seam.settings));
 	/* write() does not name the driver, but the library's first request is always an ioctl. */
-	submission.descriptor->file->driver = submission.request.driver;
+	submission.descriptor->file->provider = submission.request.provider;
 	return pass(&submission);
 }
 
@@ -243,6 +238,7 @@ ssize_t seam_write(int fd, const void *data, size_t size)
 		return seam.backend->write(fd, data, size, NULL);
 	submission.data = (void *)data;
 	submission.size = size;
-	uverbs_decode_write(&submission.request, data, size, submission.descriptor->file->driver);
+	uverbs_decode_write(&submission.request, data, size,
+			    submission.descriptor->file->provider ?: providers[PROVIDER_COUNT]);
 	return pass(&submission) ?: (ssize_t)size;
 }

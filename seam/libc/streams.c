@@ -3,9 +3,9 @@
 #include <fcntl.h>
 #include <string.h>
 
+#include "seam/frame.h"
 #include "seam/ledgers/ledgers.h"
 #include "seam/libc/libc.h"
-#include "seam/seam.h"
 #include "seam/state/pool.h"
 
 #define VERBS_CLASS "/class/infiniband_verbs"
@@ -82,12 +82,12 @@ int seam_fclose(FILE *file)
 	while (stream && stream->file != file)
 		stream = stream->next;
 	if (!stream)
-		finding_assert_fatal(FINDING(DESCRIPTORS, HIGH, "close of another's descriptor"),
+		finding_assert_fatal(FINDING(FOREIGN_CLOSE),
 				     "the library never opened this stream");
 	if (!stream->open)
-		finding_assert_fatal(FINDING(DESCRIPTORS, HIGH, "double close",
-					     .made = &stream->made, .released = &stream->released),
-				     "a stream is closed again");
+		finding_assert_fatal(
+			FINDING(DOUBLE_CLOSE, .made = &stream->made, .released = &stream->released),
+			"a stream is closed again");
 	stream->open = false;
 	origin_capture(&stream->released);
 	fclose(file);

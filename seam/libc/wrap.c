@@ -17,9 +17,9 @@
 #include <sys/shm.h>
 #include <sys/timerfd.h>
 
+#include "seam/frame.h"
 #include "seam/libc/libc.h"
 #include "seam/libc/wrap.h"
-#include "seam/seam.h"
 
 WRAP_VARIABLE(FILE *, stderr);
 
@@ -266,7 +266,7 @@ WRAP(int, pthread_spin_lock, pthread_spinlock_t *lock)
 	/* On x86 a zeroed spin lock reads as held, so this also catches one that was never
 	 * initialised. */
 	if (pthread_spin_trylock(lock))
-		finding_assert_fatal(FINDING(LOCKS, HIGH, "deadlock"),
+		finding_assert_fatal(FINDING(DEADLOCK),
 				     "a spin lock is held, or was never initialised");
 	return 0;
 }
@@ -295,19 +295,18 @@ WRAP(int, pthread_spin_unlock, pthread_spinlock_t *lock)
 WRAP(int, pthread_cond_wait, pthread_cond_t *condition, pthread_mutex_t *mutex)
 {
 	(void)condition, (void)mutex;
-	finding_assert_fatal(FINDING(HANG, HIGH, "endless wait"),
-			     "the only thread waits on a condition");
+	finding_assert_fatal(FINDING(ENDLESS_WAIT), "the only thread waits on a condition");
 }
 
 WRAP(void, __assert_fail, const char *condition, const char *file, unsigned int line,
      const char *function)
 {
 	(void)function;
-	finding_assert_fatal(FINDING(ASSERTION, HIGH, "failed"), "assert(%s) at %s:%u", condition,
+	finding_assert_fatal(FINDING(ASSERTION_FAILS), "assert(%s) at %s:%u", condition,
 			     basename(file), line);
 }
 
 WRAP(void, abort, void)
 {
-	finding_assert_fatal(FINDING(ASSERTION, HIGH, "abort"), "the library calls abort()");
+	finding_assert_fatal(FINDING(ABORT), "the library calls abort()");
 }

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "seam/frame.h"
 #include "seam/libc/libc.h"
 #include "seam/libc/wrap.h"
-#include "seam/seam.h"
 
 static void *allocate(size_t size, size_t alignment, unsigned int flags)
 {

@@ -9,7 +9,7 @@
 #include "seam/state/library.h"
 
 #include <dlfcn.h>
-#include <fnmatch.h>
+
 #include <link.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -18,9 +18,9 @@
 #include <sys/mman.h>
 #include <sys/socket.h>
 
+#include "seam/frame.h"
 #include "seam/ledgers/ledgers.h"
 #include "seam/libc/wrap.h"
-#include "seam/seam.h"
 
 #define MAX_LIBRARIES 64
 
@@ -56,13 +56,6 @@ const char *symbol_name(uintptr_t pc)
 	Dl_info symbol;
 
 	return dladdr(to_pointer(pc), &symbol) && symbol.dli_sname ? symbol.dli_sname : "?";
-}
-
-/* The providers that have direct verbs go by their own names. */
-static bool is_under_test(const char *path)
-{
-	return !fnmatch("@(*-rdmav*.so|lib@(ibverbs|mlx4|mlx5|efa|mana|hns|ionic|drm|drm_*).so*)",
-			basename(path), FNM_EXTMATCH);
 }
 
 /* The loader has already added the base to the addresses among these. */
@@ -114,7 +107,7 @@ static int adopt(struct dl_phdr_info *object, size_t size, void *unused)
 	for (size_t i = 0; i < library_count; i++)
 		if (libraries[i].base == library.base)
 			return 0;
-	if (!is_under_test(object->dlpi_name) || library_count == MAX_LIBRARIES)
+	if (!is_library_under_test(basename(object->dlpi_name)) || library_count == MAX_LIBRARIES)
 		return 0;
 	for (const Elf64_Phdr *segment = object->dlpi_phdr;
 	     segment < object->dlpi_phdr + object->dlpi_phnum; segment++) {

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "mock/mock.h"
+#include "mock/backend.h"
 #include "seam/libc/libc.h"
 #include "tests/unit/support.h"
 
@@ -81,9 +81,7 @@ static void steering_hides_only_an_active_finding(void **state)
 
 static void forge_title(struct step *step)
 {
-	finding_assert_fatal(FINDING(KERNEL_OBJECTS, HIGH, "destroy of an unrelated object",
-				     .function = "mlx5_free_uar"),
-			     "forged");
+	finding_assert_fatal(FINDING(UNRELATED_DESTROY, .function = "mlx5_free_uar"), "forged");
 }
 
 static void the_same_title_from_another_cause_still_shows(void **state)

@@ -4,7 +4,7 @@
 #include "fuzz/known/known.h"
 #include "fuzz/program/generate.h"
 #include "fuzz/targets/campaign.h"
-#include "mock/mock.h"
+#include "mock/backend.h"
 #include "tests/unit/support.h"
 
 #define ROUNDS 1500

@@ -1,7 +1,7 @@
 #include "tests/unit/support.h"
 
 #include "fuzz/known/known.h"
-#include "mock/mock.h"
+#include "mock/backend.h"
 
 struct program program;
 bool wrong;

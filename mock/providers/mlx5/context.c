@@ -1,5 +1,4 @@
 /* mlx5: contexts, doorbell pages and capabilities. */
-#include "abi/recent.h"
 #include "mock/providers/mlx5/mlx5.h"
 
 #define REGISTERS_PER_PAGE 2
@@ -14,13 +13,15 @@ struct uar {
 	uint32_t page_id;
 };
 
-static void describe_context(const struct mlx5_file *context, struct uverbs_request *request)
+static void describe_context(const struct uverbs_file *file, struct uverbs_request *request)
 {
+	const struct device *device = file->device;
+	const struct mlx5_file *context = mlx5_file(file);
 	struct mlx5_ib_alloc_ucontext_resp reply = {
 		.qp_tab_size = 1 << 17,
-		.bf_reg_size = configured(SETTING_BLUEFLAME) ? 512 : 0,
+		.bf_reg_size = device_setting(device, SETTING_BLUEFLAME) ? 512 : 0,
 		.tot_bfregs = context->static_registers,
-		.cache_line_size = 64 << configured(SETTING_CACHE_LINE),
+		.cache_line_size = 64 << device_setting(device, SETTING_CACHE_LINE),
 		.max_sq_desc_sz = 1024,
 		.max_rq_desc_sz = 512,
 		.max_send_wqebb = MLX5_MAX_QUEUE_ENTRIES,
@@ -44,21 +45,22 @@ static void describe_context(const struct mlx5_file *context, struct uverbs_requ
 				   MLX5_IB_ALLOC_UCONTEXT_RESP_MASK_SQD2RTS |
 				   MLX5_IB_ALLOC_UCONTEXT_RESP_MASK_REAL_TIME_TS |
 				   MLX5_IB_ALLOC_UCONTEXT_RESP_MASK_MKEY_UPDATE_TAG;
-	if (configured(SETTING_NULL_MR) && kernel_since(4, 19)) {
+	if (device_setting(device, SETTING_NULL_MR) && kernel_since(4, 19)) {
 		reply.comp_mask |= MLX5_IB_ALLOC_UCONTEXT_RESP_MASK_DUMP_FILL_MKEY;
 		reply.dump_fill_mkey = MLX5_NULL_KEY;
 	}
 	request_write(request, FIELD_DRIVER_OUT, &reply, sizeof(reply));
 }
 
-static bool has_devx(void)
+static bool has_devx(const struct device *device)
 {
-	return configured(SETTING_DEVX) && kernel_since(4, 19);
+	return device_setting(device, SETTING_DEVX) && kernel_since(4, 19);
 }
 
 /* mlx5_ib_alloc_ucontext() */
 static int open_context(struct uverbs_file *file, struct uverbs_request *request)
 {
+	const struct device *device = file->device;
 	size_t size = request_size(request, FIELD_DRIVER_IN);
 	struct mlx5_ib_alloc_ucontext_req_v2 ucmd;
 	struct mlx5_file *context;
@@ -72,13 +74,14 @@ static int open_context(struct uverbs_file *file, struct uverbs_request *request
 	    ucmd.reserved1 || ucmd.reserved2)
 		return -EOPNOTSUPP;
 	registers = align_up(ucmd.total_num_bfregs, REGISTERS_PER_PAGE);
-	if (ucmd.num_low_latency_bfregs > registers - 1 || (ucmd.flags && !has_devx()))
+	if (ucmd.num_low_latency_bfregs > registers - 1 || (ucmd.flags && !has_devx(device)))
 		return -EINVAL;
 
 	context = POOL_NEW(struct mlx5_file);
 	context->devx = ucmd.flags;
 	context->dynamic_uars = kernel_since(5, 7) && ucmd.lib_caps & MLX5_LIB_CAP_DYN_UAR;
-	context->cqe_version = MIN(configured(SETTING_CQE_VERSION), ucmd.max_cqe_version);
+	context->cqe_version =
+		MIN(device_setting(device, SETTING_CQE_VERSION), ucmd.max_cqe_version);
 	if (!context->dynamic_uars) {
 		if (!registers)
 			return -EINVAL;
@@ -86,36 +89,37 @@ static int open_context(struct uverbs_file *file, struct uverbs_request *request
 			return -ENOMEM;
 		context->static_registers = registers;
 	}
-	file->driver = context;
-	describe_context(context, request);
+	file->driver_data = context;
+	describe_context(file, request);
 	return 0;
 }
 
 static int requery_context(struct uverbs_file *file, struct uverbs_request *request)
 {
-	describe_context(mlx5_file(file), request);
+	describe_context(file, request);
 	return 0;
 }
 
-static unsigned int capable_access(void)
+static unsigned int capable_access(const struct device *device)
 {
-	return configured(SETTING_ODP) == ODP_OFF ? 0 : IB_UVERBS_ACCESS_ON_DEMAND;
+	return device_setting(device, SETTING_ODP) == ODP_OFF ? 0 : IB_UVERBS_ACCESS_ON_DEMAND;
 }
 
-static bool has_verb(enum verb verb)
+static bool has_verb(const struct device *device, enum verb verb)
 {
 	switch (verb) {
 	case VERB_REG_UMEM:
 	case VERB_FIRMWARE_COMMAND:
-		return has_devx();
+		return has_devx(device);
 	case VERB_ALLOC_DMAH:
-		return configured(SETTING_DMAH);
+		return device_setting(device, SETTING_DMAH);
 	default:
 		return true;
 	}
 }
 
-static void describe_device(struct ib_uverbs_ex_query_device_resp *reply,
+static void describe_device(const struct device *device,
+			    struct ib_uverbs_ex_query_device_resp *reply,
 			    struct uverbs_request *request)
 {
 	struct mlx5_ib_query_device_resp extra = {
@@ -134,20 +138,20 @@ static void describe_device(struct ib_uverbs_ex_query_device_resp *reply,
 				       IB_UVERBS_DEVICE_MEM_WINDOW_TYPE_2B |
 				       IB_UVERBS_DEVICE_MEM_MGT_EXTENSIONS;
 	/* Bit 0 is explicit on-demand paging; bit 1, implicit. */
-	reply->odp_caps.general_caps = (3 >> configured(SETTING_ODP));
+	reply->odp_caps.general_caps = (3 >> device_setting(device, SETTING_ODP));
 	/* Sends, receives, writes, reads and atomics. */
 	reply->odp_caps.per_transport_caps.rc_odp_caps = reply->odp_caps.general_caps ? 0x1f : 0;
 	if (kernel_since(4, 17))
-		reply->max_dm_size = configured(SETTING_DEVICE_MEMORY);
+		reply->max_dm_size = device_setting(device, SETTING_DEVICE_MEMORY);
 	if (kernel_since(7, 2) && configured(SETTING_CC_BOUNCE))
-		reply->device_cap_flags_ex |= RECENT_DEVICE_CC_DMA_BOUNCE;
+		reply->device_cap_flags_ex |= IB_UVERBS_DEVICE_CC_DMA_BOUNCE;
 	request_write(request, FIELD_DRIVER_OUT, &extra, sizeof(extra));
 }
 
-static void describe_port(struct ib_uverbs_query_port_resp *reply)
+static void describe_port(const struct device *device, struct ib_uverbs_query_port_resp *reply)
 {
 	reply->link_layer = LINK_LAYER_INFINIBAND;
-	reply->lid = 1;
+	reply->lid = device->lid;
 	reply->sm_lid = 1;
 }
 
@@ -197,6 +201,7 @@ struct map_entry *mlx5_add_entry(struct uverbs_file *file, unsigned int command,
 
 static int alloc_uar(struct uverbs_file *file, struct uverbs_request *request)
 {
+	struct device *device = file->device;
 	uint64_t type = request_get(request, FIELD_TYPE);
 	struct map_entry *entry;
 	struct uar *uar;
@@ -204,10 +209,11 @@ static int alloc_uar(struct uverbs_file *file, struct uverbs_request *request)
 	int error;
 
 	if (type != MLX5_IB_UAPI_UAR_ALLOC_TYPE_NC &&
-	    (type != MLX5_IB_UAPI_UAR_ALLOC_TYPE_BF || !configured(SETTING_BLUEFLAME)))
+	    (type != MLX5_IB_UAPI_UAR_ALLOC_TYPE_BF || !device_setting(device, SETTING_BLUEFLAME)))
 		return -EOPNOTSUPP;
 	uar = UOBJECT_NEW(file, OBJECT_UAR, struct uar);
-	uar->page_id = configured(SETTING_FIRST_UAR) + uobject_next_number(OBJECT_UAR) - 1;
+	uar->page_id = device_setting(device, SETTING_FIRST_UAR) +
+		       uobject_next_number(device, OBJECT_UAR) - 1;
 	entry = mlx5_add_entry(file, FIRST_ENTRY_COMMAND, buffer_new(PAGE_BYTES), &index);
 	uar->object.entries[0] = entry;
 	if (!entry)
@@ -244,9 +250,10 @@ bool mlx5_owns_legacy_register(const struct uverbs_file *file, uint32_t index)
 /* uar_mmap(): how UAR pages were mapped before they became objects. */
 static int check_legacy_uar(struct uverbs_file *file, unsigned int command, uint32_t index)
 {
+	const struct device *device = file->device;
 	struct mlx5_file *context = mlx5_file(file);
 
-	if (!configured(SETTING_BLUEFLAME) &&
+	if (!device_setting(device, SETTING_BLUEFLAME) &&
 	    (command == MLX5_IB_MMAP_WC_PAGE || command == MLX5_IB_MMAP_ALLOC_WC))
 		return -EPERM;
 	if (context->dynamic_uars)
@@ -291,13 +298,14 @@ static int map_page(struct uverbs_file *file, struct map_request *request)
 	return 0;
 }
 
-const struct provider provider_mlx5 = {
-	.device_name = "mlx5_0",
+const struct driver driver_mlx5 = {
+	.device_prefix = "mlx5_",
 	.hardware = { { 0x15b3, 0x1021, 1, LINK_INFINIBAND } },
 	.window_types = BIT(1) | BIT(2),
-	.driver_id = RDMA_DRIVER_MLX5,
 	.num_comp_vectors = 8,
-	.removable = true,
+	.device_data_size = sizeof(struct mlx5_device),
+.port_speed = 25,
+.removable = true,
 	.get_context = open_context,
 	.query_context = requery_context,
 	.query_device = describe_device,

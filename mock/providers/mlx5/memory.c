@@ -1,5 +1,4 @@
 /* mlx5: registrations, device memory, DMA handles and UMEMs. */
-#include "abi/recent.h"
 #include "mock/providers/mlx5/mlx5.h"
 
 #define DM_UNIT 64
@@ -13,9 +12,7 @@
 #define ACCESS_IN_PLACE (UMEM_ACCESS | IB_UVERBS_ACCESS_REMOTE_ATOMIC)
 
 /* The firmware decides how much of the BAR there is to map device memory through. */
-#define BAR_BYTES (2 * align_up(configured(SETTING_DEVICE_MEMORY), PAGE_BYTES))
-
-static PROGRAM_STATE uint64_t device_memory_used, bar_used;
+#define BAR_BYTES(device) (2 * align_up(device_setting(device, SETTING_DEVICE_MEMORY), PAGE_BYTES))
 
 /* ib_umem_find_best_pgsz() finds no page size for an empty range, or one whose IOVA wraps. */
 static int check_translation(const struct mr_attr *attr)
@@ -24,7 +21,8 @@ static int check_translation(const struct mr_attr *attr)
 }
 
 /* mlx5_ib_reg_user_mr() */
-static int pin_user_memory(struct pin **pin, const struct mr_attr *attr)
+static int pin_user_memory(const struct device *device, struct pin **pin,
+			   const struct mr_attr *attr)
 {
 	if (!(attr->access & IB_UVERBS_ACCESS_ON_DEMAND)) {
 		int error = pin_memory(pin, attr->start, attr->length, attr->access);
@@ -34,7 +32,7 @@ static int pin_user_memory(struct pin **pin, const struct mr_attr *attr)
 	if (attr->dmah)
 		return -EOPNOTSUPP;
 	if (!attr->start && attr->length == UINT64_MAX &&
-	    (attr->iova || configured(SETTING_ODP) != ODP_IMPLICIT))
+	    (attr->iova || device_setting(device, SETTING_ODP) != ODP_IMPLICIT))
 		return -EINVAL;
 	return pin_on_demand(pin, attr->start, attr->length, attr->access);
 }
@@ -53,22 +51,25 @@ static unsigned int pool_for(const struct mr_attr *attr)
 
 int fake_mlx5_reg_user_mr(struct mr *mr, const struct mr_attr *attr)
 {
+	const struct device *device = mr->holder.object.device;
+
 	mr->pool = pool_for(attr);
-	return pin_user_memory(&mr->holder.object.pins[0], attr);
+	return pin_user_memory(device, &mr->holder.object.pins[0], attr);
 }
 
 /* mlx5_ib_reg_user_mr_dmabuf() */
 int fake_mlx5_reg_dmabuf_mr(struct mr *mr, const struct mr_attr *attr)
 {
+	const struct device *device = mr->holder.object.device;
 	uint64_t flags = request_get(attr->request, FIELD_DRIVER_FLAGS);
 	int error;
 
-	if (flags & ~RECENT_MLX5_DATA_DIRECT)
+	if (flags & ~MLX5_IB_UAPI_REG_DMABUF_ACCESS_DATA_DIRECT)
 		return -EINVAL;
 	mr->data_direct = flags;
 	if (mr->data_direct && attr->iova % PAGE_BYTES)
 		return -EOPNOTSUPP;
-	if (mr->data_direct && !configured(SETTING_DATA_DIRECT))
+	if (mr->data_direct && !device_setting(device, SETTING_DATA_DIRECT))
 		return -EINVAL;
 	mr->pool = mr->data_direct ? 0 : pool_for(attr);
 	error = pin_dmabuf(&mr->holder.object.pins[0], attr->fd, attr->start, attr->length,
@@ -78,7 +79,7 @@ int fake_mlx5_reg_dmabuf_mr(struct mr *mr, const struct mr_attr *attr)
 
 int fake_mlx5_reg_dm_mr(struct mr *mr, const struct mr_attr *attr)
 {
-	const struct dm *dm = (struct dm *)mr->holder.object.uses[USES_SECOND];
+	const struct dm *dm = mr->dm;
 
 	if (attr->access & ~DM_ACCESS)
 		return -EINVAL;
@@ -90,6 +91,7 @@ int fake_mlx5_reg_dm_mr(struct mr *mr, const struct mr_attr *attr)
 /* mlx5_ib_rereg_user_mr(). What it cannot change in place becomes a new MR, with a new key. */
 int fake_mlx5_rereg_mr(struct mr *mr, unsigned int flags, const struct mr_attr *attr)
 {
+	const struct device *device = mr->holder.object.device;
 	struct pin **pin = &mr->holder.object.pins[0], *new_pin = NULL;
 	bool in_place = !((mr->holder.access ^ attr->access) & ~ACCESS_IN_PLACE);
 	bool on_demand = attr->access & IB_UVERBS_ACCESS_ON_DEMAND;
@@ -97,7 +99,7 @@ int fake_mlx5_rereg_mr(struct mr *mr, unsigned int flags, const struct mr_attr *
 	bool implicit = (*pin)->on_demand && (*pin)->length == UINT64_MAX;
 	int error;
 
-	if (mr->data_direct || mr->holder.object.uses[USES_THIRD])
+	if (mr->data_direct || mr->dmah)
 		return -EOPNOTSUPP;
 	if (!(flags & REREG_TRANSLATION)) {
 		/* ib_umem_check_rereg(), which the stable releases of 6.12 have too */
@@ -110,7 +112,7 @@ int fake_mlx5_rereg_mr(struct mr *mr, unsigned int flags, const struct mr_attr *
 		return 0;
 	}
 
-	error = pin_user_memory(&new_pin, attr);
+	error = pin_user_memory(device, &new_pin, attr);
 	if (error) {
 		pin_release(new_pin);
 		return error;
@@ -142,7 +144,8 @@ void fake_mlx5_after_failure(struct uobject *object, enum verb verb)
 int fake_mlx5_advise_mr(const struct pd *pd, unsigned int advice, unsigned int flags,
 			const struct ib_uverbs_sge *entry)
 {
-	const struct key_holder *holder = key_find(entry->lkey);
+	const struct device *device = pd->object.device;
+	const struct key_holder *holder = key_find(device, entry->lkey);
 	const struct pin *pin;
 	uint64_t offset;
 
@@ -155,7 +158,7 @@ int fake_mlx5_advise_mr(const struct pd *pd, unsigned int advice, unsigned int f
 	pin = holder->object.pins[0];
 	if (!pin->on_demand && (!pin->dmabuf || ((const struct mr *)holder)->data_direct))
 		return -ENOENT;
-	if (holder->object.uses[USES_PD] != &pd->object ||
+	if (holder->object.pd != pd ||
 	    (advice == IB_UVERBS_ADVISE_MR_ADVICE_PREFETCH_WRITE && !pin->writable))
 		return -EPERM;
 	if (!(flags & IB_UVERBS_ADVISE_MR_FLAG_FLUSH))
@@ -171,16 +174,19 @@ int fake_mlx5_advise_mr(const struct pd *pd, unsigned int advice, unsigned int f
 		return -EFAULT;
 	if (advice == IB_UVERBS_ADVISE_MR_ADVICE_PREFETCH_NO_FAULT)
 		return 0;
-	return memory_accessible(pin->start + offset, entry->length,
-				 advice == IB_UVERBS_ADVISE_MR_ADVICE_PREFETCH_WRITE, false) ?
+	return caller->memory->accessible(pin->start + offset, entry->length,
+					  advice == IB_UVERBS_ADVISE_MR_ADVICE_PREFETCH_WRITE,
+					  false) ?
 		       0 :
 		       -EFAULT;
 }
 
 static void release_dm(struct uobject *object)
 {
-	device_memory_used -= ((struct dm *)object)->reserved;
-	bar_used -= align_up(((struct dm *)object)->reserved, PAGE_BYTES);
+	struct mlx5_device *data = object->device->driver_data;
+
+	data->memory_used -= ((struct dm *)object)->reserved;
+	data->bar_used -= align_up(((struct dm *)object)->reserved, PAGE_BYTES);
 }
 
 static void put_dm_place(struct uverbs_request *request, const struct dm *dm)
@@ -192,29 +198,31 @@ static void put_dm_place(struct uverbs_request *request, const struct dm *dm)
 /* handle_alloc_dm_memic() */
 int fake_mlx5_alloc_dm(struct dm *dm, struct uverbs_request *request)
 {
+	const struct device *device = dm->object.device;
 	uint64_t alignment = request_get(request, FIELD_ALIGNMENT);
 	uint64_t size = align_up(dm->length, DM_UNIT);
+	struct mlx5_device *data = device->driver_data;
 
 	if (request_get(request, FIELD_TYPE) != MLX5_IB_UAPI_DM_TYPE_MEMIC)
 		return unmodelled(-EOPNOTSUPP, "mlx5 steering memory");
-	if (!configured(SETTING_DEVICE_MEMORY))
+	if (!device_setting(device, SETTING_DEVICE_MEMORY))
 		return -EOPNOTSUPP;
 	if (!size || alignment > DM_MAX_ALIGNMENT)
 		return -EINVAL;
-	if (!range_fits(device_memory_used, size, configured(SETTING_DEVICE_MEMORY)) ||
-	    !range_fits(bar_used, align_up(size, PAGE_BYTES), BAR_BYTES))
+	if (!range_fits(data->memory_used, size, device_setting(device, SETTING_DEVICE_MEMORY)) ||
+	    !range_fits(data->bar_used, align_up(size, PAGE_BYTES), BAR_BYTES(device)))
 		return -ENOMEM;
 	dm->object.entries[0] = mlx5_add_entry(dm->object.file, MLX5_IB_MMAP_DEVICE_MEM,
 					       buffer_new(size), &dm->page_index);
 	if (!dm->object.entries[0])
 		return -ENOMEM;
 	/* The firmware may put the memory anywhere in the pages that the driver set aside. */
-	if (configured(SETTING_DM_OFFSET))
+	if (device_setting(device, SETTING_DM_OFFSET))
 		dm->offset = align_down(align_up(size, PAGE_BYTES) - size, BIT(alignment));
 	dm->reserved = size;
 	dm->object.release = release_dm;
-	device_memory_used += size;
-	bar_used += align_up(size, PAGE_BYTES);
+	data->memory_used += size;
+	data->bar_used += align_up(size, PAGE_BYTES);
 	put_dm_place(request, dm);
 	return 0;
 }
@@ -248,7 +256,7 @@ static int check_page_sizes(const struct uverbs_request *request, const struct p
 				 request_get(request, FIELD_PAGE_SIZES) :
 				 PAGE_BYTES;
 	uint64_t largest = pin->buffer ? 0 :
-					 MIN(memory_page_size(pin->start, pin->length),
+					 MIN(page_size_in(caller, pin->start, pin->length),
 					     power_of_two_above(pin->length));
 
 	return sizes & (2 * MAX(largest, PAGE_BYTES) - PAGE_BYTES) && pin->length ? 0 : -EINVAL;
@@ -256,6 +264,7 @@ static int check_page_sizes(const struct uverbs_request *request, const struct p
 
 int fake_mlx5_reg_umem(struct uverbs_file *file, struct uverbs_request *request)
 {
+	struct device *device = file->device;
 	uint64_t start = request_get(request, FIELD_ADDRESS),
 		 length = request_get(request, FIELD_LENGTH);
 	uint64_t access = request_get(request, FIELD_ACCESS);
@@ -264,7 +273,7 @@ int fake_mlx5_reg_umem(struct uverbs_file *file, struct uverbs_request *request)
 
 	if (!mlx5_file(file)->devx || access & ~UMEM_ACCESS)
 		return -EINVAL;
-	error = check_access(access);
+	error = check_access(device, access);
 	if (error)
 		return error;
 	umem = UOBJECT_NEW(file, OBJECT_UMEM, struct uobject);
@@ -275,6 +284,6 @@ int fake_mlx5_reg_umem(struct uverbs_file *file, struct uverbs_request *request)
 		error = pin_memory(&umem->pins[0], start, length, access);
 	error = uobject_commit(umem, request, error ?: check_page_sizes(request, umem->pins[0]));
 	if (!error)
-		request_put(request, FIELD_OUT_NUMBER, uobject_next_number(OBJECT_UMEM));
+		request_put(request, FIELD_OUT_NUMBER, uobject_next_number(device, OBJECT_UMEM));
 	return error;
 }

@@ -6,11 +6,15 @@
 #include <rdma/mlx5-abi.h>
 #include <rdma/mlx5_user_ioctl_verbs.h>
 
-#include "mock/providers/provider.h"
+#include "mock/providers/driver.h"
 
 #define MLX5_MAX_QUEUE_ENTRIES (1 << 15)
 #define MLX5_MAX_CQ_ENTRIES (1 << 22)
 #define MLX5_NULL_KEY 0x700000
+
+struct mlx5_device {
+	uint64_t memory_used, bar_used;
+};
 
 struct mlx5_file {
 	bool devx;
@@ -39,7 +43,7 @@ struct mlx5_queue_pair {
 
 static inline struct mlx5_file *mlx5_file(const struct uverbs_file *file)
 {
-	return file->driver;
+	return file->driver_data;
 }
 
 /* context.c */

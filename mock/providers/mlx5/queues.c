@@ -82,7 +82,7 @@ static bool queues_are_valid(const struct qp *qp, const struct mlx5_ib_create_qp
 	if (qp->capacity.max_recv_wr > MLX5_MAX_QUEUE_ENTRIES || ucmd->rq_wqe_shift > 9)
 		return false;
 	if (ucmd->rq_wqe_count > MLX5_MAX_QUEUE_ENTRIES ||
-	    (!srq_of(qp) && !ucmd->rq_wqe_count != !qp->capacity.max_recv_wr))
+	    (!qp->srq && !ucmd->rq_wqe_count != !qp->capacity.max_recv_wr))
 		return false;
 	return ucmd->sq_wqe_count <= MLX5_MAX_QUEUE_ENTRIES &&
 	       !(ucmd->sq_wqe_count & (ucmd->sq_wqe_count - 1));
@@ -119,7 +119,7 @@ int fake_mlx5_create_qp(struct qp *qp, struct uverbs_request *request)
 	if (!queues_are_valid(qp, &ucmd) || !qp_has_uar(file, &ucmd))
 		return -EINVAL;
 
-	qp->driver = state = POOL_NEW(struct mlx5_queue_pair);
+	qp->driver_data = state = POOL_NEW(struct mlx5_queue_pair);
 	*state = (struct mlx5_queue_pair){ ucmd.sq_wqe_count, ucmd.rq_wqe_count, ucmd.rq_wqe_shift,
 					   mlx5_file(file)->cqe_version ? ucmd.uidx : 0,
 					   ucmd.flags & MLX5_QP_FLAG_SIGNATURE };

@@ -200,7 +200,7 @@ static void decode_send(const struct qp *qp, struct work *work, const uint8_t *a
 
 static void read_block(const struct qp *qp, uint16_t index, uint8_t *to)
 {
-	const struct mlx5_queue_pair *queues = qp->driver;
+	const struct mlx5_queue_pair *queues = qp->driver_data;
 	uint64_t start = (uint64_t)queues->receive_entries << queues->receive_shift;
 
 	pin_read(qp->object.pins[PIN_QUEUE],
@@ -210,7 +210,7 @@ static void read_block(const struct qp *qp, uint16_t index, uint8_t *to)
 
 static bool next_send(struct qp *qp, struct work *work)
 {
-	struct mlx5_queue_pair *queues = qp->driver;
+	struct mlx5_queue_pair *queues = qp->driver_data;
 	uint16_t posted = doorbell_record(&qp->object, RECORD_SEND) - queues->sent;
 	uint8_t entry[MAX_INLINE_BYTES];
 	struct control_unit control;
@@ -259,12 +259,12 @@ static bool next_shared_receive(struct srq *srq, struct work *work)
 
 static bool next_receive(struct qp *qp, struct work *work)
 {
-	struct mlx5_queue_pair *queues = qp->driver;
+	struct mlx5_queue_pair *queues = qp->driver_data;
 	size_t size = BIT(queues->receive_shift);
 	uint8_t entry[MAX_INLINE_BYTES];
 
-	if (srq_of(qp))
-		return next_shared_receive(srq_of(qp), work);
+	if (qp->srq)
+		return next_shared_receive(qp->srq, work);
 	if (!queues->receive_entries ||
 	    queues->received == (uint16_t)doorbell_record(&qp->object, RECORD_RECEIVE))
 		return false;
@@ -292,8 +292,8 @@ static void complete(struct qp *qp, struct cq *cq, const struct work *work)
 	/* The remote errors' syndromes start at 0x12; the local ones are the statuses themselves.
 	 */
 	struct completion completion = {
-		.user_index = htobe32(((struct mlx5_queue_pair *)qp->driver)->user_index),
-		.source_lid = htobe16(1),
+		.user_index = htobe32(((struct mlx5_queue_pair *)qp->driver_data)->user_index),
+		.source_lid = htobe16(qp->object.device->lid),
 		.source_qp = htobe32(work->remote_qpn),
 		.key_or_immediate = work->invalidated	? htobe32(work->window_key) :
 				    work->has_immediate ? work->immediate :
@@ -337,7 +337,8 @@ static void set_right(struct mw *mw, const struct key_change *change, uint64_t m
 /* The device finds the window by its index alone, and looks at the MR only when it is used. */
 static enum wc_status change_window(struct qp *qp, const struct work *work)
 {
-	struct mw *mw = nic_find_window(work->window_key);
+	const struct device *device = qp->object.device;
+	struct mw *mw = nic_find_window(device, work->window_key);
 	struct key_change change = {};
 	uint64_t members;
 
@@ -346,7 +347,7 @@ static enum wc_status change_window(struct qp *qp, const struct work *work)
 	if (work->count <
 	    (change.translation_units ? sizeof(change) : offsetof(struct key_change, translation)))
 		return WC_LOC_QP_OP_ERR;
-	if (!mw || mw->holder.object.uses[USES_PD] != qp->object.uses[USES_PD])
+	if (!mw || mw->holder.object.pd != qp->object.pd)
 		return WC_MW_BIND_ERR;
 	if ((change.checks & CHECK_FREE && mw->holder.length) ||
 	    (change.checks & CHECK_QP && mw->qp_number != qp->number))
@@ -376,7 +377,7 @@ static enum wc_status change_window(struct qp *qp, const struct work *work)
 
 static void reset(struct qp *qp)
 {
-	struct mlx5_queue_pair *queues = qp->driver;
+	struct mlx5_queue_pair *queues = qp->driver_data;
 
 	queues->sent = 0;
 	queues->received = 0;

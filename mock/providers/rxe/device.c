@@ -1,6 +1,5 @@
 /* rxe: the device, and making its objects. */
 
-#include "abi/recent.h"
 #include "mock/providers/rxe/rxe.h"
 
 #define MAX_WORK_REQUESTS (1 << 20)
@@ -8,31 +7,31 @@
 #define MAX_CQE 32767
 #define CACHE_LINE 64
 #define MTU_1024 3
-#define MR_ACCESS                                                                             \
-	(IB_UVERBS_ACCESS_LOCAL_WRITE | IB_UVERBS_ACCESS_REMOTE_WRITE |                       \
-	 IB_UVERBS_ACCESS_REMOTE_READ | IB_UVERBS_ACCESS_REMOTE_ATOMIC |                      \
-	 IB_UVERBS_ACCESS_MW_BIND | IB_UVERBS_ACCESS_ON_DEMAND | RECENT_ACCESS_FLUSH_GLOBAL | \
-	 RECENT_ACCESS_FLUSH_PERSISTENT | IB_UVERBS_ACCESS_OPTIONAL_RANGE)
+#define MR_ACCESS                                                                                \
+	(IB_UVERBS_ACCESS_LOCAL_WRITE | IB_UVERBS_ACCESS_REMOTE_WRITE |                          \
+	 IB_UVERBS_ACCESS_REMOTE_READ | IB_UVERBS_ACCESS_REMOTE_ATOMIC |                         \
+	 IB_UVERBS_ACCESS_MW_BIND | IB_UVERBS_ACCESS_ON_DEMAND | IB_UVERBS_ACCESS_FLUSH_GLOBAL | \
+	 IB_UVERBS_ACCESS_FLUSH_PERSISTENT | IB_UVERBS_ACCESS_OPTIONAL_RANGE)
 
-static PROGRAM_STATE uint64_t offsets_used;
-
-static unsigned int capable_access(void)
+static unsigned int capable_access(const struct device *device)
 {
-	bool on_demand = kernel_since(6, 15) && configured(SETTING_ODP) != ODP_OFF;
+	bool on_demand = kernel_since(6, 15) && device_setting(device, SETTING_ODP) != ODP_OFF;
 
-	return RECENT_ACCESS_FLUSH_GLOBAL | RECENT_ACCESS_FLUSH_PERSISTENT |
+	return IB_UVERBS_ACCESS_FLUSH_GLOBAL | IB_UVERBS_ACCESS_FLUSH_PERSISTENT |
 	       (on_demand ? IB_UVERBS_ACCESS_ON_DEMAND : 0);
 }
 
-static bool has_verb(enum verb verb)
+static bool has_verb(const struct device *device, enum verb verb)
 {
+	(void)device;
 	return verb != VERB_ALLOC_MW || kernel_since(5, 14);
 }
 
-static void describe_device(struct ib_uverbs_ex_query_device_resp *reply,
+static void describe_device(const struct device *device,
+			    struct ib_uverbs_ex_query_device_resp *reply,
 			    struct uverbs_request *request)
 {
-	(void)request;
+	(void)device, (void)request;
 	reply->base.vendor_id = 0xffffff;
 	reply->base.max_qp_wr = MAX_WORK_REQUESTS;
 	reply->base.max_sge = MAX_SGE;
@@ -41,8 +40,9 @@ static void describe_device(struct ib_uverbs_ex_query_device_resp *reply,
 	reply->base.atomic_cap = 1;
 }
 
-static void describe_port(struct ib_uverbs_query_port_resp *reply)
+static void describe_port(const struct device *device, struct ib_uverbs_query_port_resp *reply)
 {
+	(void)device;
 	reply->active_mtu = MTU_1024;
 }
 
@@ -57,7 +57,7 @@ static int reg_user_mr(struct mr *mr, const struct mr_attr *attr)
 		int error = pin_memory(pin, attr->start, attr->length, attr->access);
 
 		/* rxe_mr_fill_pages_from_sgt(): no memory here is persistent. */
-		return !error && attr->access & RECENT_ACCESS_FLUSH_PERSISTENT ? -EINVAL : error;
+		return !error && attr->access & IB_UVERBS_ACCESS_FLUSH_PERSISTENT ? -EINVAL : error;
 	}
 	if (!attr->start && attr->length == UINT64_MAX)
 		return -EINVAL;
@@ -69,7 +69,7 @@ static int new_ring(struct uobject *object, unsigned int slot, uint32_t *entries
 		    struct mminfo *place)
 {
 	uint64_t slots = power_of_two_above(*entries + 1ULL);
-	uint64_t offset = PAGE_BYTES + offsets_used;
+	uint64_t *offsets_used = object->device->driver_data, offset = PAGE_BYTES + *offsets_used;
 	struct rxe_queue_buf *ring;
 	struct map_entry *entry;
 
@@ -84,7 +84,7 @@ static int new_ring(struct uobject *object, unsigned int slot, uint32_t *entries
 	ring->index_mask = slots - 1;
 	*entries = slots - 1;
 	*place = (struct mminfo){ .offset = offset, .size = entry->buffer->size };
-	offsets_used += entry->buffer->size;
+	*offsets_used += entry->buffer->size;
 	return 0;
 }
 
@@ -129,7 +129,7 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 	capacity->max_inline_data = payload;
 	error = new_ring(&qp->object, 0, &capacity->max_send_wr,
 			 sizeof(struct rxe_send_wqe) + payload, &reply.sq_mi);
-	if (!error && !srq_of(qp))
+	if (!error && !qp->srq)
 		error = new_ring(&qp->object, 1, &capacity->max_recv_wr,
 				 sizeof(struct rxe_recv_wqe) +
 					 capacity->max_recv_sge * sizeof(struct rxe_sge),
@@ -156,11 +156,11 @@ static int make_srq(struct srq *srq, struct uverbs_request *request)
 	return error;
 }
 
-const struct provider provider_rxe = {
-	.device_name = "rxe0",
+const struct driver driver_rxe = {
+	.device_prefix = "rxe",
 	.hardware = { { .abi_version = 2, .link = LINK_ROCE } },
-	.driver_id = RDMA_DRIVER_RXE,
 	.num_comp_vectors = 2,
+	.device_data_size = sizeof(uint64_t), /* the offsets that it has given out */
 	.first_mw_index = 1 << 19,
 	.window_types = BIT(1) | BIT(2),
 	.query_device = describe_device,

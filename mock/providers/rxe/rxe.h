@@ -6,7 +6,7 @@
 
 #include <rdma/rdma_user_rxe.h>
 
-#include "mock/providers/provider.h"
+#include "mock/providers/driver.h"
 
 /* work.c */
 extern const struct queue_operations rxe_queues;

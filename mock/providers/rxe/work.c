@@ -118,7 +118,7 @@ static bool next_send(struct qp *qp, struct work *work)
 
 static bool next_receive(struct qp *qp, struct work *work)
 {
-	const struct srq *srq = srq_of(qp);
+	const struct srq *srq = qp->srq;
 	const struct rxe_recv_wqe *entry =
 		consume(srq ? ring_of(&srq->object, 0) : ring_of(&qp->object, RECEIVE_RING));
 
@@ -168,8 +168,8 @@ static bool may_bind(const struct qp *qp, const struct work *work, const struct 
 
 	if (work->access & ~WINDOW_ACCESS || (mw->type == 1 && zero_based))
 		return false;
-	if (mw->type == 2 && (mw->holder.length || !range->length ||
-			      mw->holder.object.uses[USES_PD] != qp->object.uses[USES_PD]))
+	if (mw->type == 2 &&
+	    (mw->holder.length || !range->length || mw->holder.object.pd != qp->object.pd))
 		return false;
 	if (!range->length)
 		return true;
@@ -187,8 +187,9 @@ static bool may_bind(const struct qp *qp, const struct work *work, const struct 
 
 static enum wc_status change_window(struct qp *qp, const struct work *work)
 {
-	struct key_holder *mr = key_find(work->remote.key);
-	struct mw *mw = nic_find_window(work->window_key);
+	const struct device *device = qp->object.device;
+	struct key_holder *mr = key_find(device, work->remote.key);
+	struct mw *mw = nic_find_window(device, work->window_key);
 
 	if (work->type == WORK_INVALIDATE)
 		return nic_invalidate(qp, work->window_key) ? WC_SUCCESS : WC_LOC_QP_OP_ERR;
@@ -212,8 +213,7 @@ static enum wc_status change_window(struct qp *qp, const struct work *work)
 /* rxe_qp_reset() drops what was posted, with no completions. */
 static void reset(struct qp *qp)
 {
-	for (unsigned int which = SEND_RING; which <= (srq_of(qp) ? SEND_RING : RECEIVE_RING);
-	     which++)
+	for (unsigned int which = SEND_RING; which <= (qp->srq ? SEND_RING : RECEIVE_RING); which++)
 		ring_of(&qp->object, which)->consumer_index =
 			ring_of(&qp->object, which)->producer_index;
 }

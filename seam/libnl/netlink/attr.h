@@ -1,5 +1,5 @@
 /*
- * As much of libnl as libibverbs needs to list one device. rdma-core, configured without libnl,
+ * As much of libnl as libibverbs needs to list the devices. rdma-core, configured without libnl,
  * has a header of this name whose functions all fail; this one takes over a few of them.
  *
  * A *socket* and a *message* are both the one conversation below, and an *attribute* is a place
@@ -21,6 +21,7 @@
 
 struct conversation {
 	struct netlink_device device;
+	unsigned int index; /* of that device */
 	int command;
 	nl_recvmsg_msg_cb_t take;
 	void *argument;
@@ -32,17 +33,15 @@ static __thread struct conversation conversation;
 
 static inline struct nl_sock *conversation_open(void)
 {
-	const struct netlink_device *device = seam_netlink_device ? seam_netlink_device() : NULL;
-
-	if (!device)
-		return NULL;
-	conversation.device = *device;
-	return (struct nl_sock *)&conversation;
+	return seam_netlink_device && seam_netlink_device(0, &conversation.device) ?
+		       (struct nl_sock *)&conversation :
+		       NULL;
 }
 
 static inline struct conversation *conversation_ask(int type)
 {
 	conversation.command = RDMA_NL_GET_OP(type);
+	conversation.index = 0;
 	return &conversation;
 }
 
@@ -53,10 +52,15 @@ static inline int conversation_listen(nl_recvmsg_msg_cb_t take, void *argument)
 	return 0;
 }
 
+/* A dump has a message for each device. As in libnl, a callback's positive result is no error. */
 static inline int conversation_answer(void)
 {
-	/* As in libnl, a positive result from the callback is no error. */
-	conversation.take((struct nl_msg *)&conversation, conversation.argument);
+	while (seam_netlink_device(conversation.index, &conversation.device)) {
+		conversation.take((struct nl_msg *)&conversation, conversation.argument);
+		if (conversation.command != RDMA_NLDEV_CMD_GET)
+			break;
+		conversation.index++;
+	}
 	return 0;
 }
 
@@ -70,7 +74,7 @@ static inline int conversation_parse(struct conversation *talk, struct nlattr **
 	 table[RDMA_NLDEV_ATTR_##name] = (struct nlattr *)&talk->values[RDMA_NLDEV_ATTR_##name])
 	memset(table, 0, RDMA_NLDEV_ATTR_MAX * sizeof(*table));
 	if (talk->command == RDMA_NLDEV_CMD_GET) {
-		TELL(DEV_INDEX, 0);
+		TELL(DEV_INDEX, talk->index);
 		TELL(DEV_NAME, device->name);
 		TELL(DEV_NODE_TYPE, device->node_type);
 		TELL(NODE_GUID, device->guid);
@@ -102,8 +106,9 @@ static inline int conversation_parse(struct conversation *talk, struct nlattr **
 
 #undef NLA_PUT_U32
 #undef NLA_PUT_STRING
-#define NLA_PUT_U32(message, type, value) ((void)0)
-/* The only string that is sent is the kind of node, and the device has just the one. */
+/* The only number that is sent is a device's index. */
+#define NLA_PUT_U32(message, type, value) (conversation.index = (value))
+/* The only string that is sent is the kind of node, and a device has just the one. */
 #define NLA_PUT_STRING(message, type, value)  \
 	do {                                  \
 		if (strcmp(value, "uverbs"))  \

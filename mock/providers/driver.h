@@ -1,25 +1,11 @@
 /*
- * A provider: the kernel driver of one kind of device. It states only how it differs from the
- * core. A function that it leaves out is a verb that it refuses, unless noted.
+ * A provider's *model*: the kernel driver of one kind of device. It states only how it differs from
+ * the core. A function that it leaves out is a verb that it refuses, unless noted.
  */
-#ifndef MOCK_PROVIDERS_PROVIDER_H
-#define MOCK_PROVIDERS_PROVIDER_H
+#ifndef MOCK_PROVIDERS_DRIVER_H
+#define MOCK_PROVIDERS_DRIVER_H
 
 #include "mock/nic.h"
-
-enum link {
-	LINK_INFINIBAND = 1,
-	LINK_ROCE,
-	LINK_IWARP,
-	LINK_EFA,
-};
-
-/* What a generation of hardware is known by. A member that is 0 is as in the newest. */
-struct hardware {
-	uint16_t vendor, device; /* on the PCI bus */
-	unsigned int abi_version;
-	enum link link;
-};
 
 /* The core reports these and enforces them. A provider that gives none does both itself. */
 struct limits {
@@ -29,30 +15,30 @@ struct limits {
 	bool cq_flags, cq_in_dmabuf; /* it takes them */
 };
 
-#define QP_TYPE(name) (1U << IB_UVERBS_QPT_##name)
-
-struct provider {
-	const char *device_name;
-	uint32_t driver_id;
+struct driver {
+	const char *device_prefix; /* of its devices' names, before their numbers */
+	size_t device_data_size;
 	struct hardware hardware[GENERATION_COUNT];
 	struct limits limits;
 	unsigned int num_comp_vectors; /* 1 if it is left out */
 	uint32_t first_mw_index;
 	unsigned int window_types; /* a bit for each */
+	unsigned int port_speed;   /* in units of 100 Mb/s, if it can tell */
 	bool removable;		   /* it lets go of its users when the device is unplugged */
 
 	/* These only add to what the core does, and may be left out. */
 	verb_handler *get_context;
-	void (*query_device)(struct ib_uverbs_ex_query_device_resp *reply,
+	void (*query_device)(const struct device *device,
+			     struct ib_uverbs_ex_query_device_resp *reply,
 			     struct uverbs_request *request);
-	void (*query_port)(struct ib_uverbs_query_port_resp *reply);
+	void (*query_port)(const struct device *device, struct ib_uverbs_query_port_resp *reply);
 	void (*alloc_pd)(struct pd *pd, struct uverbs_request *request);
 	/* For offsets that no map entry has. */
 	int (*mmap)(struct uverbs_file *file, struct map_request *request);
 	/* The access flags beyond the basic ones that the device has the capability for. */
-	unsigned int (*capable_access)(void);
+	unsigned int (*capable_access)(const struct device *device);
 	/* Takes away the verbs that this device, in this kernel, lacks. */
-	bool (*has_verb)(enum verb verb);
+	bool (*has_verb)(const struct device *device, enum verb verb);
 
 	/* What is left of an object whose change or destruction the firmware has failed. */
 	void (*after_failure)(struct uobject *object, enum verb verb);
@@ -79,30 +65,8 @@ struct provider {
 	verb_handler *methods[VERB_COUNT];
 };
 
-#define DECLARE_PROVIDER(id, name) extern const struct provider provider_##name;
-FOR_EACH_PROVIDER(DECLARE_PROVIDER)
-
-/* providers.c */
-const struct provider *provider_find(enum provider_id id);
-/* Of the generation that the program asks for. */
-struct hardware provider_hardware(void);
-const struct netlink_device *provider_netlink_device(void);
-
-static inline bool generation_is(enum generation generation)
-{
-	return configured(SETTING_GENERATION) == generation;
-}
-
-static inline bool has_ethernet(void)
-{
-	return provider_hardware().link == LINK_ROCE || provider_hardware().link == LINK_IWARP;
-}
-
-static inline bool port_needs_grh(void)
-{
-	return provider_hardware().link == LINK_ROCE ||
-	       (provider_hardware().link == LINK_INFINIBAND && configured(SETTING_GRH_REQUIRED));
-}
+#define DECLARE_DRIVER(name) extern const struct driver driver_##name;
+FOR_EACH_PROVIDER(DECLARE_DRIVER)
 
 /* Answers with the driver's own struct. Returns 0. */
 #define REPLY(request, ...)                                                        \

@@ -1,8 +1,9 @@
-/* What bnxt_re adds to the uverbs ABI. It is newer than the oldest headers that we build with. */
-#include <rdma/ib_user_ioctl_verbs.h>
+/* bnxt_re: Broadcom's NetXtreme adapters. */
+#include <rdma/bnxt_re-abi.h>
 
-#include "abi/tables.h"
+#include "abi/settings.h"
 
+/* Its methods are newer than the oldest headers that we build with, so they go by number. */
 #define OWN(n) (0x1000 + (n))
 
 static const struct uverbs_command methods[] = {
@@ -45,4 +46,20 @@ static const struct uverbs_command methods[] = {
 	{},
 };
 
-const struct uverbs_driver uverbs_bnxt_re = { .id = RDMA_DRIVER_BNXT_RE, .methods = methods };
+static const struct queue_layout queues[] = {
+	{ OBJECT_CQ, { RING_AT(bnxt_re_cq_req, cq_va) } },
+	{ OBJECT_QP, { MEMORY_AT(bnxt_re_qp_req, qpsva), MEMORY_AT(bnxt_re_qp_req, qprva) } },
+	{},
+};
+
+const struct provider provider_bnxt_re = {
+	PROVIDER(bnxt_re),
+	.driver_id = RDMA_DRIVER_BNXT_RE,
+	.parent_drivers = { "bnxt_en" },
+	.capabilities = CAP(RC) | CAP(QP_EX) | CAP(DMABUF),
+	.settings = SETTING(GENERATION),
+	.oldest_kernel = RELEASE(6, 12),
+	.sure = MODEST_LIMITS(RC),
+	.methods = methods,
+	.queues = queues,
+};

@@ -1,16 +1,16 @@
-/* What mlx5 adds to the uverbs ABI. */
+/* mlx5: ConnectX-4 and later. */
 #include <rdma/ib_user_ioctl_cmds.h>
-#include <rdma/ib_user_ioctl_verbs.h>
 #include <rdma/mlx5-abi.h>
 #include <rdma/mlx5_user_ioctl_cmds.h>
 
-#include "abi/recent.h"
-#include "abi/tables.h"
+#include "abi/settings.h"
 
 #define DOORBELL_RECORD_BYTES 8
 #define SEND_BLOCK_BYTES 64
+#define VARIABLES (2 * SETTING(CQ_MIN_BLOCK) - SETTING(CQE_SIZE)) /* those two, and all between */
 
-#define DOORBELL(id) ADDED(RELEASE(7, 2), id, DOORBELL_BUFFER, INPUT, sizeof(struct recent_buffer))
+#define DOORBELL(id) \
+	ADDED(RELEASE(7, 2), id, DOORBELL_BUFFER, INPUT, sizeof(struct ib_uverbs_buffer_desc))
 
 static const struct uverbs_command methods[] = {
 	{
@@ -46,14 +46,15 @@ static const struct uverbs_command methods[] = {
 		.since = RELEASE(4, 19),
 		.object = MLX5_IB_OBJECT_DEVX_UMEM,
 		.number = MLX5_IB_METHOD_DEVX_UMEM_REG,
-		.slots = SLOTS(REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_HANDLE, NEW_HANDLE, NEW_ID, 0),
-			       REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_ADDR, ADDRESS, SCALAR, 8),
-			       REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_LEN, LENGTH, SCALAR, 8),
-			       REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_ACCESS, ACCESS, SCALAR, 0),
-			       REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_OUT_ID, OUT_NUMBER, OUTPUT, 4),
-			       ADDED(RELEASE(5, 11), MLX5_IB_ATTR_DEVX_UMEM_REG_PGSZ_BITMAP,
-				     PAGE_SIZES, SCALAR, 8),
-			       ADDED(RELEASE(6, 1), RECENT_MLX5_ATTR_UMEM_DMABUF, FD, ID, 0)),
+		.slots = SLOTS(
+			REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_HANDLE, NEW_HANDLE, NEW_ID, 0),
+			REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_ADDR, ADDRESS, SCALAR, 8),
+			REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_LEN, LENGTH, SCALAR, 8),
+			REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_ACCESS, ACCESS, SCALAR, 0),
+			REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_OUT_ID, OUT_NUMBER, OUTPUT, 4),
+			ADDED(RELEASE(5, 11), MLX5_IB_ATTR_DEVX_UMEM_REG_PGSZ_BITMAP, PAGE_SIZES,
+			      SCALAR, 8),
+			ADDED(RELEASE(6, 1), MLX5_IB_ATTR_DEVX_UMEM_REG_DMABUF_FD, FD, ID, 0)),
 	},
 	{
 		.name = "MLX5_UMEM_DEREG",
@@ -106,12 +107,13 @@ static const struct uverbs_extension extensions[] = {
 		OPTIONAL(MLX5_IB_ATTR_ALLOC_DM_RESP_PAGE_INDEX, OUT_NUMBER, OUTPUT, 2),
 		ADDED(RELEASE(5, 2), MLX5_IB_ATTR_ALLOC_DM_REQ_TYPE, TYPE, SCALAR, 8)) },
 	{ UVERBS_OBJECT_MR, UVERBS_METHOD_REG_DMABUF_MR,
-	  SLOTS(ADDED(RELEASE(6, 12), RECENT_MLX5_ATTR_DMABUF_FLAGS, DRIVER_FLAGS, SCALAR, 0)) },
+	  SLOTS(ADDED(RELEASE(6, 12), MLX5_IB_ATTR_REG_DMABUF_MR_ACCESS_FLAGS, DRIVER_FLAGS, SCALAR,
+		      0)) },
 	{ UVERBS_OBJECT_CQ, UVERBS_METHOD_CQ_CREATE,
-	  SLOTS(ADDED(RELEASE(6, 11), RECENT_MLX5_ATTR_CQ_UAR, UAR, SCALAR, 4),
-		DOORBELL(RECENT_MLX5_ATTR_CQ_DOORBELL)) },
+	  SLOTS(ADDED(RELEASE(6, 11), MLX5_IB_ATTR_CREATE_CQ_UAR_INDEX, UAR, SCALAR, 4),
+		DOORBELL(MLX5_IB_ATTR_CREATE_CQ_DBR_BUF_UMEM)) },
 	{ UVERBS_OBJECT_QP, UVERBS_METHOD_QP_CREATE,
-	  SLOTS(DOORBELL(RECENT_MLX5_ATTR_QP_DOORBELL)) },
+	  SLOTS(DOORBELL(MLX5_IB_ATTR_CREATE_QP_DBR_BUF_UMEM)) },
 	{},
 };
 
@@ -158,8 +160,24 @@ static void queue_pins(const struct uverbs_request *request, struct event *event
 		qp_pins(request, event);
 }
 
-const struct uverbs_driver uverbs_mlx5 = {
-	.id = RDMA_DRIVER_MLX5,
+const struct provider provider_mlx5 = {
+	PROVIDER(mlx5),
+	.library = "libmlx5.so",
+	.driver_id = RDMA_DRIVER_MLX5,
+	.parent_drivers = { "mlx5_core" },
+	.capabilities = CAP(RC) | CAP(CQ_EX) | CAP(QP_EX) | CAP(DMABUF) | CAP(REREG) |
+			CAP(IMPLICIT_ODP) | CAP(ADVISE) | CAP(NULL_MR) | CAP(DMAH) | CAP(WINDOWS) |
+			CAP(TYPE_1_BINDS) | CAP(WR_BINDS) | CAP(DM) | CAP(MAPPED_DM) |
+			CAP(THREAD_DOMAINS) | CAP(PARENT_DOMAINS) | CAP(DOMAIN_ALLOCATORS) |
+			CAP(IMPORT) | CAP(COUNTS_DOMAINS) | CAP(STRICT) | CAP(READS_RESERVED) |
+			CAP(DATA_PATH) | CAP(UNPLUG) | CAP(PYVERBS),
+	.settings = SETTING(ODP) | SETTING(DEVX) | SETTING(DEVICE_MEMORY) | SETTING(DM_OFFSET) |
+		    SETTING(DMAH) | SETTING(NULL_MR) | SETTING(DATA_DIRECT) | SETTING(CQE_VERSION) |
+		    SETTING(CACHE_LINE) | SETTING(FIRST_UAR) | SETTING(GRH_REQUIRED) |
+		    SETTING(CPUS) | VARIABLES,
+	.oldest_kernel = RELEASE(4, 14),
+	.sure = WIDE_LIMITS,
+	.unfailing_destroys = BIT(OBJECT_QP), /* mlx5_ib_destroy_qp() */
 	.methods = methods,
 	.extensions = extensions,
 	.queue_pins = queue_pins,

@@ -1,0 +1,8 @@
+/* hfi1verbs: Omni-Path adapters. */
+#include "abi/settings.h"
+
+const struct provider provider_hfi1verbs = {
+	PROVIDER(hfi1verbs),	   .driver_id = RDMA_DRIVER_HFI1,   .parent_drivers = { "hfi1" },
+	.capabilities = CAP(RC),   .settings = SETTING(GENERATION), .oldest_kernel = RELEASE(6, 12),
+	.sure = MODEST_LIMITS(RC),
+};

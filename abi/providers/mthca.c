@@ -1,0 +1,23 @@
+/* mthca: Mellanox's InfiniHost adapters. */
+#include <rdma/mthca-abi.h>
+
+#include "abi/settings.h"
+
+static const struct queue_layout queues[] = {
+	{ OBJECT_CQ,
+	  { MEMORY_AT(mthca_create_cq, arm_db_page), MEMORY_AT(mthca_create_cq, set_db_page) } },
+	{ OBJECT_QP,
+	  { MEMORY_AT(mthca_create_qp, sq_db_page), MEMORY_AT(mthca_create_qp, rq_db_page) } },
+	{},
+};
+
+const struct provider provider_mthca = {
+	PROVIDER(mthca),
+	.driver_id = RDMA_DRIVER_MTHCA,
+	.parent_drivers = { "ib_mthca" },
+	.capabilities = CAP(RC),
+	.settings = SETTING(GENERATION),
+	.oldest_kernel = RELEASE(6, 12),
+	.sure = MODEST_LIMITS(RC),
+	.queues = queues,
+};

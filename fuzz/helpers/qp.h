@@ -1,0 +1,106 @@
+/* Moving QPs from state to state, and connecting them. */
+#ifndef FUZZ_HELPERS_QP_H
+#define FUZZ_HELPERS_QP_H
+
+#include <errno.h>
+#include <stdbool.h>
+
+#include <infiniband/verbs.h>
+
+struct local_port {
+	uint8_t number, gid_index;
+};
+
+/* Two RC QPs of one context, or one that is its own peer. */
+struct qp_pair {
+	struct ibv_qp *client, *server;
+};
+
+/* The address of the port itself, so that no packet leaves the host. Gives 0 or an errno. */
+static inline int own_address(struct ibv_context *context, struct local_port port,
+			      struct ibv_ah_attr *address)
+{
+	struct ibv_port_attr attr;
+	int error = ibv_query_port(context, port.number, &attr);
+
+	if (error)
+		return error;
+	*address = (struct ibv_ah_attr){ .dlid = attr.lid, .port_num = port.number };
+	if (attr.link_layer != IBV_LINK_LAYER_ETHERNET && !(attr.flags & IBV_QPF_GRH_REQUIRED))
+		return 0;
+	address->is_global = 1;
+	address->grh.sgid_index = port.gid_index;
+	address->grh.hop_limit = 1;
+	return ibv_query_gid(context, port.number, port.gid_index, &address->grh.dgid) ?
+		       errno ?: EINVAL :
+		       0;
+}
+
+/* What the step up to @state needs, by ibv_modify_qp(3). No other needs more than the state. */
+static inline int needed_attributes(const struct ibv_qp *qp, enum ibv_qp_state state)
+{
+	bool rc = qp->qp_type == IBV_QPT_RC, ud = qp->qp_type == IBV_QPT_UD;
+	const int masks[] = {
+		0,
+		IBV_QP_PKEY_INDEX | IBV_QP_PORT | (ud ? IBV_QP_QKEY : IBV_QP_ACCESS_FLAGS),
+		(ud ? 0 : IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN | IBV_QP_RQ_PSN) |
+			(rc ? IBV_QP_MAX_DEST_RD_ATOMIC | IBV_QP_MIN_RNR_TIMER : 0),
+		IBV_QP_SQ_PSN | (rc ? IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT | IBV_QP_RNR_RETRY |
+						 IBV_QP_MAX_QP_RD_ATOMIC :
+				      0),
+	};
+
+	return IBV_QP_STATE | (state == qp->state + 1 && state <= IBV_QPS_RTS ? masks[state] : 0);
+}
+
+/* A send that finds no receive fails at once, and a lost packet within a second. */
+static inline int move_qp(struct ibv_qp *qp, enum ibv_qp_state state, const struct ibv_qp *peer,
+			  const struct ibv_ah_attr *address)
+{
+	struct ibv_qp_attr attr = {
+		.qp_state = state,
+		.path_mtu = IBV_MTU_1024,
+		.dest_qp_num = peer->qp_num,
+		.qp_access_flags = IBV_ACCESS_REMOTE_READ | IBV_ACCESS_REMOTE_WRITE,
+		.ah_attr = *address,
+		.max_rd_atomic = 1,
+		.max_dest_rd_atomic = 1,
+		.min_rnr_timer = 1,
+		.port_num = address->port_num,
+		.timeout = 16,
+		.retry_cnt = 3,
+	};
+
+	return ibv_modify_qp(qp, &attr, needed_attributes(qp, state));
+}
+
+static inline int move_both(struct qp_pair pair, enum ibv_qp_state state)
+{
+	struct ibv_qp_attr attr = { .qp_state = state };
+
+	return ibv_modify_qp(pair.client, &attr, IBV_QP_STATE) ?:
+		       ibv_modify_qp(pair.server, &attr, IBV_QP_STATE);
+}
+
+static inline int bring_up(struct ibv_qp *qp, const struct ibv_qp *peer,
+			   const struct ibv_ah_attr *address)
+{
+	int error = 0;
+
+	for (enum ibv_qp_state state = IBV_QPS_INIT; state <= IBV_QPS_RTS && !error; state++)
+		error = move_qp(qp, state, peer, address);
+	return error;
+}
+
+static inline int connect_pair(struct qp_pair pair, struct local_port port)
+{
+	struct ibv_ah_attr address;
+	int error = move_both(pair, IBV_QPS_RESET);
+
+	error = error ?: own_address(pair.client->context, port, &address);
+	error = error ?: bring_up(pair.server, pair.client, &address);
+	return error || pair.client == pair.server ? error :
+						     bring_up(pair.client, pair.server, &address);
+}
+
+#endif

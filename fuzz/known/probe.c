@@ -1,0 +1,59 @@
+/* Tries each known finding's reproducer, to learn whether the libraries still have its defect. */
+#include <stdlib.h>
+
+#include "fuzz/executor/executor.h"
+#include "fuzz/known/known.h"
+
+static bool is_probed(const struct verdict *verdict)
+{
+	return verdict->known == known_probed;
+}
+
+static bool has_sanitizer(const char *name)
+{
+	if (!name)
+		return true;
+	if (!strcasecmp(name, "undefined"))
+		return __has_feature(undefined_behavior_sanitizer);
+	return strcasecmp(name, "memory") ? WITH_ASAN : WITH_MSAN;
+}
+
+static bool fires(struct known *known)
+{
+	struct program *program = execution.program;
+	static struct program reproducer;
+	bool steer = execution.steer;
+	enum apart_result result;
+	struct parse_error error;
+
+	if (!program_parse(&reproducer, known->program, strlen(known->program), &error)) {
+		fprintf(stderr, "reproducers/%s/program.vf:%u:%u: %s\n", known->name, error.line,
+			error.column, error.message);
+		exit(2);
+	}
+	if (program_python_calls(&reproducer) && !execution.embedding)
+		known->untested = "only the pyverbs target has Python";
+	else if (!has_sanitizer(known->sanitizer))
+		known->untested = "this build lacks the sanitizer that shows it";
+	if (known->untested)
+		return false;
+
+	known_probed = known;
+	execution.program = &reproducer;
+	execution.steer = false;
+	result = execute_apart(is_probed);
+	execution.program = program;
+	execution.steer = steer;
+	if (result == APART_SHORT)
+		known->untested = "this build lacks its provider, or one of its calls";
+	if (result == APART_BROKEN)
+		known->untested = "its reproducer ended the process with no verdict";
+	return result == APART_FOUND;
+}
+
+unsigned int known_activate(void)
+{
+	for_each_known(known)
+		known->untested = NULL;
+	return known_activate_if(fires);
+}

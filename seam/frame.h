@@ -1,0 +1,143 @@
+/*
+ * Call frames. A *frame* is all that the seam knows of one call in flight: whose it is, which
+ * faults are aimed at it, and what has happened in it. Each thread of a program has one, and
+ * `current` is the running thread's. The functions of libc have no argument to carry it.
+ */
+#ifndef SEAM_FRAME_H
+#define SEAM_FRAME_H
+
+#include "seam/backend.h"
+#include "seam/errors.h"
+#include "seam/fault.h"
+#include "seam/finding.h"
+
+struct descriptor;
+struct kernel_object;
+
+/* What a call's arguments mean its request to hold. */
+struct intent {
+	bool stated;
+	enum verb verb;
+	field_set present; /* fields that must have @value */
+	field_set absent;
+	uint64_t value[FIELD_SCALARS];
+};
+
+/* A call into libc that failed, whether by a fault or by itself. */
+struct failure {
+	enum fault_kind kind;
+	bool injected;
+	struct stack stack;
+	const struct failure *earlier;
+};
+
+struct held_lock {
+	const volatile void *lock;
+	struct origin taken;
+};
+
+#define MAX_HELD_LOCKS 16
+
+/* What the ledgers keep for each process. */
+struct process_ledger {
+	unsigned int id;
+	struct descriptor **descriptors; /* by number */
+	size_t capacity;
+};
+
+struct call_frame {
+	struct process_ledger *process;
+
+	int index; /* -1 between calls */
+	const char *name;
+	bool in_library;
+	bool faultable;
+	uintptr_t stack_base; /* frames at or above it are the harness's; 0 stops all capturing */
+
+	/* Set by the caller */
+	unsigned int device; /* that it works on */
+	const struct provider *provider;
+	const struct fault *faults;
+	unsigned int fault_count;
+	bool releases; /* so it may give up resources that earlier calls made */
+	const struct kernel_object *target; /* the one kernel object that it is meant to destroy */
+
+	bool for_caller;   /* what it allocates is the caller's to fill */
+	bool any_target;   /* it may destroy whatever it likes, as a call into pyverbs does */
+	bool stale_target; /* it names a dead handle on purpose, to see it refused */
+
+	/* What happened in it */
+	unsigned int points[FAULT_KIND_COUNT];
+	unsigned int faults_fired;	/* a bit for each of @faults */
+	const struct failure *failures; /* the latest */
+	bool exhausted;			/* the system ran out of something by itself */
+	bool unsupported;		/* the kernel lacked something */
+	bool forbidden;			/* it wanted a privilege */
+	bool fault_impossible;		/* one was aimed at a point that cannot give its errno */
+	bool split_huge_page;		/* madvise() was refused part of a huge page */
+	bool intent_met;		/* the last request of the intended verb succeeded */
+	bool buffer_refused;		/* the last buffer ioctl that allocates failed */
+
+	struct kernel_object *made; /* the newest that it has made; see `made_before` */
+	unsigned int held_count;
+
+	/* Last, since their arrays need no clearing */
+	struct intent intent;
+	struct held_lock held[MAX_HELD_LOCKS];
+};
+
+static_assert(MAX_FAULTS <= 32, "faults_fired is a mask of 32 bits");
+
+extern struct call_frame *current;
+
+/* What is the same for every call of a program. */
+struct seam {
+	const struct backend *backend; /* NULL while no program runs */
+	const struct settings *settings;
+	bool devices_hidden; /* the libraries find no device */
+
+	/* Optional observers */
+	void (*on_fault_point)(const struct fault_point *point);
+	void (*on_libc_call)(const char *function); /* of one that can fail, before its point */
+	void (*on_failure)(void);
+	void (*on_trace)(const char *line);
+};
+
+extern struct seam seam;
+
+/* Clears the current frame for another call of the same process. */
+void seam_begin_call(int index, const char *name);
+void seam_end_call(bool failed);
+bool seam_call_failed(int index);
+
+void origin_capture(struct origin *origin);
+
+/* A bit for each device that has been unplugged. */
+static inline unsigned int removed_devices(void)
+{
+	return seam.backend->removed_devices ? seam.backend->removed_devices() : 0;
+}
+
+/* Records what a refusal by the backend says of the machine. Returns @error. */
+int seam_note_refusal(enum fault_kind kind, int error);
+void seam_note_failure(enum fault_kind kind, bool injected);
+
+static inline uint64_t setting(enum setting_id id)
+{
+	return settings_get(seam.settings, id);
+}
+
+static inline void seam_note_libc_call(const char *function)
+{
+	if (seam.on_libc_call && current->faultable)
+		seam.on_libc_call(function);
+}
+
+PRINTF_LIKE(1, 2) void seam_trace(const char *format, ...);
+#define TRACE(...)                               \
+	do {                                     \
+		if (seam.on_trace)               \
+			seam_trace(__VA_ARGS__); \
+	} while (0)
+
+#endif
