@@ -4,8 +4,8 @@
 #   BOOKKEEPING  matches its sources and their objects
 
 set(patterns
-  "abi/(event|request|settings)" "fuzz/(known|program)/[a-z_]+"
-  "fuzz/executor/(execution|executor|keys|model|results|step|teardown|verdicts|warm)"
+  "abi/(event|provider|request|settings)" "fuzz/(known|program)/[a-z_]+"
+  "fuzz/executor/(executor|keys|model|results|step|transcript|warm)"
   "mock/(device|kernel|mock|files/file|memory/arena|memory/memory)" "mock/uverbs/[a-z_]+"
   "seam/(fault|frame|seam|stack)" "seam/libc/(files|mappings|requests)" "seam/state/[a-z_]+"
   "seam/ledgers/(descriptors|heap|locks|objects|pages|regions)")

@@ -5,7 +5,7 @@
 
 # With fork tracking, reproducers/erdma-doorbell-fork ends one of erdma's two at its CQ.
 floor_percent=50
-seeds=("$root"/corpus/*/*.vf "$root"/corpus-providers/*.vf)
+seeds=("$root"/corpus/*/*.vf)
 
 # The last call states a wrong result, since the MR holds the PD. So a program has that finding if
 # it gets that far, and lacks it if steering ends it first. The count of steered runs cannot tell,
