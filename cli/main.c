@@ -8,8 +8,6 @@
 
 #define MAX_OPTIONS 24
 
-bool json_wanted;
-
 static const struct subcommand *const subcommands[] = {
 	&fuzz_command,	 &run_command,	    &sweep_command, &minimize_command, &repro_command,
 	&report_command, &coverage_command, &exec_command,  &diff_command,     &doctor_command,

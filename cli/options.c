@@ -6,6 +6,8 @@
 #include "base/nearest.h"
 #include "cli/cli.h"
 
+bool json_wanted;
+
 const char *const target_names[] = { "all",  "mr",     "mw",  "buffer",	 "import",
 				     "umem", "dmabuf", "drm", "pyverbs", NULL };
 const char *const engine_names[] = { "libfuzzer", "afl", NULL };

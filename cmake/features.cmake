@@ -4,6 +4,14 @@ file(READ "${PROJECT_SOURCE_DIR}/abi/providers/list.h" text)
 string(REGEX MATCHALL "row\\([a-z0-9_]+" PROVIDER_NAMES "${text}")
 list(TRANSFORM PROVIDER_NAMES REPLACE ".*[^a-z0-9_]" "")
 
+# The NAME of each "#if HAVE_NAME" in one of our headers.
+function(names_asked_after result header)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+  file(STRINGS "${PROJECT_SOURCE_DIR}/${header}" names REGEX "^#if !?HAVE_")
+  list(TRANSFORM names REPLACE ".*HAVE_" "")
+  set(${result} ${names} PARENT_SCOPE)
+endfunction()
+
 # Writes library_features.h, which says which PROVIDERS were built, and which of the calls that some
 # supported version lacks are in HEADERS. See fuzz/ops/compat.h.
 function(detect_features version providers)
@@ -19,12 +27,9 @@ function(detect_features version providers)
     math(EXPR built "${built} | 1 << ${id}" OUTPUT_FORMAT HEXADECIMAL)
   endforeach()
   string(APPEND features "#define BUILT_PROVIDERS ${built} /* a bit for each id */\n")
-  # efadv_create_cq() is older than what it is wanted for.
-  string(REPLACE "} ext_mem_dmabuf;" " efadv_dmabuf_cq(x" declarations "${declarations}")
-  foreach(call efadv_dmabuf_cq manadv_set_context_attr mlx4dv_set_context_attr dmabuf_alloc
-               ibv_alloc_buf ibv_alloc_dmah ibv_dm_export_dmabuf_fd
-               ibv_export_buf_dmabuf_fd ibv_reg_mr_ex mlx5dv_devx_umem_import mlx5dv_reg_dmabuf_mr)
-    if(declarations MATCHES "[ *\n]${call}\\([a-z]")
+  names_asked_after(calls fuzz/ops/compat.h)
+  foreach(call IN LISTS calls)
+    if(declarations MATCHES "[ *\t\n]${call}(\\([a-z]| = )")
       string(APPEND features "#define HAVE_${call} 1\n")
     else()
       string(APPEND features "#define HAVE_${call} 0\n")
@@ -38,13 +43,13 @@ endfunction()
 # kernel's headers under FOLDER.
 function(detect_kernel_features folder)
   file(GLOB headers "${folder}/rdma/*.h")
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS abi/compat.h ${headers})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
   foreach(header IN LISTS headers)
     file(READ "${header}" text)
     string(APPEND declarations "${text}")
   endforeach()
-  file(STRINGS "${PROJECT_SOURCE_DIR}/abi/compat.h" names REGEX "^#if !?HAVE_")
-  list(TRANSFORM names REPLACE ".*HAVE_" "")
+  names_asked_after(names abi/compat.h)
+
   foreach(name IN LISTS names)
     if(declarations MATCHES "[ \t]${name}[ \t,;]")
       string(APPEND features "#define HAVE_${name} 1\n")

@@ -184,6 +184,7 @@ static pid_t start(const struct campaign *campaign, size_t job, unsigned int num
 
 const struct engine engine_afl = {
 	.name = "afl",
+	.variants = { "afl", "afl-memory" },
 	.stop_signal = SIGINT,
 	.start = start,
 	.prepare = prepare,

@@ -58,8 +58,8 @@ void engine_build(struct campaign *campaign)
 	char *relative = text_of("targets/%s_fuzzer", campaign->target),
 	     *target = text_of("target-%s", campaign->target);
 
-	if (campaign->engine == &engine_afl)
-		variant = variant ? "afl-memory" : "afl";
+	if (campaign->engine->variants[0])
+		variant = campaign->engine->variants[!!variant];
 	runner_has_python = !strcmp(campaign->target, "pyverbs");
 	if (runner_has_python && variant)
 		die(EXIT_USAGE, "the pyverbs target has only libFuzzer and ASan");

@@ -14,6 +14,8 @@ struct campaign;
 /* How one engine is driven. Each job is a process of it, and all share the corpus folder. */
 struct engine {
 	const char *name;
+	const char *variants[2]; /* of the build, with ASan and with MSan, if it needs its own */
+
 	int stop_signal; /* after which it ends in good order */
 			 /* Starts the job numbered @job, with what it prints going to @output. */
 	pid_t (*start)(const struct campaign *campaign, size_t job, unsigned int seed, int output);

@@ -1,18 +1,8 @@
 /* verbsfuzz minimize */
-#include "cli/campaign/folder.h"
-#include "cli/replay/runner.h"
+
+#include "cli/replay/search.h"
 
 static bool any_bad, any_found;
-
-json_object *shrink(const json_object *finding, const struct input *input, bool steer)
-{
-	json_object *request = request_for("minimize", input);
-
-	json_put_text(request, "title", json_text(finding, "title"));
-	json_put_text(request, "known", json_text(finding, "known"));
-	json_put_flag(request, "steer", steer);
-	return runner_ask(request);
-}
 
 static void minimize_one(const struct input *input)
 {

@@ -7,6 +7,11 @@
 
 #define NAME_COLUMNS 28
 
+static const char *name_of(const json_object *argument)
+{
+	return json_text(argument, "printed_as") ?: json_text(argument, "name");
+}
+
 static bool settings_wanted;
 
 static void take_option(int letter, const char *value)
@@ -36,7 +41,7 @@ static void print_details(const json_object *op)
 	json_object *argument;
 
 	for_each_element(argument, json_get(op, "arguments")) {
-		printf("    %-16s %s", json_text(argument, "name"), json_text(argument, "type"));
+		printf("    %-16s %s", name_of(argument), json_text(argument, "type"));
 		if (json_text(argument, "default"))
 			printf("; default: %s", json_text(argument, "default"));
 		else if (!json_flag(argument, "required"))
@@ -59,7 +64,7 @@ static void print_op(const json_object *op, const char *version)
 
 	printf("%s(", json_text(op, "name"));
 	for_each_element(argument, json_get(op, "arguments")) {
-		printf("%s%s%s", separator, json_text(argument, "name"),
+		printf("%s%s%s", separator, name_of(argument),
 		       json_flag(argument, "required") ? "" : "=");
 		separator = ", ";
 	}

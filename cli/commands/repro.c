@@ -2,8 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/campaign/folder.h"
-#include "cli/replay/runner.h"
+#include "cli/replay/search.h"
 
 static json_object *result;
 static unsigned int programs;

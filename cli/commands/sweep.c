@@ -4,7 +4,7 @@
 
 #include "cli/campaign/folder.h"
 #include "cli/children.h"
-#include "cli/replay/runner.h"
+#include "cli/replay/search.h"
 
 static bool steer = true;
 static const char *out;
@@ -55,48 +55,6 @@ static void collect(const struct input *input, const json_object *reply)
 		json_put_text(finding, "program", program);
 		json_put_number(finding, "count", 1);
 	}
-}
-
-static json_object *sweep_request(const struct input *input, bool steering)
-{
-	json_object *request = request_for("run", input);
-
-	json_put_flag(request, "steer", steering);
-	return request;
-}
-
-static bool take_reply(const struct input *input, const json_object *reply, reply_taker *take)
-{
-	if (report_bad_text(input, reply))
-		return false;
-	take(input, reply);
-	return true;
-}
-
-bool sweep_program(const struct input *input, bool steering, bool faults, reply_taker *take)
-{
-	json_object *request = sweep_request(input, steering), *first, *reply, *point;
-	struct input sweepable = { input->path, true };
-	bool good;
-
-	json_put_flag(request, "points", faults);
-	first = runner_ask(request);
-	good = take_reply(input, first, take);
-	report_untested(input, first);
-	sweepable.data = json_text(first, "sweepable");
-	sweepable.size = json_object_get_string_len(json_get(first, "sweepable"));
-	for_each_element(point, json_get(first, "points")) {
-		if (interrupted)
-			break;
-		request = sweep_request(&sweepable, steering);
-		json_put_number(request, "fault_call", json_number(point, "call"));
-		json_put_text(request, "fault", json_text(point, "fault"));
-		reply = runner_ask(request);
-		good &= take_reply(&sweepable, reply, take);
-		json_object_put(reply);
-	}
-	json_object_put(first);
-	return good;
 }
 
 static void sweep_one(const struct input *input)

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/campaign/folder.h"
-#include "cli/replay/runner.h"
+#include "cli/files.h"
+#include "cli/replay/search.h"
 
 static const char *scope, *pages;
 static bool sweeping;

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "cli/builds.h"
-#include "cli/campaign/folder.h"
 #include "cli/coverage/coverage.h"
+#include "cli/files.h"
 #include "cli/markup.h"
 
 static void counts_print(FILE *out, const json_object *counts)

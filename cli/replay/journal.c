@@ -8,7 +8,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "cli/campaign/folder.h"
+#include "cli/files.h"
 #include "cli/replay/backend.h"
 
 #define FORMAT 1

@@ -62,11 +62,16 @@ static bool is_for_op(const struct rule *rule, const struct op *op)
 	return *listed || !rule->ops[0];
 }
 
+/* One that opens a device has listed them all, even if it then found none to open. */
+static bool has_run(const struct step *step)
+{
+	return step->status != STATUS_SKIPPED || step->call->op->makes == KIND_CONTEXT;
+}
+
 static bool rule_holds(const struct rule *rule, const struct step *step)
 {
-	if (~step->facts & rule->with || step->facts & rule->without ||
-	    step->status == STATUS_SKIPPED || !(step->providers & providers_of(rule)) ||
-	    !is_for_op(rule, step->call->op))
+	if (~step->facts & rule->with || step->facts & rule->without || !has_run(step) ||
+	    !(step->providers & providers_of(rule)) || !is_for_op(rule, step->call->op))
 		return false;
 	for (size_t i = 0; i < rule->condition_count; i++)
 		if (!condition_holds(&rule->conditions[i], step))

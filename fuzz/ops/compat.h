@@ -1,7 +1,7 @@
 /*
  * The libraries' headers, and every difference between their versions.
  *
- * The build defines HAVE_name for each call of cmake/features.cmake's list that the headers have.
+ * The build defines HAVE_name for each call or constant that an #if here asks after.
  * For one that they lack, this header declares a stand-in that is never called, so that the ops
  * compile unchanged, and IF_HAVE() leaves the op with nothing to run.
  */
@@ -32,7 +32,7 @@ enum {
 	DMAH_TPH_MEM_TYPE = 1 << 2,
 };
 
-#if HAVE_efadv_dmabuf_cq
+#if HAVE_EFADV_CQ_INIT_FLAGS_EXT_MEM_DMABUF
 #include <infiniband/efadv.h>
 #else
 struct efadv_cq_init_attr {

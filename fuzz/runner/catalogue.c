@@ -20,9 +20,10 @@ static void describe_argument(json_object *entry, const struct argument *argumen
 					     [ARGUMENT_CHOICE] = "choice" };
 	json_object *values;
 
-	json_put_text(entry, "name", argument->name);
+	/* Scripts know it by its first name. */
+	json_put_text(entry, "name", argument->alias ?: argument->name);
 	if (argument->alias)
-		json_put_text(entry, "alias", argument->alias);
+		json_put_text(entry, "printed_as", argument->name);
 	json_put_text(entry, "type",
 		      argument->type == ARGUMENT_OBJECT ? kinds[argument->kind].noun :
 							  types[argument->type]);

@@ -23,8 +23,10 @@ struct service {
  * to an empty one, come before the usual services.
  */
 int runner_serve(const struct service *own);
+
+/* reply.c */
 void runner_reply(json_object *reply);
-void runner_reply_to(int fd);
+bool runner_reply_to(int fd);
 /* Whether to steer past the known findings. The first use tries their reproducers. */
 unsigned int runner_steer(bool steer);
 

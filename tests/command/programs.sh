@@ -7,10 +7,12 @@ exits 0 verbsfuzz run --json "$root/corpus" "$root/tests/programs" "$root/bench/
 json '.programs > 40 and .skipped_calls == 0'
 json 'all(.results[]; .checked_for_leaks and .unmodelled == 0 and .idle_faults == [])'
 
-exits 0 verbsfuzz run --trace "$root/corpus"
-cat stdout "$root"/corpus/{providers,pyverbs}/*.vf >seeds
+# An op counts if a seed calls it, or a seed's teardown does.
+may_find verbsfuzz run --json --trace "$root/corpus" "$root/corpus/providers"
+jq -r '.results[].trace[] | select(.result != "skipped") | .op' stdout >used
+sed -nE 's/^([a-z_0-9]+ = )?([A-Za-z_0-9.]+)\(.*/\2/p' "$root"/corpus/pyverbs/*.vf >>used
 for op in $(verbsfuzz ops --json | jq -r '.ops[].name'); do
-	grep -q "\b$op(" seeds || fail "no seed uses $op"
+	grep -qxF "$op" used || fail "no seed uses $op"
 done
 
 exits 0 verbsfuzz sweep --json "$root/corpus"

@@ -9,13 +9,13 @@ for provider in $(jq -r '.ops[0].providers[2:][]' stdout); do
 	grep -qx "provider $provider" "$seeds/$provider.vf" || fail "$provider has no seed"
 done
 may_find verbsfuzz run --json "$seeds"
-json '.programs == 32 and .skipped_calls == 0'
+json ".programs == $(find "$seeds" -name '*.vf' | wc -l) and .skipped_calls == 0"
 json 'all(.results[]; .unmodelled == 0 and all(.findings[]; .known))'
 exits 0 verbsfuzz sweep --json "$seeds"
 json '.runs > 2000'
 
 exits 0 verbsfuzz ops
-grep -Eq '^efadv_create_cq +\. \. x( \.){15}$' stdout || fail "the table lacks efa's own call"
+grep -Eq '^efadv_create_cq +\. \. x( \.)+$' stdout || fail "the table lacks efa's own call"
 
 # A bind is posted, but nothing is claimed of work that the fake device never does.
 { cat "$seeds/mlx4.vf" && echo 'send(link, mr)'; } >traffic.vf

@@ -39,4 +39,4 @@ OP(efadv_create_cq, .number = 124, .summary = "create a completion queue in part
 	   "\t&(struct efadv_cq_init_attr){ .flags = EFADV_CQ_INIT_FLAGS_EXT_MEM_DMABUF,\n"
 	   "\t.ext_mem_dmabuf = { NULL, $length, $offset, $dmabuf } },\n"
 	   "\tsizeof(struct efadv_cq_init_attr)))",
-   .run = IF_HAVE(efadv_dmabuf_cq, create_efa_cq));
+   .run = IF_HAVE(EFADV_CQ_INIT_FLAGS_EXT_MEM_DMABUF, create_efa_cq));
