@@ -23,7 +23,7 @@ struct exec_board {
 	enum gpu_driver gpu; /* if there is only one; GPU_NONE for none at all */
 	struct fault faults[MAX_FAULTS];
 	unsigned int fault_count;
-	bool lists_points, reports_crashes;
+	bool lists_points, reports_crashes, traces;
 
 	/* Kept by the processes. Fault points are numbered across all of them. */
 	atomic_uint points[FAULT_KIND_COUNT];

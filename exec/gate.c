@@ -1,13 +1,7 @@
 #include "exec/gate.h"
 
-#include <fcntl.h>
-#include <limits.h>
 #include <pthread.h>
-#include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "exec/address_space.h"
@@ -18,8 +12,6 @@
  * own. */
 #define QP_NUMBERS_EACH BIT(16)
 
-struct exec_board *board;
-char exec_folder[PATH_MAX / 2];
 sigjmp_buf gate_escape;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -57,28 +49,6 @@ static void check_exit(int status, void *unused)
 	board->unchecked -= awaits_check;
 }
 
-static void report_crash(int number)
-{
-	char name[16];
-
-	inside = true;
-	snprintf(name, sizeof(name), "SIG%s", sigabbrev_np(number));
-	record_here("crash", name);
-	raise(number);
-}
-
-static void catch_crashes(void)
-{
-	static const int signals[] = { SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT };
-	struct sigaction ours = { .sa_handler = report_crash,
-				  .sa_flags = SA_RESETHAND | SA_NODEFER },
-			 old;
-
-	for (size_t i = 0; i < ARRAY_SIZE(signals); i++)
-		if (!sigaction(signals[i], NULL, &old) && old.sa_handler == SIG_DFL)
-			sigaction(signals[i], &ours, NULL);
-}
-
 static void before_fork(void)
 {
 	pthread_mutex_lock(&lock);
@@ -99,29 +69,11 @@ static void start_child(void)
 	after_fork();
 }
 
-static struct exec_board *map_board(const char *folder)
-{
-	char path[PATH_MAX];
-	void *mapped;
-	int fd;
-
-	snprintf(exec_folder, sizeof(exec_folder), "%s", folder);
-	snprintf(path, sizeof(path), "%s/board", folder);
-	fd = open(path, O_RDWR | O_CLOEXEC);
-	if (fd < 0)
-		return NULL;
-	mapped = mmap(NULL, sizeof(*board), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-	close(fd);
-	return mapped == MAP_FAILED ? NULL : mapped;
-}
-
 /* Another library's constructor may come to the gate before ours has run. */
 static void start(void)
 {
-	const char *folder = getenv(EXEC_FOLDER);
-
 	inside = true;
-	board = folder ? map_board(folder) : NULL;
+	board_map();
 	if (board) {
 		owner = getpid();
 		settings = board->settings;
@@ -134,6 +86,7 @@ static void start(void)
 		current->faults = board->faults;
 		current->fault_count = board->fault_count;
 		seam.on_fault_point = record_point;
+		seam.on_trace = board->traces ? record_trace : NULL;
 		finding_handler = take_finding;
 		descriptors_begin();
 		pthread_atfork(before_fork, after_fork, start_child);
@@ -155,15 +108,9 @@ bool gate_is_open(void)
 	return board && getpid() == owner;
 }
 
-__attribute__((constructor)) static void start_early(void)
+void gate_shut(void)
 {
-	if (!gate_is_open())
-		return;
-	releases_watch();
-	/* The first unwinding loads a library, which must not happen inside the gate. */
-	stack_unwind(&(struct stack){});
-	if (board->reports_crashes)
-		catch_crashes();
+	inside = true;
 }
 
 void gate_enter(const void *frame)

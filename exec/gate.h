@@ -36,15 +36,14 @@
 		next_ ?: (next_ = dlsym(RTLD_NEXT, #name));  \
 	})
 
-/* NULL if the library was loaded by something other than `verbsfuzz exec`. */
-extern struct exec_board *board;
-extern char exec_folder[];
 extern sigjmp_buf gate_escape;
 
 /* Whether a call is the program's own, and not one that we make. */
 bool gate_is_open(void);
 void gate_enter(const void *frame);
 void gate_leave(void);
+/* For a thread that has crashed: its calls go straight through from now on. */
+void gate_shut(void);
 
 /* Gives what @call does as libc would. After a finding that it cannot survive, that is EBADF. */
 #define GATED(call)                                           \
@@ -60,6 +59,14 @@ void gate_leave(void);
 		errno = result_ < 0 ? (int)-result_ : saved_; \
 		result_ < 0 ? -1 : result_;                   \
 	})
+
+/* board.c; @board stays NULL if something other than `verbsfuzz exec` loaded the library. */
+extern struct exec_board *board;
+extern char exec_folder[];
+void board_map(void);
+
+/* library.c: what symbol_name() gives for every function. */
+#define UNNAMED "?"
 
 /* descriptors.c */
 bool descriptor_is_fake(int fd);
@@ -82,5 +89,6 @@ void record_finding(const struct finding *finding);
 /* With the stack of the thread that calls it. */
 void record_here(const char *kind, const char *text);
 void record_point(const struct fault_point *point);
+void record_trace(const char *text);
 
 #endif

@@ -1,45 +1,19 @@
-/* What a process tells the command, and how its stacks are told apart from ours. */
+/* What a process tells the command. */
 #include <fcntl.h>
 #include <limits.h>
 #include <link.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "exec/gate.h"
-#include "seam/state/library.h"
-
-/* The linker's names for where this library starts, and where its code ends. */
-extern const char own_start[] __asm__("__ehdr_start") __attribute__((visibility("hidden")));
-extern const char own_end[] __asm__("__etext") __attribute__((visibility("hidden")));
 
 /* A line is written at once, so that those of two processes never mix. It needs no heap. */
 static struct {
 	char text[64 << 10];
 	size_t used;
 } line;
-
-bool library_holds(uintptr_t pc)
-{
-	return pc < (uintptr_t)own_start || pc >= (uintptr_t)own_end;
-}
-
-void library_restore(void)
-{
-}
-
-struct range library_data(unsigned int index)
-{
-	(void)index;
-	return (struct range){};
-}
-
-/* The command names functions, since it can read debugging information. */
-const char *symbol_name(uintptr_t pc)
-{
-	(void)pc;
-	return "?";
-}
 
 PRINTF_LIKE(1, 2) static void add(const char *format, ...)
 {
@@ -142,4 +116,15 @@ void record_point(const struct fault_point *point)
 		add_text("text", text);
 		finish();
 	}
+}
+
+void record_trace(const char *text)
+{
+	/* A fault's line ends with the function that it is in, which symbol_name() cannot tell. */
+	const char *unnamed = strstr(text, " in " UNNAMED);
+	char *known = strndupa(text, unnamed ? (size_t)(unnamed - text) : strlen(text));
+
+	begin("trace");
+	add_text("text", known);
+	finish();
 }

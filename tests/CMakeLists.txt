@@ -3,11 +3,8 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 add_library(instrumented OBJECT ${bookkeeping_sources})
 target_compile_options(instrumented PRIVATE ${SANITIZER_FLAGS})
 
-file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.c)
-list(FILTER unit_sources EXCLUDE REGEX support.c)
-foreach(source IN LISTS unit_sources)
-  get_filename_component(name "${source}" NAME_WE)
-  add_executable(test-${name} "${source}" unit/support.c $<TARGET_OBJECTS:instrumented>
+function(add_unit_test name)
+  add_executable(test-${name} ${ARGN} unit/support.c $<TARGET_OBJECTS:instrumented>
                  "$<FILTER:$<TARGET_OBJECTS:harness>,EXCLUDE,${BOOKKEEPING}>")
   add_dependencies(test-${name} libraries)
   target_compile_options(test-${name} PRIVATE ${SANITIZER_FLAGS} ${LIBRARY_INCLUDES})
@@ -15,7 +12,18 @@ foreach(source IN LISTS unit_sources)
   target_compile_options(test-${name} PRIVATE -Wno-unused-parameter)
   target_link_libraries(test-${name} PRIVATE "${LIBRARIES_OBJECT}" PkgConfig::CMOCKA pthread m)
   add_test(NAME unit/${name} COMMAND test-${name})
+endfunction()
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.c)
+list(FILTER unit_sources EXCLUDE REGEX support.c)
+foreach(source IN LISTS unit_sources)
+  get_filename_component(name "${source}" NAME_WE)
+  add_unit_test(${name} "${source}")
 endforeach()
+
+file(GLOB scene_sources CONFIGURE_DEPENDS unit/findings/*.c)
+add_unit_test(findings ${scene_sources})
+target_compile_definitions(test-findings PRIVATE "TESTS_FOLDER=\"${CMAKE_CURRENT_SOURCE_DIR}\"")
 
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.sh)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scripts})

@@ -76,6 +76,8 @@ static void take_option(int letter, const char *value)
 		error_status = option_number("--error-exitcode", value, 0, 255);
 	} else if (letter == 't') {
 		seconds = option_number("--timeout", value, 1, 86400);
+	} else if (letter == 'T') {
+		board.traces = true;
 	} else {
 		sweeping = true;
 	}
@@ -90,11 +92,15 @@ static void export_settings(void)
 			setenv(setting_table[id].name,
 			       setting_text(id, board.settings.value[id], buffer), true);
 	/* Our build has no list of its providers, as an installed one has in /etc. */
-	if (instrumented)
-		setenv("RDMAV_DRIVERS",
-		       setting_text(SETTING_PROVIDER,
-				    settings_get(&board.settings, SETTING_PROVIDER), buffer),
-		       false);
+	if (instrumented) {
+		const struct provider *first = settings_provider(&board.settings, 0),
+				      *second = settings_provider(&board.settings, 1);
+		char *names = first == second ? text_of("%s", first->name) :
+						text_of("%s:%s", first->name, second->name);
+
+		setenv("RDMAV_DRIVERS", names, false);
+		free(names);
+	}
 }
 
 static void show_progress(const json_object *summary, size_t done, size_t total)
@@ -154,6 +160,15 @@ static json_object *list_points(const struct outcome *first)
 	return points;
 }
 
+static void collect_trace(json_object *summary, const struct outcome *outcome)
+{
+	json_object *trace = json_put_array(summary, "trace"), *record;
+
+	for_each_element(record, outcome->records)
+		if (!strcmp(json_text(record, "record"), "trace"))
+			json_append_text(trace, json_text(record, "text"));
+}
+
 static bool met_fault(const struct outcome *outcome, const struct fault *fault)
 {
 	return outcome->board.points[fault->kind] >= fault->nth;
@@ -204,7 +219,12 @@ static void print_summary(const json_object *summary)
 {
 	size_t count = json_count(json_get(summary, "findings"));
 	FILE *out = sweeping ? stdout : stderr;
+	json_object *line;
 
+	for_each_element(line, json_get(summary, "trace")) {
+		print_plain(out, json_object_get_string(line));
+		fputc('\n', out);
+	}
 	findings_print(out, summary);
 	if (sweeping)
 		fprintf(out, "%lld fault point%s swept: ", json_number(summary, "points"),
@@ -263,6 +283,8 @@ static enum exit_status execute(int count, char **command)
 		die(EXIT_USAGE, "name a program to run: verbsfuzz exec -- COMMAND...");
 	if (sweeping && board.fault_count)
 		die(EXIT_USAGE, "--sweep chooses its own faults, so it takes no --fail");
+	if (sweeping && board.traces)
+		die(EXIT_USAGE, "--trace shows one run, so give it a --fail in place of --sweep");
 	for (unsigned int device = 0; device < settings_devices(&board.settings); device++)
 		check_provider(settings_provider(&board.settings, device));
 	board.lists_points = sweeping;
@@ -280,6 +302,8 @@ static enum exit_status execute(int count, char **command)
 		adopt_orphans();
 	}
 	launch(command, &board, sweeping ? (double)(seconds ?: FIRST_SECONDS) : 0, &outcome);
+	if (board.traces)
+		collect_trace(summary, &outcome);
 	findings_collect(summary, &outcome,
 			 board.reports_crashes && !outcome.timed_out && !interrupted, NULL);
 	status = WIFSIGNALED(outcome.status) ? 128 + WTERMSIG(outcome.status) :
@@ -307,6 +331,7 @@ const struct subcommand exec_command = {
 		"  --gpu DRIVER      only this GPU: amdgpu, i915, radeon, vgem or none\n"
 		"  --libs WHICH      system (the default) for the program's own, or instrumented\n"
 		"  --set LINE        a line of a program's header, such as 'kernel 6.12'\n"
+		"  --trace           when it has ended, list its kernel requests and their results\n"
 		"  --sweep           run it once for each fault point\n"
 		"  --timeout S       for each run of a sweep (default: 5, and 10 times the first)\n"
 		"  --fail FAULT      fail one point, such as ioctl:7=ENOMEM\n"
@@ -320,6 +345,7 @@ const struct subcommand exec_command = {
 			{ "gpu", required_argument, NULL, 'g' },
 			{ "libs", required_argument, NULL, 'l' },
 			{ "set", required_argument, NULL, 'S' },
+			{ "trace", no_argument, NULL, 'T' },
 			{ "sweep", no_argument, NULL, 'w' },
 			{ "timeout", required_argument, NULL, 't' },
 			{ "fail", required_argument, NULL, 'f' },

@@ -151,8 +151,12 @@ static void use_first_device(struct program *program)
 
 static void finish(const struct generator *generator, struct program *program)
 {
-	if (generator->provider >= 0)
+	if (generator->provider >= 0) {
 		settings_set(&program->settings, SETTING_PROVIDER, generator->provider);
+		if (settings_devices(&program->settings) > 1)
+			settings_set(&program->settings, SETTING_SECOND_PROVIDER,
+				     generator->provider);
+	}
 	/* Fewer openings, and so more warm starts. */
 	for (enum setting_id id = 0; id < SETTING_COUNT; id++)
 		if (program->settings.given[id])

@@ -174,9 +174,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (is_fatal_input())
 		return 0;
 	program_decode(&program, data, size);
-	if (target_provider >= 0 &&
-	    settings_get(&program.settings, SETTING_PROVIDER) != (uint64_t)target_provider)
-		return 0;
+	for (unsigned int i = 0; target_provider >= 0 && i < settings_devices(&program.settings);
+	     i++)
+		if (settings_provider(&program.settings, i) != providers[target_provider])
+			return 0;
 	if (target_areas == AREA_PYTHON &&
 	    !provider_has(settings_provider(&program.settings, 0), CAP(PYVERBS)))
 		return 0;

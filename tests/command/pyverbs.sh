@@ -9,6 +9,20 @@ exits 0 verbsfuzz sweep "$root/corpus/pyverbs"
 for folder in "$root"/reproducers/pyverbs-*; do
 	fires "$folder" || echo "$folder is fixed"
 done
+
+# gives STATUS TITLE CALL: the first finding or note of a call on a PD, or "" for none.
+gives() {
+	printf '%s\n' 'ctx = Context()' 'pd = PD(ctx)' "$3" >program.vf
+	exits "$1" verbsfuzz run --json program.vf
+	# shellcheck disable=SC2016 # jq expands it
+	json --arg title "$2" '[.results[0] | .findings[], .notes[] | .title][0] // "" | . == $title'
+}
+gives 0 '' 'PD.del(pd)'
+gives 0 'results: exception that a destructor cannot avoid in PD.del' 'PD.del(pd) fail ioctl:1'
+gives 0 '' 'MR(pd, length=4096, access=HUGETLB)'
+! fires "$root/reproducers/pyverbs-huge-length" ||
+	gives 1 'results: unraisable exception in MR._allocate_buffer' 'MR(pd, length=-4096, access=HUGETLB) -> any'
+
 exits 0 verbsfuzz fuzz --target pyverbs --time 5 --seed 1 --out out --json
 json '.programs > 100'
 

@@ -173,7 +173,7 @@ int main(int count, char **arguments)
 		}
 		need(wait(&status) > 0 && !status, "the child");
 	}
-	if (!is("leak-pd"))
+	if (!is("leak-pd") && !is("close-early"))
 		ibv_dealloc_pd(pd);
 	if (!is("leak-pd"))
 		ibv_close_device(context);

@@ -27,12 +27,13 @@ while read -r mode title; do
 		has stderr application.c:
 	done
 done <<EOF
-leak-pd PD left at exit in main
-leak-dmabuf dma-buf left at exit in use_gpu
-leak-handle GEM handle left at exit in use_gpu
-close-twice double close in use_gpu
-free-registered memory freed while registered in use_memory
-unmap-registered memory unmapped while registered in use_memory
+leak-pd kernel objects: PD left at exit in main
+close-early kernel objects: PD left when its context is closed in main
+leak-dmabuf descriptors: dma-buf left at exit in use_gpu
+leak-handle kernel objects: GEM handle left at exit in use_gpu
+close-twice descriptors: double close in use_gpu
+free-registered pinned memory: memory freed while registered in use_memory
+unmap-registered pinned memory: memory unmapped while registered in use_memory
 EOF
 
 exits 0 verbsfuzz exec --error-exitcode 0 ./application close-handle-twice

@@ -18,7 +18,9 @@ build_application mended mended.c
 exits 0 verbsfuzz exec --sweep ./mended
 
 build_application application "$root/tests/exec/application.c"
+may_find verbsfuzz exec --sweep --json ./application exit-on-error
+json 'all(.findings[].title; test("^(crash|hang)") | not)'
 exits 1 verbsfuzz exec --sweep --json ./application crash-on-error
-json '[.findings[].title | select(startswith("crash"))] | length == 1'
+json '[.findings[].title | select(startswith("crash"))] == ["crash: SIGABRT in register_memory"]'
 exits 1 verbsfuzz exec --sweep --timeout 1 --json ./application hang-on-error
-json '[.findings[].title | select(startswith("hang"))] | length == 1'
+json '[.findings[].title | select(startswith("hang"))] == ["hang: no exit after a fault in register_memory"]'

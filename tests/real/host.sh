@@ -34,6 +34,20 @@ json '.results[0].skipped[0].reason | test("cuMemGetHandleForAddressRange.*OUT_O
 exits 1 "${real[@]}" --timeout 1 --gpu cuda:1 programs
 json '[.results[].findings[].title] == ["hang: no return in cuda_alloc"] and .programs == 2'
 
+is_asleep() {
+	ps -o stat= -p "$1" | grep -q ^S
+}
+
+# A program whose process dies is a finding, and the replay goes on.
+"${real[@]}" --gpu cuda:1 --out ended programs >stdout 2>stderr &
+tool=$!
+eventually grep -qs a.vf ended/journal.jsonl
+eventually pgrep -P "$(pgrep -P "$tool")" >child
+eventually is_asleep "$(cat child)"
+kill -9 "$(cat child)"
+wait "$tool" && fail "a process that died was not reported"
+json '[.results[].findings[].title] == ["sanitizer: end of the process in cuda_alloc"] and .programs == 2'
+
 # A killed replay leaves no process, names the program, and resumes.
 mv programs/a.vf programs/c.vf
 "${real[@]}" --gpu cuda:1 --out out programs >/dev/null 2>&1 &

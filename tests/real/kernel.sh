@@ -14,6 +14,7 @@ while read -r request; do
 	[[ $request != *'"open"'* ]] || { echo '{"release":"6.12"}' >&0 && continue; }
 	log=$(head -n 1 logs)
 	sed -i 1d logs
+	[[ $log != silence ]] || continue
 	[[ $log != console:* ]] || { printf '%b\r\n' "${log#console:}" >&2 && exit; }
 	echo "{\"findings\":[],\"checked_for_leaks\":true,\"kernel_log\":\"$log\"}" >&0
 done
@@ -40,6 +41,10 @@ json '.last_check.title == "kernel: slab corruption in the kernel"'
 has stderr security@kernel.org
 (($(wc -l <boots) == 5)) || fail "the guest was not restarted after each finding"
 cmp "$(jq -r '.results[3].findings[0].folder' stdout)/program.vf" programs/4.vf
+
+printf '%s\n' '' silence '' >logs
+exits 1 verbsfuzz run --backend vm --timeout 1 --json programs/{1,2}.vf
+json '[.results[].findings | map(.title)] == [[], ["kernel: stall in the guest"]]'
 
 exits 2 verbsfuzz run --backend vm --kernel absent programs
 exits 3 verbsfuzz run --backend vm --kernel programs programs

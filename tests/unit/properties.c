@@ -11,9 +11,9 @@
 
 static uint8_t bytes[4096];
 
-static void generate(uint64_t seed)
+static void generate_for(uint64_t seed, int provider)
 {
-	struct generator generator = { seed, AREA_ALL, -1 };
+	struct generator generator = { seed, AREA_ALL, provider };
 	static struct program other;
 
 	program_generate(&generator, &other, 12);
@@ -21,6 +21,11 @@ static void generate(uint64_t seed)
 	for (int i = 0; i < 4; i++)
 		program_mutate(&generator, &program);
 	program_splice(&generator, &program, &other);
+}
+
+static void generate(uint64_t seed)
+{
+	generate_for(seed, -1);
 }
 
 static size_t random_bytes(uint64_t seed)
@@ -62,6 +67,78 @@ static void text_and_binary_convert_without_loss(void **state)
 	}
 }
 
+static size_t calls_on_second_device(void)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < program.count; i++)
+		count += call_device(&program, &program.calls[i]) == 1;
+	return count;
+}
+
+/* Left to itself, the generator seldom asks for a second one. */
+static void two_devices_convert_without_loss(void **state)
+{
+	size_t total = 0;
+
+	for (uint64_t seed = 0; seed < ROUNDS; seed++) {
+		struct generator generator = { seed, AREA_ALL, -1 };
+		size_t count;
+
+		program_clear(&program);
+		settings_set(&program.settings, SETTING_SECOND_PROVIDER, seed % PROVIDER_COUNT);
+		for (int i = 0; i < 12; i++)
+			generate_call(&generator, &program, program.count);
+		count = calls_on_second_device();
+		assert_round_trips();
+		assert_int_equal(settings_devices(&program.settings), 2);
+		assert_int_equal(calls_on_second_device(), count);
+		total += count;
+	}
+	assert_true(total > ROUNDS);
+}
+
+static void assert_decodes_as(const uint8_t *data, size_t size, const char *text)
+{
+	char *expected;
+
+	parse(text);
+	expected = printed(&program);
+	program_decode(&program, data, size);
+	assert_still(expected);
+}
+
+#define BYTES(...) (const uint8_t[]){ __VA_ARGS__ }, sizeof((const uint8_t[]){ __VA_ARGS__ })
+#define FORMAT_2 0xff, 2
+#define OPEN_DEVICE 0x83
+#define SECOND_RXE 0xe8, SETTING_SECOND_PROVIDER, provider_rxe.id
+
+static void format_1_passes_over_what_format_2_added(void **state)
+{
+	const struct {
+		const uint8_t *data;
+		size_t size;
+		const char *in_format_1, *in_format_2;
+	} rows[] = {
+		{ BYTES(SECOND_RXE, OPEN_DEVICE), "ctx = ibv_open_device()",
+		  "second_provider rxe\nctx = ibv_open_device()" },
+		/* The second device comes later, so that only the format rules the argument out. */
+		{ BYTES(OPEN_DEVICE, 0, 2, FORMAT_2, SECOND_RXE),
+		  "second_provider rxe\nctx = ibv_open_device()",
+		  "second_provider rxe\nctx = ibv_open_device(device=1)" },
+		{ BYTES(OPEN_DEVICE, 0xf8, FAULT_MMAP, 1), "ctx = ibv_open_device()",
+		  "ctx = ibv_open_device() fail mmap:2" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+		uint8_t versioned[16] = { FORMAT_2 };
+
+		memcpy(versioned + 2, rows[i].data, rows[i].size);
+		assert_decodes_as(rows[i].data, rows[i].size, rows[i].in_format_1);
+		assert_decodes_as(versioned, 2 + rows[i].size, rows[i].in_format_2);
+	}
+}
+
 static void unknown_records_change_nothing(void **state)
 {
 	static const uint8_t unknown[] = { 0xe6, 0x00, 0x05, 0x07, 0xf0, 0x00,
@@ -84,9 +161,9 @@ static void the_generator_uses_every_op(void **state)
 {
 	bool used[OP_NUMBERS] = {};
 
-	/* A call of one provider's own is rare. */
+	/* A call of one provider's own is rare, so each provider also gets programs to itself. */
 	for (uint64_t seed = 0; seed < 5 * ROUNDS; seed++) {
-		generate(seed);
+		generate_for(seed, seed % 2 ? -1 : (int)(seed / 2 % PROVIDER_COUNT));
 		for (size_t i = 0; i < program.count; i++)
 			used[program.calls[i].op->number] = true;
 	}
@@ -160,6 +237,8 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(text_and_binary_convert_without_loss),
+		cmocka_unit_test(two_devices_convert_without_loss),
+		cmocka_unit_test(format_1_passes_over_what_format_2_added),
 		cmocka_unit_test(unknown_records_change_nothing),
 		cmocka_unit_test(the_generator_uses_every_op),
 		cmocka_unit_test(a_verdict_does_not_depend_on_what_ran_before),

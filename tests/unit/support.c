@@ -15,11 +15,15 @@ static void run_scene(struct step *step)
 
 OP(scene, .number = 990, .convention = RETURNS_ERRNO, .run = run_scene,
    .arguments = { OBJECT("pd", PD, USE_OPTIONAL), OBJECT("mem", MEMORY, USE_OPTIONAL),
-		  OBJECT("fd", DMABUF, USE_OPTIONAL), OBJECT("mr", MR, USE_OPTIONAL) });
+		  OBJECT("fd", DMABUF, USE_OPTIONAL), OBJECT("mr", MR, USE_OPTIONAL),
+		  OBJECT("qp", QP, USE_OPTIONAL), OBJECT("rbo", RADEON_BO, USE_OPTIONAL) });
 OP(scene_destroys, .number = 991, .convention = RETURNS_ERRNO, .run = run_scene,
    .arguments = { OBJECT("pd", PD, USE_ENDS) });
 OP(scene_makes, .number = 992, .makes = KIND_PD, .convention = RETURNS_NULL_AND_ERRNO,
    .run = run_scene, .arguments = { OBJECT("ctx", CONTEXT, 0) });
+OP(scene_exports, .number = 993, .makes = KIND_DMABUF, .convention = RETURNS_FD, .run = run_scene,
+   .arguments = { OBJECT("fd", DMABUF, 0) });
+OP(scene_returns_null, .number = 994, .convention = RETURNS_NULL, .run = run_scene);
 
 void parse(const char *text)
 {
@@ -29,11 +33,16 @@ void parse(const char *text)
 		fail_msg("%s\n%u:%u: %s", text, error.line, error.column, error.message);
 }
 
-void run_parsed(void)
+static void use_mock(void)
 {
 	known_load();
 	execution.backend = &mock_backend;
 	execution.program = &program;
+}
+
+void run_parsed(void)
+{
+	use_mock();
 	crashes_catch();
 	execute();
 }
@@ -52,6 +61,14 @@ const char *play(scene_function *scene, const char *text)
 {
 	playing = scene;
 	return run_text(text);
+}
+
+enum apart_result play_apart(scene_function *scene, const char *text, verdict_test *test)
+{
+	playing = scene;
+	parse(text);
+	use_mock();
+	return execute_apart(test);
 }
 
 void assert_only_wrong_fires(scene_function *scene, const char *text, const char *title)

@@ -29,6 +29,8 @@ void parse(const char *text);
 void run_parsed(void);
 /* Returns the title of the last finding that is not a note, or "". */
 const char *play(scene_function *scene, const char *text);
+/* The same in a child process, for a scene that a sanitizer ends. */
+enum apart_result play_apart(scene_function *scene, const char *text, verdict_test *test);
 const char *run_text(const char *text);
 /* The check must fire with @title when the scene is wrong, and stay quiet when it is right. */
 void assert_only_wrong_fires(scene_function *scene, const char *text, const char *title);
