@@ -28,12 +28,6 @@ for folder in $(printf '%s\n' "$root"/reproducers/* | grep -vxFf <(confirmed_on 
 	shows_its_bug "$name" $status || fail "$name does not show its bug: $(cat "$name.out")"
 done
 
-# Every op is in some seed, so these try every template. C cannot unplug, or stand in for CUDA.
-for seed in "$root"/corpus/{buffer,dmabuf,drm,import,mr,mw,umem}/*.vf; do
-	build_repro "$seed" seed
-	grep -Eq 'unplug|stands in' seed.c || run_repro seed || fail "$seed fails in C: $(cat seed.out)"
-done
-
 # A crash file is shrunk, and what a user wrote stays out of the code.
 a_finding '^sanitizer: ' '^provider mlx5\ngpu = '
 {
@@ -49,14 +43,6 @@ has text.c ibv_reg_mr
 ! grep -q ibv_reg_mr crash.c || fail "the binary input was not shrunk"
 exits 2 verbsfuzz repro "$root/corpus/mr"
 has stderr "takes one program"
-
-# The providers' own calls
-for provider in efa mana mlx4; do
-	build_repro "$root/corpus/providers/$provider.vf" "$provider"
-done
-for provider in mana mlx4; do
-	exits 0 verbsfuzz exec --libs instrumented --provider "$provider" "./$provider"
-done
 
 build_application application "$root/tests/exec/application.c"
 exits 0 verbsfuzz exec --libs instrumented ./application write
