@@ -24,19 +24,18 @@ const char *mock_device_name(unsigned int index)
 	return index < device_count ? devices[index].name : NULL;
 }
 
-/* Netlink lists every device, but it answers only while one of them cannot be found without it. */
+/* Netlink lists every device, but it answers only if one of them cannot be found without it. */
 bool mock_netlink_device(unsigned int index, struct netlink_device *netlink)
 {
 	bool needed = false, found = false;
 
 	for_each_device(device) {
-		if (device->removed)
-			continue;
 		needed |= provider_has(device->provider, CAP(NEEDS_NETLINK));
-		if (found || index--)
+		if (found || device->removed || device->index < index)
 			continue;
 		found = true;
 		*netlink = (struct netlink_device){
+			.index = device->index,
 			.name = device->name,
 			.node = device->node,
 			.guid = device->guid,

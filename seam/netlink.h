@@ -9,13 +9,15 @@
 #include <stdint.h>
 
 struct netlink_device {
+	unsigned int index;	 /* it stays the same when another device goes */
 	const char *name, *node; /* as in /sys/class/infiniband, and /dev/infiniband */
 	uint64_t guid;
 	uint32_t node_type, driver_id, abi_version;
 	uint32_t major, minor;
 };
 
-/* False past the last device. With none at all, the library is to read sysfs. */
+/* The first device from @index on, if there is one. With none at all, the library is to read sysfs.
+ */
 bool seam_netlink_device(unsigned int index, struct netlink_device *device);
 
 #endif

@@ -96,6 +96,7 @@ enum region_kind {
 struct page_state {
 	uint16_t pins;
 	uint16_t lingering; /* dead registrations whose owner has not been told yet */
+	uint8_t devices;    /* a bit for each that has pinned it since it was last free of pins */
 	bool protected : 1; /* MADV_DONTFORK */
 	bool unmapped : 1;
 	bool unsure : 1; /* madvise() failed in a way that the library cannot mend */

@@ -2,7 +2,7 @@
  * The state of each page in a region: how many registrations pin it, and whether it is kept from
  * a child process. The pinned-memory and fork-protection checks compare the two.
  *
- * A page does not say which device pins it, so once any is unplugged no pin is held against it.
+ * An unplugged device has let go of its pages, whatever the library has yet to destroy.
  */
 #include <errno.h>
 
@@ -14,6 +14,7 @@
 struct loose_pin {
 	const struct kernel_object *object;
 	struct range range;
+	unsigned int device;
 	struct loose_pin *next;
 };
 
@@ -45,7 +46,14 @@ static void for_each_page(struct range range, page_function *function, int argum
 
 static void count_pin(struct page_state *page, int change)
 {
+	if (change > 0)
+		page->devices = (page->pins ? page->devices : 0) | BIT(current->device);
 	page->pins += change;
+}
+
+static bool is_reachable(const struct page_state *page)
+{
+	return page->pins && !(page->devices & removed_devices());
 }
 
 void pages_pin(const struct kernel_object *object)
@@ -57,7 +65,7 @@ void pages_pin(const struct kernel_object *object)
 		if (region_at(object->pins[i].start))
 			continue;
 		pin = POOL_NEW(struct loose_pin);
-		*pin = (struct loose_pin){ object, object->pins[i], loose_pins };
+		*pin = (struct loose_pin){ object, object->pins[i], current->device, loose_pins };
 		loose_pins = pin;
 	}
 }
@@ -132,7 +140,7 @@ void pages_check_release(const struct region *region)
 	for (size_t i = 0; i < region->length / PAGE_BYTES; i++) {
 		const struct page_state *page = &region->pages[i];
 
-		if (page->pins && !removed_devices() && !pins_excused)
+		if (is_reachable(page) && !pins_excused)
 			assert_not_pinned(&region->made, region->length);
 		if (page->protected && !page->unsure && !fork_excused)
 			finding_assert_fatal(
@@ -146,7 +154,8 @@ const struct kernel_object *pages_pinner(struct range range)
 {
 	for (const struct loose_pin *pin = loose_pins; pin; pin = pin->next)
 		if (pin->range.start < range.start + range.length &&
-		    range.start < pin->range.start + pin->range.length)
+		    range.start < pin->range.start + pin->range.length &&
+		    !(removed_devices() & BIT(pin->device)))
 			return pin->object;
 	return NULL;
 }
@@ -158,7 +167,7 @@ bool pages_any_pinned(void)
 
 void pages_check_small_release(struct range range, const struct origin *made)
 {
-	if (!removed_devices() && !pins_excused && pages_pinner(range))
+	if (!pins_excused && pages_pinner(range))
 		assert_not_pinned(made, range.length);
 }
 
@@ -192,7 +201,7 @@ static void check_region(struct region *region)
 					"the library counts by address, and cannot know that page %zu was replaced",
 					i);
 			noted = true;
-		} else if (page->pins && !page->protected && !removed_devices()) {
+		} else if (is_reachable(page) && !page->protected) {
 			finding_assert_fatal(
 				FINDING(PAGE_UNPROTECTED, .made = &region->made,
 					.offset = i * PAGE_BYTES, .of_call = true),

@@ -21,7 +21,7 @@
 
 struct conversation {
 	struct netlink_device device;
-	unsigned int index; /* of that device */
+	unsigned int index; /* of the device that is asked for */
 	int command;
 	nl_recvmsg_msg_cb_t take;
 	void *argument;
@@ -59,7 +59,7 @@ static inline int conversation_answer(void)
 		conversation.take((struct nl_msg *)&conversation, conversation.argument);
 		if (conversation.command != RDMA_NLDEV_CMD_GET)
 			break;
-		conversation.index++;
+		conversation.index = conversation.device.index + 1;
 	}
 	return 0;
 }
@@ -74,7 +74,7 @@ static inline int conversation_parse(struct conversation *talk, struct nlattr **
 	 table[RDMA_NLDEV_ATTR_##name] = (struct nlattr *)&talk->values[RDMA_NLDEV_ATTR_##name])
 	memset(table, 0, RDMA_NLDEV_ATTR_MAX * sizeof(*table));
 	if (talk->command == RDMA_NLDEV_CMD_GET) {
-		TELL(DEV_INDEX, talk->index);
+		TELL(DEV_INDEX, device->index);
 		TELL(DEV_NAME, device->name);
 		TELL(DEV_NODE_TYPE, device->node_type);
 		TELL(NODE_GUID, device->guid);

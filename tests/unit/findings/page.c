@@ -7,6 +7,7 @@
 
 #define FORK "env RDMAV_FORK_SAFE=1\n"
 #define REGISTER "ibv_reg_mr(pd, mem)\n"
+#define OTHER_GONE "second_provider mlx5\n" DOMAIN "remove_device(device=1)\n"
 #define UMEM_TWINS                                     \
 	FORK "ctx = mlx5dv_open_device()\n"            \
 	     "mem = memory()\n"                        \
@@ -81,6 +82,8 @@ SCENE(replace_page)
 const struct scene page_scenes[] = {
 	{ FINDING_PINNED_RELEASE, free_pinned_pages, DOMAIN "scene(pd)", "scene" },
 	{ FINDING_PINNED_RELEASE, free_pinned_block, DOMAIN "scene(pd)", "scene" },
+	{ FINDING_PINNED_RELEASE, free_pinned_pages, OTHER_GONE "scene(pd)", "scene" },
+	{ FINDING_PINNED_RELEASE, free_pinned_block, OTHER_GONE "scene(pd)", "scene" },
 	{ FINDING_PAGE_UNPROTECTED, unprotect, FORK MEMORY REGISTER "scene(mem=mem)", "scene" },
 	{ FINDING_PAGE_OVERPROTECTED, overprotect, FORK MEMORY "scene(mem=mem)", "scene" },
 	{ FINDING_PAGE_MISCOUNTED, release_twice, FORK CONTEXT "scene()", "teardown" },
