@@ -155,9 +155,9 @@ const struct known *known_explaining(const struct finding *finding, const struct
 	const struct known *inactive = NULL;
 
 	for_each_known(known) {
-		if (known_probed && known != known_probed)
+		if ((known_probed && known != known_probed) || !has_title(known, finding->title))
 			continue;
-		for (size_t i = 0; i < known->rule_count && has_title(known, finding->title); i++) {
+		for (size_t i = 0; i < known->rule_count; i++) {
 			if (!explains(&known->rules[i], finding, steps, count))
 				continue;
 			if (known_steers(known))

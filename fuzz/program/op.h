@@ -65,17 +65,17 @@ struct object;
  */
 struct kind_description {
 	enum kind kind;
+	bool in_context; /* it must go before its context does */
+	bool outlasts;	 /* teardown leaves it */
 	const char *noun;
 	const char *prefix; /* of generated names */
 	const char *c_type; /* as it stands before a name */
-	bool in_context;    /* it must go before its context does */
 
 	/* All these may be left out. */
 	const char *maker;   /* another op than that */
-	bool outlasts;	     /* teardown leaves it */
 	const char *checker; /* an op that teardown runs first, on the newest */
-	bool (*is_gone)(
-		const struct object *object); /* with another, so that it needs no release */
+	/* Whether it went with another, so that it needs no release. */
+	bool (*is_gone)(const struct object *object);
 };
 
 /* What a call does with an object. This is the caller's side of the contract. */

@@ -71,7 +71,7 @@ static const char *spell(struct place place, char buffer[static PATH_BYTES])
 {
 	const char *path = place.node->path, *mark = find_mark(path);
 
-	if (!mark)
+	if (!mark || !place.device)
 		return path;
 	stpcpy(stpcpy(mempcpy(buffer, path, mark - path), spell_mark(*mark, place.device)),
 	       mark + 1);

@@ -35,7 +35,7 @@ static inline void report_hang(int number)
 }
 static inline void watch_for_hang(void)
 {
-	signal(SIGALRM, report_hang);
+	sigaction(SIGALRM, &(struct sigaction){ .sa_handler = report_hang }, NULL);
 	alarm(5);
 }
 
