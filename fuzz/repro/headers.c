@@ -15,7 +15,7 @@ static const struct header {
 	{ "open openat fcntl O_* F_* DRM_RDWR DRM_CLOEXEC", "<fcntl.h>" },
 	{ "INT_MAX", "<limits.h>" },
 	{ "mallinfo2", "<malloc.h>" },
-	{ "signal", "<signal.h>" },
+	{ "sigaction", "<signal.h>" },
 	{ "va_list", "<stdarg.h>" },
 	{ "bool true false", "<stdbool.h>" },
 	{ "uint* uintptr_t", "<stdint.h>" },
