@@ -116,10 +116,4 @@ struct ionic_qp_req {
 };
 #endif
 
-#if HAVE_phc_offset
-#define SET_IONIC_CLOCK(reply, offset) ((reply).phc_offset = (offset))
-#else
-#define SET_IONIC_CLOCK(reply, offset) ((void)0)
-#endif
-
 #endif

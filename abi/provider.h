@@ -36,15 +36,17 @@ enum capability_bit {
 	CAP_BIT_PARENT_DOMAINS,
 	CAP_BIT_DOMAIN_ALLOCATORS, /* a parent domain's allocators and shared memory */
 	CAP_BIT_IMPORT,
+	CAP_BIT_MULTICAST,
 
 	/* How it behaves */
 	CAP_BIT_COUNTS_DOMAINS, /* it refuses to destroy a domain that is in use */
 	CAP_BIT_STRICT, /* it refuses bad arguments even where no man page says that it must */
-	CAP_BIT_READS_RESERVED,	 /* the driver looks at every byte of its own data */
-	CAP_BIT_OLDER_IS_IWARP,	 /* its older generations of hardware are */
-	CAP_BIT_OWN_WC_WITH_INV, /* it reports an invalidation by another bit than IBV_WC_WITH_INV
-				  */
-	CAP_BIT_NEEDS_NETLINK,	 /* it is found by its driver's id, which sysfs does not tell */
+	CAP_BIT_READS_RESERVED,	  /* the driver looks at every byte of its own data */
+	CAP_BIT_QUERIES_FIRMWARE, /* so its ibv_query_device() can fail */
+	CAP_BIT_OLDER_IS_IWARP,	  /* its older generations of hardware are */
+	CAP_BIT_OWN_WC_WITH_INV,  /* it reports an invalidation by another bit than IBV_WC_WITH_INV
+				   */
+	CAP_BIT_NEEDS_NETLINK,	  /* it is found by its driver's id, which sysfs does not tell */
 
 	/* What is tested with it */
 	CAP_BIT_DATA_PATH, /* the fake device does the work that is posted */
@@ -56,6 +58,7 @@ enum capability_bit {
 static_assert(CAP_BIT_COUNT <= 64, "a set of capabilities is a mask of 64 bits");
 
 #define CAP(name) BIT(CAP_BIT_##name)
+#define TYPE(name) (1U << OBJECT_##name)
 #define QP_TYPE(name) (1U << IB_UVERBS_QPT_##name)
 
 /* A CQ or a QP within these must be made. Past them, a refusal is no finding. */
@@ -89,8 +92,8 @@ struct provider {
 	uint64_t settings;	    /* SETTING() of each that only some providers heed */
 	unsigned int oldest_kernel; /* in which it is modelled, as RELEASE() writes it */
 	struct sure_limits sure;
-	uint32_t unfailing_destroys; /* a bit for each type of object whose driver ignores the
-					firmware */
+	/* TYPE() of each object whose destroy succeeds, whatever the firmware says */
+	uint32_t unfailing_destroys;
 
 	/* What its driver adds to the ABI. Each table ends with an empty row. */
 	const struct uverbs_command *methods;

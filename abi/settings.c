@@ -34,6 +34,8 @@ const struct setting setting_table[SETTING_COUNT] = {
 				      "adds device 1, with this driver" },
 	[SETTING_KERNEL] = { "kernel", NULL, WORDS("7.2", "6.12", "5.4", "4.18", "4.14"), 0, 0,
 			     "the kernel release, which decides what requests exist" },
+	[SETTING_COPY_ON_FORK] = { "copy_on_fork", NULL, off_on, 0, 0,
+				   "the kernel reports it, as all have since 5.13, so fork tracking stays off" },
 	[SETTING_ODP] = { "device", "odp", WORDS("implicit", "explicit", "off"), 0, 0,
 			  "on-demand paging" },
 	[SETTING_DEVX] = SWITCH("devx", 1, "DEVX contexts and UMEMs"),

@@ -58,6 +58,7 @@ enum setting_id {
 	SETTING_PRIVILEGED,
 	SETTING_CPUS,
 	SETTING_SECOND_PROVIDER,
+	SETTING_COPY_ON_FORK,
 	SETTING_COUNT
 };
 static_assert(SETTING_COUNT <= 64, "a set of settings is a mask of 64 bits");

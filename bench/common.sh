@@ -5,24 +5,21 @@ set -euo pipefail
 . "$(dirname "${BASH_SOURCE[0]}")/../scripts/common.sh"
 
 install_packages jq
-rdma_core=$(default_rdma_core) libdrm=$(default_libdrm) edited=$build/edited
+"$root/scripts/build" --more verbsfuzz runner
+edited=$build/edited
 # shellcheck disable=SC2034 # for the scripts that include this
-fixes=("$root"/reproducers/*/fix.sed)
+fixes=("$root"/reproducers/*/fix.edit)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-# build_edited TARGET EDIT.sed...: of two commands for one line, the earlier edit's comes first.
+# build_edited TARGET EDIT...
 build_edited() {
 	local more=()
 
 	mkdir -p "$edited"
 	[[ -v turn ]] || { exec {turn}>"$edited/.turn" && flock "$turn"; }
-	[[ $1 == all ]] || more=(runner-pyverbs)
-	"$root/scripts/apply-fixes" "$rdma_core" "$edited/rdma-core" "${@:2}"
-	"$root/scripts/apply-fixes" "$libdrm" "$edited/libdrm" "${@:2}"
-	VERBSFUZZ_BUILD=$edited VERBSFUZZ_RDMA_CORE=$edited/rdma-core VERBSFUZZ_LIBDRM=$edited/libdrm \
-		"$root/scripts/build" verbsfuzz runner "target-$1" "${more[@]}" >"$scratch/log" 2>&1 ||
-		give_up "the build failed: $(tail -n 20 "$scratch/log")"
+	[[ $1 == all ]] || more=(--target runner-pyverbs)
+	"$root/scripts/build-edited" --target "target-$1" "${more[@]}" "${@:2}" >/dev/null
 }
 
 # keep_build NAME: copies the edited build into the scratch folder.

@@ -11,6 +11,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+const char *const source_trees[] = { "source/rdma-core", "source/include", "source/libdrm", NULL };
+
 char *own_path(const char *relative)
 {
 	char *home = realpath("/proc/self/exe", NULL), *path;
@@ -93,29 +95,50 @@ static char *work_folder(void)
 				 text_of("%s/.cache/verbsfuzz", getenv("HOME") ?: ".");
 }
 
-char *run_script(const char *const *arguments)
+/* Also gives the script its environment. */
+static char *script_path(const char *name)
 {
-	char *folder = work_folder(), *relative = text_of("scripts/%s", arguments[0]);
-	char *link = own_path(relative), *command[8] = { realpath(link, NULL) }, line[PATH_MAX];
-	FILE *output;
+	char *folder = work_folder(), *relative = text_of("scripts/%s", name);
+	char *link = own_path(relative), *path = realpath(link, NULL);
 
-	if (!command[0])
+	if (!path)
 		die(EXIT_UNAVAILABLE,
 		    "this needs a checkout of verbsfuzz; an installation has no %s", relative);
-	for (size_t i = 1; arguments[i]; i++)
-		command[i] = (char *)arguments[i];
 	setenv("VERBSFUZZ_BUILD", folder, true);
 	/* What is built now must be of this build's trees, whatever these have come to name. */
 	unsetenv("VERBSFUZZ_RDMA_CORE");
 	unsetenv("VERBSFUZZ_LIBDRM");
+	free(link);
+	free(relative);
+	free(folder);
+	return path;
+}
+
+_Noreturn void become_script(const char *name, int count, char **arguments)
+{
+	char **command = calloc(count + 2, sizeof(*command));
+
+	if (!command)
+		abort();
+	command[0] = script_path(name);
+	memcpy(command + 1, arguments, count * sizeof(*command));
+	setenv("VERBSFUZZ_HOME", own_path(""), true);
+	execv(command[0], command);
+	die(EXIT_UNAVAILABLE, "cannot run %s, which needs python3: %m", command[0]);
+}
+
+char *run_script(const char *const *arguments)
+{
+	char *command[8] = { script_path(arguments[0]) }, line[PATH_MAX];
+	FILE *output;
+
+	for (size_t i = 1; arguments[i]; i++)
+		command[i] = (char *)arguments[i];
 	output = run_tool(command);
 	if (!fgets(line, sizeof(line), output))
 		line[0] = '\0';
 	fclose(output);
 	free(command[0]);
-	free(link);
-	free(relative);
-	free(folder);
 	return text_of("%.*s", (int)strcspn(line, "\n"), line);
 }
 

@@ -7,6 +7,10 @@
 
 #include "cli/cli.h"
 
+/* Its own folders to which the files in stacks are relative, up to a NULL. An installation has
+ * none. */
+extern const char *const source_trees[];
+
 /* The caller frees the paths that these give. */
 char *own_path(const char *relative);
 /* Whether one of its own files is there, or can be built. */
@@ -18,6 +22,9 @@ char *built_path(const char *variant, const char *relative, const char *target);
  * line that it printed.
  */
 char *run_script(const char *const *arguments);
+
+/* Replaces this process with that script. */
+_Noreturn void become_script(const char *name, int count, char **arguments);
 
 /* Runs a tool, and ends the process if it fails. Returns its output, for the caller to close. */
 FILE *run_tool(char *const *arguments);

@@ -47,10 +47,18 @@ void need_address_space(void)
 		    all.rlim_max < data.rlim_max ? 'v' : 'd');
 }
 
-pid_t start_child(char *const *arguments, int input, int output, int errors)
+void forget_user_setup(void)
 {
 	static const char *const options[] = { "ASAN_OPTIONS", "UBSAN_OPTIONS", "MSAN_OPTIONS",
 					       "LSAN_OPTIONS" };
+
+	set_usual_limits();
+	for (size_t i = 0; i < ARRAY_SIZE(options); i++)
+		unsetenv(options[i]);
+}
+
+pid_t start_child(char *const *arguments, int input, int output, int errors)
+{
 	const int streams[] = { input, output, errors };
 	pid_t parent = getpid(), child;
 
@@ -64,9 +72,7 @@ pid_t start_child(char *const *arguments, int input, int output, int errors)
 	/* Its own group, so that Ctrl-C reaches only the command, which then stops it in order. */
 	setpgid(0, 0);
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
-	set_usual_limits();
-	for (size_t i = 0; i < ARRAY_SIZE(options); i++)
-		unsetenv(options[i]);
+	forget_user_setup();
 	for (int fd = 0; fd < 3; fd++)
 		dup2(streams[fd] < 0 ? open("/dev/null", O_RDWR | O_CLOEXEC) : streams[fd], fd);
 	if (getppid() == parent)

@@ -10,6 +10,8 @@
  * limits nor their sanitizer options reach it. -1 leaves a stream as /dev/null.
  */
 pid_t start_child(char *const *arguments, int input, int output, int errors);
+/* Does that for this process. */
+void forget_user_setup(void);
 /* Ends the process if a limit that cannot be lifted leaves a sanitizer no room. */
 void need_address_space(void);
 

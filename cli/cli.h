@@ -23,6 +23,7 @@ struct subcommand {
 	const char *help;
 	const struct option *options; /* besides --help and --json */
 	bool takes_command;	      /* whose options are not ours */
+	bool is_script;		      /* of its name in scripts/, which takes the options itself */
 	/* Takes one of its own options, by the letter in its row. */
 	void (*take_option)(int letter, const char *value);
 	enum exit_status (*run)(int count, char **operands);
@@ -30,10 +31,13 @@ struct subcommand {
 
 extern const struct subcommand fuzz_command, run_command, sweep_command, minimize_command,
 	show_command, ops_command, known_command, diff_command, doctor_command, exec_command,
-	repro_command, report_command, coverage_command;
+	repro_command, report_command, coverage_command, debug_command, patches_command,
+	check_command, bisect_command;
 
 /* Whether --json was given. */
 extern bool json_wanted;
+/* As main() got it. */
+extern char **command_line;
 
 /* messages.c. Progress and errors go to stderr, results to stdout. */
 PRINTF_LIKE(1, 2) void say(const char *format, ...);

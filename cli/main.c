@@ -11,7 +11,8 @@
 static const struct subcommand *const subcommands[] = {
 	&fuzz_command,	 &run_command,	    &sweep_command, &minimize_command, &repro_command,
 	&report_command, &coverage_command, &exec_command,  &diff_command,     &doctor_command,
-	&show_command,	 &ops_command,	    &known_command,
+	&show_command,	 &ops_command,	    &known_command, &debug_command,    &bisect_command,
+	&check_command,	 &patches_command,
 };
 
 static void print_overview(FILE *out)
@@ -102,7 +103,7 @@ static void take_options(const struct subcommand *command, int count, char **arg
 							 sanitizer_names[0] ?
 						 NULL :
 						 "memory";
-		else
+		else if (command->take_option)
 			command->take_option(letter, optarg);
 	}
 }
@@ -137,7 +138,10 @@ int main(int count, char **arguments)
 	/* Whoever started us may ignore it, and then no child's status could be had. */
 	signal(SIGCHLD, SIG_DFL);
 	command = find_subcommand(arguments[1]);
+	command_line = arguments;
 	take_options(command, count - 1, arguments + 1);
+	if (command->is_script)
+		become_script(command->name, count - 2, arguments + 2);
 	status = command->run(count - 1 - optind, arguments + 1 + optind);
 	if (fflush(stdout) || ferror(stdout))
 		die(EXIT_UNAVAILABLE, "cannot write the result: %m");

@@ -15,6 +15,8 @@ static const char style[] =
 	".badge{color:#fff;border-radius:3px;padding:.1rem .45rem;font-size:.8rem;font-weight:600;white-space:nowrap}"
 	".high{background:var(--high)}.medium{background:var(--medium)}.low{background:var(--low)}"
 	"mark{background:#c6282830;color:inherit}ins{background:#2e7d3230;text-decoration:none}del{background:#c6282830;text-decoration:none}"
+	"fieldset{border:0;padding:0;margin:.5rem 0}legend{color:var(--dim);padding:0}label{display:inline-block;margin-right:.8rem;cursor:pointer}"
+	".word{overflow-wrap:normal}.source i{display:inline-block;width:8ch;font-style:normal;color:var(--dim);user-select:none}"
 	"summary{cursor:pointer;margin:.6rem 0}svg text{font:12px ui-monospace,monospace;fill:currentColor}";
 
 static void escaped_print(FILE *out, const char *text)

@@ -7,6 +7,7 @@
 #include "cli/cli.h"
 
 bool json_wanted;
+char **command_line;
 
 const char *const target_names[] = { "all",  "mr",     "mw",  "buffer",	 "import",
 				     "umem", "dmabuf", "drm", "pyverbs", NULL };

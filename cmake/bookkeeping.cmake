@@ -5,7 +5,7 @@
 
 set(patterns
   "abi/(event|provider|request|settings)" "fuzz/(known|program)/[a-z_]+"
-  "fuzz/executor/(executor|keys|model|results|step|transcript|warm)"
+  "fuzz/executor/(executor|keys|model|results|step|transcript|verdict|warm)"
   "mock/(device|kernel|mock|files/file|memory/arena|memory/memory)" "mock/uverbs/[a-z_]+"
   "seam/(fault|frame|seam|stack)" "seam/libc/(files|mappings|requests)" "seam/state/[a-z_]+"
   "seam/ledgers/(descriptors|heap|locks|objects|pages|regions)")

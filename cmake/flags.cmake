@@ -50,9 +50,10 @@ else()
   set(ENGINE_LINK -fsanitize=fuzzer)
 endif()
 
-# Frames must be real, because titles are made of them.
+# Frames must be real, because titles are made of them. Calls that are merged would have no line.
 set(LIBRARY_FLAGS ${COVERAGE_FLAGS} ${SANITIZER_FLAGS} -g -O1 -fno-inline-functions
     -fno-omit-frame-pointer -fno-optimize-sibling-calls -U_FORTIFY_SOURCE -w
+    -mllvm -enable-tail-merge=false
     -include "${PROJECT_SOURCE_DIR}/seam/state/sections.h")
 # Without MSan, a local that is used uninitialised must give the same wrong answer every time.
 if(NOT LIBRARY_FLAGS MATCHES "-fsanitize=memory")

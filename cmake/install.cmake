@@ -1,10 +1,10 @@
 # `cmake --install`, and a .deb from CPack. An installation is a copy of the build folder's layout,
 # which the command finds from its own place.
 
-file(GLOB fixes CONFIGURE_DEPENDS reproducers/*/fix.sed)
+file(GLOB fixes CONFIGURE_DEPENDS reproducers/*/fix.*)
 add_custom_command(OUTPUT fixes/.done
   COMMAND "${PROJECT_SOURCE_DIR}/scripts/fix-diffs" fixes "${RDMA_CORE_SOURCE}" "${LIBDRM_SOURCE}"
-  DEPENDS ${fixes} scripts/fix-diffs "${PROJECT_BINARY_DIR}/CMakeCache.txt"
+  DEPENDS ${fixes} scripts/fix-diffs scripts/lib/fixes.py "${PROJECT_BINARY_DIR}/CMakeCache.txt"
   VERBATIM)
 add_custom_command(OUTPUT manual/verbsfuzz.1 manual/verbsfuzz.bash
   COMMAND "${PROJECT_SOURCE_DIR}/scripts/manual" $<TARGET_FILE:verbsfuzz> manual
@@ -21,7 +21,8 @@ install(DIRECTORY "${PROJECT_BINARY_DIR}/targets" "${PROJECT_BINARY_DIR}/fixes" 
         FILES_MATCHING REGEX "\\.(dict|options|zip|diff)$")
 install(DIRECTORY corpus/ DESTINATION ${home}/seeds)
 install(DIRECTORY reproducers DESTINATION ${home})
-install(PROGRAMS scripts/guest scripts/common.sh DESTINATION ${home}/scripts)
+install(PROGRAMS scripts/guest scripts/common.sh scripts/patches DESTINATION ${home}/scripts)
+install(FILES scripts/lib/common.py scripts/lib/fixes.py DESTINATION ${home}/scripts/lib)
 install(PROGRAMS real/guest/init DESTINATION ${home}/real/guest)
 
 # What is built on first use comes along, if it has been built.
@@ -55,5 +56,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_COMPRESSION_TYPE zstd)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= 2.36), libgcc-s1, libstdc++6, libjson-c5, libarchive13")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS llvm)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "afl++, binutils, libpython3.11, qemu-system-x86")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "afl++, binutils, gdb, git, libpython3.11, python3, qemu-system-x86")
 include(CPack)

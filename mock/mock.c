@@ -24,10 +24,13 @@ const char *mock_device_name(unsigned int index)
 	return index < device_count ? devices[index].name : NULL;
 }
 
-/* Netlink lists every device, but it answers only if one of them cannot be found without it. */
+/*
+ * Netlink lists every device. It answers only if the kernel reports copy-on-fork, or if one of them
+ * cannot be found without it.
+ */
 bool mock_netlink_device(unsigned int index, struct netlink_device *netlink)
 {
-	bool needed = false, found = false;
+	bool needed = configured(SETTING_COPY_ON_FORK), found = false;
 
 	for_each_device(device) {
 		needed |= provider_has(device->provider, CAP(NEEDS_NETLINK));

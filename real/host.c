@@ -10,6 +10,8 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "real/netlink.h"
+
 #define MAX_PORTS 255
 #define MAX_GIDS 256
 #define NO_GID "0000:0000:0000:0000:0000:0000:0000:0000"
@@ -253,6 +255,7 @@ static void describe_machine(struct choice *choice)
 	}
 	settings_set(machine, SETTING_PROVIDER,
 		     choice->device ? host_provider(choice->device) : PROVIDER_COUNT);
+	settings_set(machine, SETTING_COPY_ON_FORK, kernel_copies_on_fork());
 	/* It is not known, so no length is sure to be too much. */
 	settings_set(machine, SETTING_DEVICE_MEMORY, UINT64_MAX);
 }
@@ -270,7 +273,7 @@ static void describe_to_netlink(struct netlink_device *netlink, const struct hos
 	const char *guid;
 	char *rest;
 
-	netlink->driver_id = provider_has(provider, CAP(NEEDS_NETLINK)) ? provider->driver_id : 0;
+	netlink->driver_id = provider->driver_id;
 	netlink->name = device->name;
 	netlink->node = basename(device->node);
 	netlink->abi_version = strtoul(node_attribute(device, "abi_version"), NULL, 10);

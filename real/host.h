@@ -46,8 +46,7 @@ struct choice {
 	int cuda;	    /* the ordinal of the NVIDIA GPU; -1 if it is not to be used */
 	bool cuda_for_heap; /* it stands in for the dma-heap */
 	bool risky;	    /* hazards (hazard.h) may reach the kernel */
-	struct netlink_device
-		netlink; /* if the device has a driver id, and can be found no other way */
+	struct netlink_device netlink;
 	struct settings machine;
 };
 

@@ -185,7 +185,9 @@ static const char *device_name(unsigned int index)
 static bool netlink_device(unsigned int index, struct netlink_device *device)
 {
 	*device = chosen.netlink;
-	return !index && device->driver_id;
+	return !index && chosen.device &&
+	       (settings_get(&chosen.machine, SETTING_COPY_ON_FORK) ||
+		provider_has(providers[host_provider(chosen.device)], CAP(NEEDS_NETLINK)));
 }
 
 /* That would take it from the host's other users. */

@@ -19,30 +19,8 @@ configured() {
 	[[ ! -f $build/CMakeCache.txt ]] || sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"
 }
 
-# edit_file TREE FILE FIX.sed...: prints the file with the commands that the fixes have for it.
-edit_file() {
-	sed -f <(awk -v file="$2" '/^# file: / { wanted = $3 == file; next } wanted' "${@:3}") "$1/$2"
-}
-
-# edit_tree ORIGINAL COPY FIX.sed...: files of COPY that were edited before go back to the original,
-# and keep their time if they do not change.
-edit_tree() {
-	local files file
-
-	[[ -d $2 ]] || cp -a "$1" "$2"
-	files=$(sed -n 's/^# file: //p' "${@:3}")
-	touch "$2/.edited"
-	while read -r file; do
-		# The rest are for the other library.
-		[[ -f $1/$file ]] || continue
-		edit_file "$1" "$file" "${@:3}" >"$2/.next"
-		cmp -s "$2/.next" "$2/$file" || cp "$2/.next" "$2/$file"
-	done < <(sort -u "$2/.edited" - <<<"$files")
-	echo "$files" >"$2/.edited"
-}
-
-# fixes_fit TREE: whether it is of a release whose line numbers the suggested fixes use.
-fixes_fit() {
+# is_default_release TREE: whether it is of a release in which the known findings were found.
+is_default_release() {
 	grep -qsE "PACKAGE_VERSION \"65.0\"|version : '2.4.124'" "$1"/{CMakeLists.txt,meson.build}
 }
 

@@ -15,7 +15,7 @@ static int planned_error(const struct fault_point *point)
 			continue;
 		if (point->nth > fault->nth && !fault->persistent)
 			continue;
-		if (fault->error && !errors_include(point->errors, fault->error)) {
+		if (!errors_include(point->errors, fault->error ?: point->errors[0])) {
 			call->fault_impossible = true;
 			continue;
 		}
@@ -27,6 +27,7 @@ static int planned_error(const struct fault_point *point)
 
 int fault_point(enum fault_kind kind, const int *errors)
 {
+	unsigned int fired = current->faults_fired;
 	struct fault_point point;
 
 	if (!current->faultable)
@@ -35,11 +36,15 @@ int fault_point(enum fault_kind kind, const int *errors)
 	point.nth = ++current->points[kind];
 	point.errors = errors ?: fault_errors(kind);
 	point.injected = planned_error(&point);
-	if (seam.on_fault_point)
+	if (seam.on_fault_point && point.errors[0])
 		seam.on_fault_point(&point);
 	if (!point.injected)
 		return 0;
-	seam_note_failure(kind, true);
+	if (!seam_note_failure(kind, true)) {
+		current->faults_fired = fired;
+		current->fault_impossible = true;
+		return 0;
+	}
 	TRACE("fault: %s:%u fails with %s in %s", fault_kind_name(kind), point.nth,
 	      error_name(point.injected),
 	      stack_culprit(&current->failures->stack) ?: current->name);

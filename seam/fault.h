@@ -49,8 +49,10 @@ const char *fault_kind_name(enum fault_kind kind);
 const int *fault_errors(enum fault_kind kind);
 bool errors_include(const int *errors, int error);
 
-/* Counts a fault point. Returns the negative errno that it must give, or 0. NULL allows all of the
- * kind's errnos. */
+/*
+ * Counts a fault point. Returns the negative errno that it must give, or 0. NULL allows all of the
+ * kind's errnos. With an empty list it never fails, and the later points keep their numbers.
+ */
 int fault_point(enum fault_kind kind, const int *errors);
 
 #endif

@@ -21,7 +21,7 @@ void finding_complete(struct finding *finding)
 	if (!finding->function)
 		finding->function = current->name;
 	finding->check = finding_kinds[finding->kind].check;
-	finding->severity = finding_kinds[finding->kind].severity;
+	finding->impact = finding_kinds[finding->kind].impact;
 	finding_title(finding->title, finding->kind, finding->subject, finding->function);
 }
 
@@ -52,4 +52,14 @@ void finding_assert_fatal(struct finding *finding, const char *detail, ...)
 	assert_through_handler(finding, detail, arguments);
 	va_end(arguments);
 	abort();
+}
+
+void finding_assert_unless_known(struct finding *finding, const char *detail, ...)
+{
+	va_list arguments;
+
+	finding->fatal = finding->passable = true;
+	va_start(arguments, detail);
+	assert_through_handler(finding, detail, arguments);
+	va_end(arguments);
 }

@@ -35,9 +35,10 @@ struct finding {
 
 	/* Filled in on the way to the handler */
 	enum check check;
-	enum severity severity;
+	enum impact impact;
 	int call; /* in which it happened; for a leak, in which the resource was made */
 	bool fatal;
+	bool passable; /* see finding_assert_unless_known() */
 	struct stack at;
 	char title[TITLE_BYTES];
 	char detail[400];
@@ -51,6 +52,13 @@ PRINTF_LIKE(2, 3) void finding_assert(struct finding *finding, const char *detai
 /* It cannot after this one: the libraries' state, or ours, is no longer to be trusted. */
 PRINTF_LIKE(2, 3)
 _Noreturn void finding_assert_fatal(struct finding *finding, const char *detail, ...);
+
+/*
+ * Fatal, unless it is a known finding that is being steered past. The caller must then leave things
+ * so that the other checks stay true.
+ */
+PRINTF_LIKE(2, 3)
+void finding_assert_unless_known(struct finding *finding, const char *detail, ...);
 
 #define FINDING(id, ...) (&(struct finding){ .kind = FINDING_##id, __VA_ARGS__ })
 

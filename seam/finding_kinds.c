@@ -3,8 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define ROW(id, check, severity, text) \
-	[FINDING_##id] = { #id, CHECK_##check, SEVERITY_##severity, text },
+#define ROW(id, check, impact, text) [FINDING_##id] = { #id, CHECK_##check, IMPACT_##impact, text },
 const struct finding_description finding_kinds[FINDING_KIND_COUNT] = { FOR_EACH_FINDING_KIND(ROW) };
 
 enum finding_kind finding_kind_named(const char *id)
@@ -47,11 +46,4 @@ const char *check_name(enum check check)
 	};
 
 	return names[check];
-}
-
-const char *severity_name(enum severity severity)
-{
-	static const char *const names[] = { "note", "low", "medium", "high" };
-
-	return names[severity];
 }

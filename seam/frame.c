@@ -48,19 +48,24 @@ static bool is_same_failure(const struct failure *one, const struct failure *oth
 	       !memcmp(one->stack.frames, other->stack.frames, sizeof(one->stack.frames));
 }
 
-void seam_note_failure(enum fault_kind kind, bool injected)
+bool seam_note_failure(enum fault_kind kind, bool injected)
 {
 	struct failure failure = { kind, injected, .earlier = current->failures };
 
 	if (!current->in_library)
-		return;
+		return true;
 	stack_capture(&failure.stack);
 	/* A loop may fail once for each page of a range. */
 	if (failure.earlier && is_same_failure(&failure, failure.earlier))
-		return;
+		return true;
 	current->failures = memcpy(POOL_NEW(struct failure), &failure, sizeof(failure));
+	if (injected && seam.withholds_fault && seam.withholds_fault()) {
+		current->failures = failure.earlier;
+		return false;
+	}
 	if (seam.on_failure)
 		seam.on_failure();
+	return true;
 }
 
 int seam_note_refusal(enum fault_kind kind, int error)

@@ -100,6 +100,8 @@ struct seam {
 	void (*on_fault_point)(const struct fault_point *point);
 	void (*on_libc_call)(const char *function); /* of one that can fail, before its point */
 	void (*on_failure)(void);
+	bool (*withholds_fault)(void);	 /* that has just been noted as a failure */
+	bool (*excuses_assertion)(void); /* that is failing, so that the library goes on */
 	void (*on_trace)(const char *line);
 };
 
@@ -120,7 +122,8 @@ static inline unsigned int removed_devices(void)
 
 /* Records what a refusal by the backend says of the machine. Returns @error. */
 int seam_note_refusal(enum fault_kind kind, int error);
-void seam_note_failure(enum fault_kind kind, bool injected);
+/* False if it is injected, and is withheld after all. */
+bool seam_note_failure(enum fault_kind kind, bool injected);
 
 static inline uint64_t setting(enum setting_id id)
 {

@@ -1,6 +1,6 @@
 /*
  * What RDMA netlink tells of a device. libibverbs asks through libnl, so libnl is a boundary to
- * the kernel just as libc is. The libraries are built with libnl/ in its place.
+ * the kernel just as libc is. The libraries are built with headers/netlink/ in its place.
  */
 #ifndef SEAM_NETLINK_H
 #define SEAM_NETLINK_H
@@ -19,5 +19,7 @@ struct netlink_device {
 /* The first device from @index on, if there is one. With none at all, the library is to read sysfs.
  */
 bool seam_netlink_device(unsigned int index, struct netlink_device *device);
+/* Whether the kernel says that it does. libibverbs then leaves fork tracking off. */
+bool seam_copies_on_fork(void);
 
 #endif

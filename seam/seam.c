@@ -65,7 +65,17 @@ void seam_leave_library(void)
 	locks_check_none_held();
 }
 
-/* A shared libibverbs looks for it by name. */
+/* A shared libibverbs looks for these by name. */
+__attribute__((visibility("default"))) bool seam_copies_on_fork(void)
+{
+	return seam.backend && setting(SETTING_COPY_ON_FORK);
+}
+
+__attribute__((visibility("default"))) int seam_excuses_assertion(void)
+{
+	return seam.excuses_assertion && seam.excuses_assertion();
+}
+
 __attribute__((visibility("default"))) bool seam_netlink_device(unsigned int index,
 								struct netlink_device *device)
 {

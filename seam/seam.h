@@ -27,6 +27,8 @@ bool seam_save(struct snapshot *snapshot);
 void seam_check_leaks(void);
 /* Drops everything and resets the libraries. Safe after unwinding from anywhere. */
 void seam_end(void);
+/* For headers/assert.h. */
+int seam_excuses_assertion(void);
 
 /* Brackets the library's code. @frame is the caller's own frame address. */
 void seam_enter_library(const void *frame, bool faultable);

@@ -37,6 +37,11 @@ foreach(script IN LISTS scripts)
   if(is_slow)
     set_tests_properties(${name} PROPERTIES LABELS slow COST 100)
   endif()
+  # These share build/edited, and so run one after another. None must keep a core waiting for it.
+  file(STRINGS "${script}" edits REGEX "build_edited|verbsfuzz check")
+  if(edits)
+    set_tests_properties(${name} PROPERTIES RESOURCE_LOCK edited COST 200)
+  endif()
 endforeach()
 
 add_library(cuda-stand-in SHARED real/cuda.c)
@@ -44,6 +49,6 @@ target_compile_options(cuda-stand-in PRIVATE -Wno-unused-parameter)
 set_target_properties(cuda-stand-in PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
 
 # The tests build these as a user would. They are named here for clang-tidy's sake.
-file(GLOB applications CONFIGURE_DEPENDS exec/*.c ../examples/*.c)
+file(GLOB applications CONFIGURE_DEPENDS exec/*.c ../examples/*.c ../reproducers/*/*.c)
 add_library(applications OBJECT EXCLUDE_FROM_ALL ${applications})
 target_compile_options(applications PRIVATE ${LIBRARY_INCLUDES} -Wno-unused-parameter)

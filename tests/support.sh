@@ -63,12 +63,8 @@ libfuzzer_has_read_over() {
 
 # Whether these are the very releases in which the known findings were found.
 is_default_tree() {
-	[[ ! ${VERBSFUZZ_RDMA_CORE-}${VERBSFUZZ_LIBDRM-} ]] && fixes_fit "$(configured RDMA_CORE_SOURCE)" &&
-		fixes_fit "$(configured LIBDRM_SOURCE)"
-}
-
-need_fixes() {
-	is_default_tree || skip "the suggested fixes are for rdma-core 65.0 and libdrm 2.4.124"
+	[[ ! ${VERBSFUZZ_RDMA_CORE-}${VERBSFUZZ_LIBDRM-} ]] && is_default_release "$(configured RDMA_CORE_SOURCE)" &&
+		is_default_release "$(configured LIBDRM_SOURCE)"
 }
 
 # firing PROVIDERS TITLE [TEXT]: the folders of the known findings that this build still has, whose
@@ -125,18 +121,40 @@ a_finding() {
 	title=$(jq -r --arg known "$known" '[.results[].findings[0] | select(.known == $known)][0].title' "$(replay_known)")
 }
 
-# build_edited EDIT.sed...: builds copies of the libraries with those edits, and puts that build's
+# build_edited EDIT...: builds copies of the libraries with those edits, and puts that build's
 # command first on the PATH. The tests that use it take turns.
 build_edited() {
 	local edited=$build/edited
 
 	mkdir -p "$edited"
 	[[ -v edited_lock ]] || { exec {edited_lock}>"$edited/.turn" && flock "$edited_lock"; }
-	edit_tree "$(configured RDMA_CORE_SOURCE)" "$edited/rdma-core" "$@"
-	edit_tree "$(configured LIBDRM_SOURCE)" "$edited/libdrm" "$@"
-	VERBSFUZZ_BUILD=$edited VERBSFUZZ_RDMA_CORE=$edited/rdma-core VERBSFUZZ_LIBDRM=$edited/libdrm \
-		exits 0 "$root/scripts/build" verbsfuzz runner target-all
+	exits 0 "$root/scripts/build-edited" "$@"
 	PATH=$edited/bin:$PATH
+}
+
+# The names of the known findings whose fixes fit this build's trees. On the default ones, all do.
+fitting_fixes() {
+	local folder
+
+	for folder in "$root"/reproducers/*; do
+		if [[ -f $build/fixes/${folder##*/}.diff ]]; then
+			echo "${folder##*/}"
+		elif is_default_tree; then
+			fail "the fix of $folder does not fit"
+		fi
+	done
+}
+
+# git_copy VARIABLE FOLDER: of RDMA_CORE_SOURCE or LIBDRM_SOURCE, as one commit by a tester.
+git_copy() {
+	export GIT_CONFIG_GLOBAL=$scratch/gitconfig GIT_CONFIG_NOSYSTEM=1
+	git config --global user.name 'Tëst Author'
+	git config --global user.email test@example.org
+	cp -a "$(configured "$1")" "$2"
+	rm -rf "$2/.git"
+	git init --quiet --initial-branch=main "$2"
+	git -C "$2" add --force .
+	git -C "$2" commit --quiet --message 'The release'
 }
 
 # Whatever the test builds from here on has only mlx5 and rxe, which saves most of a minute.
@@ -167,6 +185,14 @@ build_repro() {
 	read -ra arguments < <(sed -n "s|^ \* Build:  cc repro.c||; T; s|\$RDMA_CORE|$(configured RDMA_CORE_SOURCE)|gp; t; p" "$2.c")
 	exits 0 cc -Wall -Wextra -Werror -Wno-unused-parameter -Wno-sign-compare "-I$shared/include" "-L$shared/lib" \
 		-Wl,--allow-shlib-undefined "$2.c" "${arguments[@]}" -o "$2"
+}
+
+# run_repro NAME: over the preloaded mock, as its first comment says.
+run_repro() {
+	local command
+
+	command=$(sed -n "s|^ \*  *\(verbsfuzz exec .*\)/a.out$|\1/$1|p" "$1.c")
+	bash -c "$command" >"$1.out" 2>&1 </dev/null
 }
 
 # shows_its_bug NAME STATUS: NAME.out has what NAME printed.

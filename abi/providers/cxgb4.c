@@ -8,4 +8,5 @@ const struct provider provider_cxgb4 = {
 	.settings = SETTING(GENERATION),
 	.oldest_kernel = RELEASE(6, 12),
 	.sure = MODEST_LIMITS(RC),
+	.unfailing_destroys = TYPE(QP) | TYPE(CQ) | TYPE(PD) | TYPE(MR),
 };

@@ -11,4 +11,5 @@ const struct provider provider_efa = {
 	.settings = SETTING(GENERATION) | SETTING(DOORBELL_OFFSET),
 	.oldest_kernel = RELEASE(6, 12),
 	.sure = MODEST_LIMITS(UD),
+	.unfailing_destroys = TYPE(CQ) | TYPE(PD),
 };

@@ -21,5 +21,6 @@ const struct provider provider_ionic = {
 	.settings = SETTING(GENERATION),
 	.oldest_kernel = RELEASE(7, 2),
 	.sure = MODEST_LIMITS(RC),
+	.unfailing_destroys = TYPE(PD),
 	.queues = queues,
 };

@@ -5,9 +5,10 @@ const struct provider provider_irdma = {
 	PROVIDER(irdma),
 	.driver_id = RDMA_DRIVER_IRDMA,
 	.parent_drivers = { "ice", "i40e", "idpf" },
-	.capabilities = CAP(RC) | CAP(CQ_EX) | CAP(DMABUF) | CAP(REREG) | CAP(WINDOWS) |
-			CAP(TYPE_1_BINDS) | CAP(OLDER_IS_IWARP),
+	.capabilities = CAP(RC) | CAP(MULTICAST) | CAP(CQ_EX) | CAP(DMABUF) | CAP(REREG) |
+			CAP(WINDOWS) | CAP(TYPE_1_BINDS) | CAP(OLDER_IS_IWARP),
 	.settings = SETTING(GENERATION),
 	.oldest_kernel = RELEASE(6, 12),
 	.sure = MODEST_LIMITS(RC),
+	.unfailing_destroys = TYPE(QP) | TYPE(CQ) | TYPE(PD),
 };

@@ -24,5 +24,6 @@ const struct provider provider_mana = {
 	.settings = SETTING(GENERATION) | SETTING(DEVICE_MEMORY),
 	.oldest_kernel = RELEASE(7, 2),
 	.sure = MODEST_LIMITS(RC),
+	.unfailing_destroys = TYPE(QP) | TYPE(CQ),
 	.queues = queues,
 };

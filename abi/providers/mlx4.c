@@ -16,10 +16,11 @@ const struct provider provider_mlx4 = {
 	.library = "libmlx4.so",
 	.driver_id = RDMA_DRIVER_MLX4,
 	.parent_drivers = { "mlx4_core" },
-	.capabilities =
-		CAP(RC) | CAP(CQ_EX) | CAP(QP_EX) | CAP(REREG) | CAP(WINDOWS) | CAP(TYPE_1_BINDS),
+	.capabilities = CAP(RC) | CAP(MULTICAST) | CAP(QUERIES_FIRMWARE) | CAP(CQ_EX) | CAP(QP_EX) |
+			CAP(REREG) | CAP(WINDOWS) | CAP(TYPE_1_BINDS),
 	.settings = SETTING(GENERATION) | SETTING(DOORBELL_OFFSET),
 	.oldest_kernel = RELEASE(6, 12),
 	.sure = MODEST_LIMITS(RC),
+	.unfailing_destroys = TYPE(CQ) | TYPE(PD) | TYPE(MW),
 	.queues = queues,
 };

@@ -165,19 +165,19 @@ const struct provider provider_mlx5 = {
 	.library = "libmlx5.so",
 	.driver_id = RDMA_DRIVER_MLX5,
 	.parent_drivers = { "mlx5_core" },
-	.capabilities = CAP(RC) | CAP(CQ_EX) | CAP(QP_EX) | CAP(DMABUF) | CAP(REREG) |
-			CAP(IMPLICIT_ODP) | CAP(ADVISE) | CAP(NULL_MR) | CAP(DMAH) | CAP(WINDOWS) |
-			CAP(TYPE_1_BINDS) | CAP(WR_BINDS) | CAP(DM) | CAP(MAPPED_DM) |
-			CAP(THREAD_DOMAINS) | CAP(PARENT_DOMAINS) | CAP(DOMAIN_ALLOCATORS) |
-			CAP(IMPORT) | CAP(COUNTS_DOMAINS) | CAP(STRICT) | CAP(READS_RESERVED) |
-			CAP(DATA_PATH) | CAP(UNPLUG) | CAP(PYVERBS),
+	.capabilities = CAP(RC) | CAP(MULTICAST) | CAP(QUERIES_FIRMWARE) | CAP(CQ_EX) | CAP(QP_EX) |
+			CAP(DMABUF) | CAP(REREG) | CAP(IMPLICIT_ODP) | CAP(ADVISE) | CAP(NULL_MR) |
+			CAP(DMAH) | CAP(WINDOWS) | CAP(TYPE_1_BINDS) | CAP(WR_BINDS) | CAP(DM) |
+			CAP(MAPPED_DM) | CAP(THREAD_DOMAINS) | CAP(PARENT_DOMAINS) |
+			CAP(DOMAIN_ALLOCATORS) | CAP(IMPORT) | CAP(COUNTS_DOMAINS) | CAP(STRICT) |
+			CAP(READS_RESERVED) | CAP(DATA_PATH) | CAP(UNPLUG) | CAP(PYVERBS),
 	.settings = SETTING(ODP) | SETTING(DEVX) | SETTING(DEVICE_MEMORY) | SETTING(DM_OFFSET) |
 		    SETTING(DMAH) | SETTING(NULL_MR) | SETTING(DATA_DIRECT) | SETTING(CQE_VERSION) |
 		    SETTING(CACHE_LINE) | SETTING(FIRST_UAR) | SETTING(GRH_REQUIRED) |
 		    SETTING(CPUS) | VARIABLES,
 	.oldest_kernel = RELEASE(4, 14),
 	.sure = WIDE_LIMITS,
-	.unfailing_destroys = BIT(OBJECT_QP), /* mlx5_ib_destroy_qp() */
+	.unfailing_destroys = TYPE(QP), /* mlx5_ib_destroy_qp() */
 	.methods = methods,
 	.extensions = extensions,
 	.queue_pins = queue_pins,

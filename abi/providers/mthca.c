@@ -15,9 +15,10 @@ const struct provider provider_mthca = {
 	PROVIDER(mthca),
 	.driver_id = RDMA_DRIVER_MTHCA,
 	.parent_drivers = { "ib_mthca" },
-	.capabilities = CAP(RC),
+	.capabilities = CAP(RC) | CAP(MULTICAST) | CAP(QUERIES_FIRMWARE),
 	.settings = SETTING(GENERATION),
 	.oldest_kernel = RELEASE(6, 12),
 	.sure = MODEST_LIMITS(RC),
+	.unfailing_destroys = TYPE(QP) | TYPE(CQ) | TYPE(PD) | TYPE(MR),
 	.queues = queues,
 };

@@ -5,9 +5,9 @@ const struct provider provider_rxe = {
 	PROVIDER(rxe),
 	.driver_id = RDMA_DRIVER_RXE,
 	.node_desc = "rxe",
-	.capabilities = CAP(RC) | CAP(CQ_EX) | CAP(QP_EX) | CAP(WINDOWS) | CAP(TYPE_1_BINDS) |
-			CAP(WR_BINDS) | CAP(STRICT) | CAP(READS_RESERVED) | CAP(OWN_WC_WITH_INV) |
-			CAP(DATA_PATH) | CAP(PYVERBS),
+	.capabilities = CAP(RC) | CAP(MULTICAST) | CAP(CQ_EX) | CAP(QP_EX) | CAP(WINDOWS) |
+			CAP(TYPE_1_BINDS) | CAP(WR_BINDS) | CAP(STRICT) | CAP(READS_RESERVED) |
+			CAP(OWN_WC_WITH_INV) | CAP(DATA_PATH) | CAP(PYVERBS),
 	.settings = SETTING(ODP),
 	.oldest_kernel = RELEASE(4, 14),
 	.sure = WIDE_LIMITS,

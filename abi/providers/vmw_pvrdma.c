@@ -19,5 +19,6 @@ const struct provider provider_vmw_pvrdma = {
 	.settings = SETTING(GENERATION),
 	.oldest_kernel = RELEASE(6, 12),
 	.sure = MODEST_LIMITS(RC),
+	.unfailing_destroys = TYPE(QP) | TYPE(CQ) | TYPE(PD) | TYPE(MR),
 	.queues = queues,
 };

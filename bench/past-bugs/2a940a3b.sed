@@ -1,4 +1,5 @@
 # A UMEM is not kept from a child.
+# without: umem-dmabuf-fork
 # file: providers/mlx5/verbs.c
 6069c\
 	if (false)

@@ -133,6 +133,7 @@ static void store(const char *place, json_object *finding, const struct input *i
 	void *binary = json_to_bytes(json_get(small, "binary"), &size);
 
 	record = replay(finding, program) ?: json_object_get(finding);
+	rate_finding(record, &(struct input){ "", true, program, strlen(program) }, steer);
 	json_put_number(record, "format", FORMAT);
 	json_put_text(record, "backend", "mock");
 	write_text(draft, "program.vf", program);

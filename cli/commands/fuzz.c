@@ -10,12 +10,14 @@
 #include "abi/settings.h"
 #include "cli/campaign/engine.h"
 #include "cli/campaign/folder.h"
+#include "cli/campaign/steering.h"
 #include "cli/children.h"
 #include "cli/replay/catalogue.h"
 #include "cli/replay/runner.h"
 
 #define LOG_EVERY_SECONDS 30
 #define START_SECONDS 60
+#define IN_FIXED_BUILD "VERBSFUZZ_IN_FIXED_BUILD"
 
 static struct campaign campaign = {
 	.engine = &engine_libfuzzer, .target = "all", .seconds = 60, .jobs = 1, .steer = true
@@ -23,7 +25,8 @@ static struct campaign campaign = {
 static const char *out = "verbsfuzz-out";
 static json_object *titles_seen; /* in this run, as keys */
 static json_object *known_seen;	 /* the seconds that each known finding took, by its name */
-static bool seeded = true;
+static json_object *known;	 /* the runner's reply */
+static bool seeded = true, fixed;
 static double elapsed;
 static unsigned int unreproduced;
 
@@ -44,6 +47,8 @@ static void take_option(int letter, const char *value)
 		out = value;
 	else if (letter == 'k')
 		campaign.steer = false;
+	else if (letter == 'f')
+		fixed = true;
 	else if (letter == 'n')
 		seeded = false;
 	else
@@ -60,7 +65,6 @@ static void add_seed(const struct input *input)
 static void prepare(void)
 {
 	char *seeds;
-	json_object *known;
 
 	folder_open(out);
 	campaign.corpus = folder_make("corpus", false);
@@ -80,7 +84,6 @@ static void prepare(void)
 	if (campaign.steer)
 		say("steering past %lld known findings; 'verbsfuzz known' lists them, --no-known reports them",
 		    json_number(known, "active"));
-	json_object_put(known);
 	free(seeds);
 }
 
@@ -206,16 +209,20 @@ static void print_summary(const json_object *summary)
 	       campaign.resident_megabytes);
 	if (campaign.stability)
 		printf("%.2f%% of the edges are stable\n", campaign.stability);
-	if (campaign.steer)
+	if (campaign.steer) {
 		printf("%lld of them met a known finding\n", json_number(summary, "steered"));
+		steering_print(json_get(summary, "providers"));
+	}
 	if (count)
 		printf("%d finding%s\n", count, plural(count));
 	else
 		puts("no finding");
 	for_each_element(finding, findings) {
-		printf("\n[%s] %s%s\n    verbsfuzz run ", json_text(finding, "severity"),
+		printf("\n[%s] %s%s\n    ", json_text(finding, "severity"),
 		       json_text(finding, "title"),
 		       json_flag(finding, "this_run") ? "" : " (from an earlier run)");
+		print_quoted(stdout, fixed ? command_line[0] : "verbsfuzz");
+		fputs(" run ", stdout);
 		print_quoted(stdout, json_text(finding, "folder"));
 		putchar('\n');
 	}
@@ -242,6 +249,8 @@ static void summarise(void)
 	json_put_number(summary, "library_calls", (long long)campaign.board->library_calls);
 	json_put_number(summary, "warm_starts", (long long)campaign.board->warm);
 	json_put_number(summary, "steered", (long long)campaign.board->steered);
+	json_put(summary, "providers", steering_describe(campaign.board, json_get(known, "known")));
+	json_put_flag(summary, "fixed", fixed);
 	json_put_number(summary, "coverage", (long long)campaign.coverage);
 	json_put_number(summary, "corpus", (long long)campaign.corpus_size);
 	json_put_number(summary, "peak_megabytes", (long long)campaign.resident_megabytes);
@@ -277,6 +286,22 @@ static const char *idleness(void)
 	return NULL;
 }
 
+/* The trees with the fixes have a build of their own, whose command takes over. */
+static void move_to_fixed_build(void)
+{
+	char *command;
+
+	campaign.steer = false;
+	if (getenv(IN_FIXED_BUILD))
+		return;
+	command = run_script((const char *[]){ "build-edited", "--fixed", "--target",
+					       text_of("target-%s", campaign.target), NULL });
+	setenv(IN_FIXED_BUILD, "1", true);
+	command_line[0] = command;
+	execv(command, command_line);
+	die(EXIT_UNAVAILABLE, "cannot run %s: %m", command);
+}
+
 static enum exit_status fuzz(int count, char **operands)
 {
 	double start, checked = 0, recorded = 0;
@@ -284,6 +309,8 @@ static enum exit_status fuzz(int count, char **operands)
 
 	if (count)
 		die(EXIT_USAGE, "fuzz takes only options, not '%s'", operands[0]);
+	if (fixed)
+		move_to_fixed_build();
 	titles_seen = json_object_new_object();
 	known_seen = json_object_new_object();
 	catch_interrupts();
@@ -333,7 +360,8 @@ const struct subcommand fuzz_command = {
 		"  --seed N          for the mutations (default: random)\n"
 		"  --out DIR         (default: verbsfuzz-out)\n"
 		"  --no-seeds        start from DIR/corpus/ alone\n"
-		"  --no-known        report known findings, in place of steering past them\n",
+		"  --no-known        report known findings, in place of steering past them\n"
+		"  --fixed           fuzz copies of the trees that have the suggested fixes, and do not steer\n",
 	.options =
 		(const struct option[]){
 			{ "target", required_argument, NULL, 'T' },
@@ -344,6 +372,7 @@ const struct subcommand fuzz_command = {
 			{ "seed", required_argument, NULL, 's' },
 			{ "out", required_argument, NULL, 'o' },
 			{ "no-known", no_argument, NULL, 'k' },
+			{ "fixed", no_argument, NULL, 'f' },
 			{ "no-seeds", no_argument, NULL, 'n' },
 			SANITIZER_OPTION,
 			{},

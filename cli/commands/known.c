@@ -6,6 +6,8 @@ static void print_details(const json_object *known)
 {
 	putchar('\n');
 	print_paragraph("    ", json_text(known, "cause"));
+	fputs(json_count(json_get(known, "needs")) ? "\n    needs: " : "", stdout);
+	print_joined(json_get(known, "needs"), "\n    needs: ");
 	printf("\n    seen in: %s\n    confirmed on: %s\n    title: ", json_text(known, "versions"),
 	       json_text(known, "confirmed"));
 	print_joined(json_get(known, "titles"), "\n    title: ");
@@ -16,9 +18,12 @@ static void print_details(const json_object *known)
 
 static enum exit_status list_known(int count, char **names)
 {
-	json_object *reply = runner_ask_for("known"), *known;
-	size_t total = json_count(json_get(reply, "known"));
+	json_object *request = request_named("known"), *reply, *known;
+	size_t total;
 
+	json_put_flag(request, "rate", json_wanted || count);
+	reply = runner_ask(request);
+	total = json_count(json_get(reply, "known"));
 	catalogue_select(reply, "known", "known finding", count, names);
 	if (json_wanted) {
 		print_json(reply);
@@ -29,6 +34,8 @@ static enum exit_status list_known(int count, char **names)
 		printf("%s [%s, %s]\n", json_text(known, "name"), json_text(known, "severity"),
 		       json_text(known, "state"));
 		print_paragraph("    ", json_text(known, "summary"));
+		printf("    impact: %s; reach: %s\n", json_text(known, "impact"),
+		       json_text(known, "reach"));
 		if (json_text(known, "lack"))
 			printf("    (%s)\n", json_text(known, "lack"));
 		if (count)
@@ -48,7 +55,7 @@ const struct subcommand known_command = {
 	.summary = "list the known findings, and which fire on this build",
 	.usage = "[OPTION...] [NAME...]",
 	.help = "Runs the reproducer of each known finding, and lists them. For a NAME, also gives\n"
-		"its cause, its steering rules and its program.\n\n" SANITIZER_HELP,
+		"its cause, what it needs, its steering rules and its program.\n\n" SANITIZER_HELP,
 	.options = (const struct option[]){ SANITIZER_OPTION, {} },
 	.run = list_known,
 };

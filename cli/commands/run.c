@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cli/replay/backend.h"
-#include "cli/replay/runner.h"
+#include "cli/replay/search.h"
 
 static bool tracing;
 static json_object *results;
@@ -67,14 +67,20 @@ static void print_remarks(const struct input *input, const json_object *reply)
 		start_remark(input, NULL);
 		puts("skipped its kernel, device and limit lines: only the mock can follow them");
 	}
+	if (backend_is_real() && json_text(reply, "limited")) {
+		start_remark(input, NULL);
+		puts(json_text(reply, "limited"));
+	}
 	for_each_element(entry, json_get(reply, "skipped")) {
 		start_remark(input, entry);
 		printf("skipped %s: %s\n", json_text(entry, "op"), json_text(entry, "reason"));
 	}
 	for_each_element(entry, json_get(reply, "idle_faults")) {
 		start_remark(input, entry);
-		printf("the fault %s never fired: %s has no such point\n",
-		       json_text(entry, "fault"), json_text(entry, "op"));
+		printf("the fault %s never fired: %s %s\n", json_text(entry, "fault"),
+		       json_text(entry, "op"),
+		       json_flag(entry, "impossible") ? "cannot fail so there, on a real system" :
+							"has no such point");
 	}
 	for_each_element(entry, json_get(reply, "notes")) {
 		start_remark(input, entry);
@@ -111,10 +117,12 @@ static void print_result(const struct input *input, const json_object *reply)
 
 static void run_one(const struct input *input)
 {
-	json_object *request = request_for("run", input), *reply;
+	json_object *request = request_for("run", input), *reply, *finding;
 
 	json_put_flag(request, "trace", tracing);
 	reply = backend_run(request, input);
+	for_each_element(finding, backend_is_real() ? NULL : json_get(reply, "findings"))
+		rate_finding(finding, input, false);
 	if (report_bad_text(input, reply)) {
 		totals.bad++;
 	} else {

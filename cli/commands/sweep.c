@@ -34,6 +34,7 @@ static json_object *finding_titled(const char *title)
 static void collect(const struct input *input, const json_object *reply)
 {
 	const char *program = json_text(reply, "program"), *path = input->path;
+	struct input faulted;
 	json_object *finding;
 
 	if (++totals.runs % 256 == 0 && isatty(STDERR_FILENO))
@@ -47,9 +48,10 @@ static void collect(const struct input *input, const json_object *reply)
 			json_put_number(first, "count", json_number(first, "count") + 1);
 			continue;
 		}
+		faulted = (struct input){ path, true, program, strlen(program) };
+		rate_finding(finding, &faulted, steer);
 		if (out)
-			folder_save(finding,
-				    &(struct input){ path, true, program, strlen(program) }, steer);
+			folder_save(finding, &faulted, steer);
 		json_append(findings, json_object_get(finding));
 		json_put(finding, "path", json_from_path(path));
 		json_put_text(finding, "program", program);

@@ -8,7 +8,7 @@
 #include "cli/files.h"
 #include "cli/replay/search.h"
 
-static const char *scope, *pages;
+static const char *scope, *pages, *lcov;
 static bool sweeping;
 static json_object *failed_calls;
 static long long programs, runs, bad;
@@ -18,9 +18,12 @@ static void take_option(int letter, const char *value)
 	if (letter == 'w')
 		sweeping = true;
 	else if (!*value)
-		die(EXIT_USAGE, "%s needs a name", letter == 's' ? "--scope" : "--html");
+		die(EXIT_USAGE, "%s needs a name",
+		    letter == 's' ? "--scope" :
+		    letter == 'l' ? "--lcov" :
+				    "--html");
 	else
-		*(letter == 's' ? &scope : &pages) = value;
+		*(letter == 's' ? &scope : letter == 'l' ? &lcov : &pages) = value;
 }
 
 static void take_reply(const struct input *input, const json_object *reply)
@@ -79,6 +82,19 @@ static void print_table(const json_object *result)
 		counts_print("", library);
 }
 
+static void write_lcov(char *runner, char *profile)
+{
+	FILE *counts = run_tool((char *[]){ "llvm-cov", "export", "--format=lcov",
+					    "--instr-profile", profile, runner, NULL });
+	size_t capacity = 0;
+	char *text = NULL;
+	ssize_t size = getdelim(&text, &capacity, '\0', counts);
+
+	write_file(lcov, text, MAX(size, 0));
+	free(text);
+	fclose(counts);
+}
+
 static enum exit_status coverage(int count, char **paths)
 {
 	char *seeds[] = { own_path("seeds/"), own_path("seeds/providers/") };
@@ -105,6 +121,8 @@ static enum exit_status coverage(int count, char **paths)
 	json_put_number(result, "programs", programs);
 	json_put_number(result, "runs", runs);
 	json_put_number(result, "bad_inputs", bad);
+	if (lcov)
+		write_lcov(runner, profile);
 	if (pages)
 		coverage_write_pages(result, runner, profile, pages);
 	if (json_wanted)
@@ -122,9 +140,11 @@ const struct subcommand coverage_command = {
 		"they cover of each function in scope, and the fault points that never failed.\n\n"
 		"  --sweep           also fail every fault point of each program\n"
 		"  --html FOLDER     also write FOLDER/index.html, with the annotated source\n"
+		"  --lcov FILE       also write the counts of every line, in scope or not\n"
 		"  --scope FILE      the functions in scope (default: the project's scope.txt)\n",
 	.options = (const struct option[]){ { "sweep", no_argument, NULL, 'w' },
 					    { "html", required_argument, NULL, 'H' },
+					    { "lcov", required_argument, NULL, 'l' },
 					    { "scope", required_argument, NULL, 's' },
 					    {} },
 	.take_option = take_option,

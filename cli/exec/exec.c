@@ -287,6 +287,9 @@ static enum exit_status execute(int count, char **command)
 		die(EXIT_USAGE, "--trace shows one run, so give it a --fail in place of --sweep");
 	for (unsigned int device = 0; device < settings_devices(&board.settings); device++)
 		check_provider(settings_provider(&board.settings, device));
+	if (settings_get(&board.settings, SETTING_COPY_ON_FORK) && !instrumented)
+		die(EXIT_USAGE,
+		    "only the instrumented libibverbs can be told of copy-on-fork; add --libs instrumented");
 	board.lists_points = sweeping;
 	board.reports_crashes = sweeping || board.fault_count;
 	json_put_array(summary, "findings");

@@ -53,7 +53,7 @@ static void add_finding(json_object *summary, const json_object *record, const j
 
 	finding_title(title, kind, json_text(record, "text"), function);
 	json_put_text(finding, "title", title);
-	json_put_kind(finding, kind);
+	json_put_kind(finding, kind, fault ? REACH_FAULT : REACH_ORDINARY);
 	json_put_text(finding, "function", function);
 	json_put_text(finding, "site", json_text(record, "site"));
 	json_put_text(finding, "detail", json_text(record, "detail"));

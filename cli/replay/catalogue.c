@@ -2,13 +2,19 @@
 
 #include "base/nearest.h"
 
+bool catalogue_is_named(const json_object *entry, const char *name)
+{
+	return !strcasecmp(json_text(entry, "name"), name) ||
+	       (json_text(entry, "formerly") && !strcasecmp(json_text(entry, "formerly"), name));
+}
+
 static json_object *entry_named(const json_object *entries, const char *what, const char *name)
 {
 	struct nearest nearest = { .typed = name };
 	json_object *entry;
 
 	for_each_element(entry, entries) {
-		if (!strcasecmp(json_text(entry, "name"), name))
+		if (catalogue_is_named(entry, name))
 			return entry;
 		nearest_offer(&nearest, json_text(entry, "name"));
 	}

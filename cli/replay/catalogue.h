@@ -5,6 +5,8 @@
 #include "abi/settings.h"
 #include "cli/cli.h"
 
+/* By its name, or by its former one. */
+bool catalogue_is_named(const json_object *entry, const char *name);
 /* Keeps only the entries of @reply's list @key that are named, if any is. An unknown name is an
  * error. */
 void catalogue_select(json_object *reply, const char *key, const char *what, int count,

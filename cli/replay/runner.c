@@ -16,6 +16,7 @@
 const char *runner_variant;
 bool runner_has_python;
 static struct runner mock;
+static char *path;
 
 void runner_start(struct runner *runner, char *const *arguments)
 {
@@ -96,6 +97,11 @@ void attach_sanitizer_log(json_object *reply, const char *log)
 	free(report);
 }
 
+const char *runner_program(void)
+{
+	return path;
+}
+
 void runner_finish(void)
 {
 	if (mock.pid)
@@ -106,7 +112,6 @@ static void start_mock(void)
 {
 	static const char *variant;
 	static bool with_python;
-	static char *path;
 
 	if (!path || variant != runner_variant || with_python != runner_has_python) {
 		runner_finish();

@@ -32,6 +32,8 @@ extern bool runner_has_python;
 	}
 #define SANITIZER_HELP "  --sanitizer NAME  address (the default, with UBSan), or memory\n"
 
+/* The executable of the mock's runner that was last asked. */
+const char *runner_program(void);
 /* Ends the mock's runner, and waits for it. */
 void runner_finish(void);
 /* Asks the mock's runner, which is started whenever none is alive. Takes @request. */

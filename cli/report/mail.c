@@ -1,4 +1,4 @@
-/* report.txt: a mail for each cause, in plain text of at most 72 columns but for code. */
+/* report.txt: a bug report for each cause, in plain text of at most 72 columns but for code. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,6 +32,9 @@ static void cause_print(FILE *out, const json_object *cause, const char *version
 			json_flag(first, "reproduces") ?
 				"" :
 				" It did not happen again when this was written."));
+	if (json_text(cause, "reach"))
+		paragraph_print(out, text_of("Impact: %s. Reach: %s.", json_text(cause, "impact"),
+					     json_text(cause, "reach")));
 	fputs("These calls show it. \"fail\" makes the library's nth call of that kind\ninto libc fail. `verbsfuzz repro` turns them into C.\n\n",
 	      out);
 	print_indented(out, json_text(first, "program"));
@@ -42,7 +45,9 @@ static void cause_print(FILE *out, const json_object *cause, const char *version
 	for (size_t i = 1; i < json_count(findings); i++)
 		print_indented(out, json_text(json_at(findings, i), "title"));
 	if (json_text(cause, "fix"))
-		fprintf(out, "A suggested fix:\n\n%s\n", json_text(cause, "fix"));
+		fprintf(out,
+			"A suggested fix, which `verbsfuzz patches` writes for git am:\n\n%s\n",
+			json_text(cause, "fix"));
 }
 
 void write_mail(FILE *out, const json_object *report)

@@ -41,6 +41,7 @@ static void stacks_print(FILE *out, const json_object *finding)
 {
 	static const char *const places[][2] = { { "found", "found" },
 						 { "fault", "fault injected" },
+						 { "last_fault", "last fault injected" },
 						 { "made", "made" },
 						 { "released", "released" } };
 	bool any = false;
@@ -61,6 +62,26 @@ static void stacks_print(FILE *out, const json_object *finding)
 	fputs(any ? "</pre>\n" : "", out);
 }
 
+static void source_print(FILE *out, const json_object *source)
+{
+	long long number = json_number(source, "first_line");
+	json_object *line;
+
+	if (!source)
+		return;
+	markup(out,
+	       "<h3>Source</h3><p class=\"dim\"><code>%s:%lld</code></p><pre class=\"source\">",
+	       json_text(source, "file"), json_number(source, "line"));
+	for_each_element(line, json_get(source, "lines")) {
+		markup(out,
+		       number == json_number(source, "line") ? "<mark><i>%lld</i>%s</mark>" :
+							       "<i>%lld</i>%s",
+		       number, json_object_get_string(line));
+		number++;
+	}
+	fputs("</pre>\n", out);
+}
+
 static void finding_print(FILE *out, const json_object *finding)
 {
 	markup(out, "<p><code>%s</code><br>%s</p>\n", json_text(finding, "title"),
@@ -74,15 +95,37 @@ static void finding_print(FILE *out, const json_object *finding)
 		      json_flag(finding, "reproduces") ? json_number(finding, "line") : 0);
 	fputs(json_count(json_get(finding, "trace")) ? "<h3>Timeline</h3>" : "", out);
 	timeline_print(out, finding);
+	source_print(out, json_get(finding, "source"));
 	stacks_print(out, finding);
+	if (json_text(finding, "reproducer"))
+		markup(out, "<details><summary>Reproducer in %s</summary><pre>%s</pre></details>\n",
+		       strcmp(json_text(finding, "language"), "c") ? "Python" : "C",
+		       json_text(finding, "reproducer"));
+}
+
+/* A finding that was stored by an earlier release, and does not replay, has none. */
+static void rating_print(FILE *out, const json_object *cause)
+{
+	json_object *need;
+
+	if (!json_text(cause, "reach"))
+		return;
+	markup(out, "<p>Impact: <b>%s</b>; %s remote peer has a part. Reach: <b>%s</b>.",
+	       json_text(cause, "impact"), json_flag(cause, "remote") ? "a" : "no",
+	       json_text(cause, "reach"));
+	for_each_element(need, json_get(cause, "needs"))
+		markup(out, " It needs %s.", json_object_get_string(need));
+	fputs("</p>\n", out);
 }
 
 static void cause_print(FILE *out, const json_object *cause, int number)
 {
 	const json_object *findings = json_get(cause, "findings");
 
-	markup(out, "<section id=\"cause-%d\"><h2><span class=\"badge %s\">%s</span> %s</h2>\n",
-	       number, json_text(cause, "severity"), json_text(cause, "severity"),
+	markup(out, "<section id=\"cause-%d\"", number);
+	filters_mark(out, cause);
+	markup(out, "><h2><span class=\"badge %s\">%s</span> %s</h2>\n",
+	       json_text(cause, "severity"), json_text(cause, "severity"),
 	       json_text(cause, "name"));
 	if (json_text(cause, "known"))
 		markup(out, "<p><b>%s</b> %s</p><p class=\"dim\">Seen in %s. ",
@@ -91,6 +134,7 @@ static void cause_print(FILE *out, const json_object *cause, int number)
 	else
 		fputs("<p class=\"dim\">New: no known finding explains it. ", out);
 	markup(out, "Confirmed %s.</p>\n", confirmation_of(cause));
+	rating_print(out, cause);
 	finding_print(out, json_at(findings, 0));
 	if (json_text(cause, "fix")) {
 		fputs("<h3>Suggested fix</h3>", out);
@@ -105,10 +149,37 @@ static void cause_print(FILE *out, const json_object *cause, int number)
 	fputs("</section>\n", out);
 }
 
+static void table_print(FILE *out, const json_object *causes)
+{
+	long long count = (long long)json_count(causes), fresh = 0;
+	json_object *cause;
+	int number = 0;
+
+	for_each_element(cause, causes)
+		fresh += !json_text(cause, "known");
+	markup(out, "<h2>%lld cause%s</h2><p class=\"dim\">%lld new, %lld known</p>\n", count,
+	       plural(count), fresh, count - fresh);
+	filters_print(out, causes);
+	fputs("<table><tr><th>Severity<th>Cause<th>Impact<th>Reach<th>Confirmed<th class=\"n\">Titles\n",
+	      out);
+	for_each_element(cause, causes) {
+		fputs("<tr", out);
+		filters_mark(out, cause);
+		markup(out,
+		       "><td><span class=\"badge %s\">%s</span><td>%s<a href=\"#cause-%d\">%s</a><br><span class=\"dim\">%s</span><td class=\"word\">%s<td class=\"word\">%s<td class=\"word\">%s<td class=\"n\">%d\n",
+		       json_text(cause, "severity"), json_text(cause, "severity"),
+		       json_text(cause, "known") ? "" : "New: ", ++number, json_text(cause, "name"),
+		       json_text(cause, "summary"), json_text(cause, "impact"),
+		       json_text(cause, "reach"), json_text(cause, "confirmed"),
+		       (int)json_count(json_get(cause, "findings")));
+	}
+	fputs("</table>\n", out);
+}
+
 void write_page(FILE *out, const json_object *report)
 {
 	const json_object *causes = json_get(report, "causes");
-	long long count = (long long)json_count(causes);
+	size_t count = json_count(causes);
 	json_object *cause;
 	int number = 0;
 
@@ -117,19 +188,9 @@ void write_page(FILE *out, const json_object *report)
 	       "<h1>verbsfuzz report</h1><p class=\"dim\"><code>%s</code>, replayed on rdma-core %s</p>\n",
 	       json_text(report, "folder"), json_text(report, "rdma_core"));
 	if (count)
-		markup(out,
-		       "<h2>%lld cause%s</h2><table><tr><th>Severity<th>Cause<th>Confirmed<th class=\"n\">Titles\n",
-		       count, plural(count));
+		table_print(out, causes);
 	else
 		fputs("<h2>No finding</h2>\n", out);
-	for_each_element(cause, causes)
-		markup(out,
-		       "<tr><td><span class=\"badge %s\">%s</span><td>%s<a href=\"#cause-%d\">%s</a><br><span class=\"dim\">%s</span><td>%s<td class=\"n\">%d\n",
-		       json_text(cause, "severity"), json_text(cause, "severity"),
-		       json_text(cause, "known") ? "" : "New: ", ++number, json_text(cause, "name"),
-		       json_text(cause, "summary"), json_text(cause, "confirmed"),
-		       (int)json_count(json_get(cause, "findings")));
-	fputs(count ? "</table>\n" : "", out);
 	if (json_count(json_get(report, "progress"))) {
 		fputs("<h2>Edges covered over time</h2>\n", out);
 		progress_print(out, json_get(report, "progress"));
@@ -137,7 +198,6 @@ void write_page(FILE *out, const json_object *report)
 	if (count)
 		fputs("<p class=\"dim\">In a timeline, each object has a lane. A disc is where it is made (hollow if that fails), a ring is a use, and a bar is its release. Faint calls are the teardown's.</p>\n",
 		      out);
-	number = 0;
 	for_each_element(cause, causes)
 		cause_print(out, cause, ++number);
 	fputs("</body></html>\n", out);

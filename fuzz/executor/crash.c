@@ -84,7 +84,7 @@ void __asan_on_error(void) // NOLINT(bugprone-reserved-identifier)
 		 "AddressSanitizer: %s of %zu bytes at %p",
 		 __asan_get_report_access_type() ? "write" : "read",
 		 __asan_get_report_access_size(), address);
-	stack_capture_from(&finding->at, (uintptr_t)__asan_get_report_pc(),
+	stack_capture_from(&finding->at, (uintptr_t)__asan_get_report_pc() - 1,
 			   (uintptr_t)__asan_get_report_bp());
 	record_last(finding);
 }
@@ -133,7 +133,8 @@ void on_ubsan_report(void)
 	execution.in_sanitizer = false;
 }
 
-static __attribute__((noinline)) void assert_signal(int number, const siginfo_t *information)
+static __attribute__((noinline)) void assert_signal(int number, const siginfo_t *information,
+						    uintptr_t pc)
 {
 	struct finding *finding = FINDING(UNMAPPED_ACCESS, .fatal = true);
 
@@ -153,6 +154,9 @@ static __attribute__((noinline)) void assert_signal(int number, const siginfo_t 
 	}
 	/* libc keeps no frame pointers, and the crash may be inside it. */
 	stack_unwind(&finding->at);
+	/* Unlike the others, this frame's address is no return address. */
+	if (finding->at.depth && finding->at.frames[0] == pc - 1)
+		finding->at.frames[0] = pc;
 	finding_complete(finding);
 	finding_handler(finding);
 }
@@ -190,7 +194,7 @@ UNCHECKED static void on_signal(int number, siginfo_t *information, void *contex
 		return;
 	}
 	forget_frames(context);
-	assert_signal(number, information);
+	assert_signal(number, information, ((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP]);
 }
 
 void crashes_catch(void)

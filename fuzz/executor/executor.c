@@ -1,116 +1,14 @@
 #include "fuzz/executor/executor.h"
 
-#include <setjmp.h>
-
+#include "fuzz/executor/verdict.h"
 #include "fuzz/executor/warm.h"
-#include "fuzz/known/known.h"
 #include "fuzz/ops/library.h"
 
 #include "seam/state/pool.h"
 
-static sigjmp_buf unwind;
-
-static _Noreturn void steer_away(const struct known *known)
-{
-	execution.steered = known;
-	siglongjmp(unwind, 1);
-}
-
-/* Runs before the library is entered, and whenever one of its calls into libc has failed. */
-static void avoid_known(void)
-{
-	struct step *step;
-	const struct known *known;
-
-	if (current->index < 0)
-		return;
-	step = &execution.steps[current->index];
-	step->failures = current->failures;
-	known = execution.steer ? known_to_avoid(step) : NULL;
-	if (known)
-		steer_away(known);
-}
-
-bool step_skip_known(struct step *step)
-{
-	const struct known *known = execution.steer ? known_to_avoid(step) : NULL;
-
-	execution.steered = known ?: execution.steered;
-	return skip_if(step, known, "it would meet a known finding");
-}
-
-static void take_failure(void)
-{
-	if (execution.on_failure)
-		execution.on_failure(current->failures);
-	avoid_known();
-}
-
-static const struct origin *keep_origin(struct origin *copy, const struct origin *origin)
-{
-	if (!origin)
-		return NULL;
-	*copy = *origin;
-	return copy;
-}
-
-static void keep_fault(struct verdict *verdict)
-{
-	int call = verdict->finding.call;
-
-	verdict->failed = false;
-	for (const struct failure *failure = call < 0 ? NULL : execution.steps[call].failures;
-	     failure; failure = failure->earlier) {
-		if (failure->injected) {
-			verdict->failed = true;
-			verdict->failure = (struct origin){ .call = call, .stack = failure->stack };
-		}
-	}
-}
-
-static bool is_recorded(const char *title)
-{
-	for (size_t i = 0; i < execution.verdict_count; i++)
-		if (!strcmp(execution.verdicts[i].finding.title, title))
-			return true;
-	return false;
-}
-
-void executor_record(const struct finding *finding)
-{
-	const struct known *known =
-		known_explaining(finding, execution.steps, execution.step_count);
-	struct verdict *verdict;
-
-	if (execution.steer && known && known_steers(known)) {
-		execution.steered = known;
-		return;
-	}
-	if (is_recorded(finding->title))
-		return;
-	/* The last may be the fatal one, so it always gets a place. */
-	execution.verdict_count = MIN(execution.verdict_count + 1, MAX_FINDINGS);
-	verdict = &execution.verdicts[execution.verdict_count - 1];
-	verdict->finding = *finding;
-	verdict->finding.subject = NULL;
-	verdict->finding.made = keep_origin(&verdict->made, finding->made);
-	verdict->finding.released = keep_origin(&verdict->released, finding->released);
-	verdict->known = known;
-	keep_fault(verdict);
-	if (execution.on_finding)
-		execution.on_finding(verdict);
-}
-
-static void assert_and_unwind(const struct finding *finding)
-{
-	executor_record(finding);
-	if (finding->fatal)
-		siglongjmp(unwind, 1);
-}
-
 static unsigned int count_unmodelled(void)
 {
-	return seam.backend->unmodelled(&execution.first_unmodelled);
+	return seam.backend->unmodelled(&(const char *){ NULL });
 }
 
 /* Checks the contract, and works out what follows from the arguments alone. */
@@ -145,6 +43,9 @@ static bool prepare(struct step *step)
 				   "other objects still use the one that is destroyed");
 		}
 	}
+	/* Most rules about arguments hold by now. pyverbs has its facts only later. */
+	if (call->op->areas != AREA_PYTHON && step_skip_known(step))
+		return false;
 	current->faults = call->faults;
 	current->fault_count = call->fault_count;
 	return true;
@@ -162,10 +63,12 @@ static void release_arguments(const struct step *step)
 			continue;
 		resource = model_object(call->values[i])->resource;
 		model_release(model_object(call->values[i]), use);
-		/* Only the original knows the address, and it went while the pages were still
-		 * pinned. */
-		if (use & USE_ENDS && step->facts & FACT(IMPORTED) && !resource->original->alive &&
-		    resource->kernel && resource->kernel->pin_count)
+		/*
+		 * Only the original knows the address, and only the twin that destroys the object
+		 * knows that the pages are no longer pinned.
+		 */
+		if (use & USE_ENDS && step->facts & FACT(IMPORTED) && resource->kernel &&
+		    resource->kernel->pin_count)
 			pages_excuse_fork();
 	}
 }
@@ -207,6 +110,7 @@ static void run_step(size_t index)
 	step->faults_fired = current->faults_fired;
 	for (enum fault_kind kind = 0; kind < FAULT_KIND_COUNT; kind++)
 		step->points[kind] = MIN(current->points[kind], UINT8_MAX);
+	step->fault_impossible = current->fault_impossible;
 	step->exhausted = current->exhausted;
 	declined = seam.backend->declined();
 	if (step->status != STATUS_SKIPPED) {
@@ -303,7 +207,7 @@ static bool tear_down(void)
 static bool has_finding(void)
 {
 	for (size_t i = 0; i < execution.verdict_count; i++)
-		if (execution.verdicts[i].finding.severity != SEVERITY_NOTE)
+		if (execution.verdicts[i].finding.impact != IMPACT_NONE)
 			return true;
 	return false;
 }
@@ -326,9 +230,19 @@ static void run_program(void)
 	library_drop_devices();
 	seam_check_leaks();
 	/* What has already gone wrong would only show again. */
-	if (library_tracks_fork() && !has_finding() && !execution.steered)
+	if (library_tracks_fork() && !has_finding() && !execution.spoilt)
 		fork_audit(library_protect);
 	execution.checked_for_leaks = true;
+}
+
+static bool wants_fork_tracking(const struct program *program)
+{
+	bool wants = program->settings.given[SETTING_FORK_SAFE] ||
+		     program->settings.given[SETTING_IBV_FORK_SAFE];
+
+	for (size_t index = 0; index < program->count; index++)
+		wants |= !strcmp(program->calls[index].op->name, "ibv_fork_init");
+	return wants && !settings_get(&program->settings, SETTING_COPY_ON_FORK);
 }
 
 /* A real machine stays as it is, whatever the program asks for. */
@@ -342,27 +256,32 @@ static const struct settings *effective_settings(void)
 	execution.machine_differs =
 		settings_shape_machine(&settings) || execution.backend->host->cuda_for_heap;
 	settings_take_machine(&settings, execution.backend->machine);
+	if (settings_get(&settings, SETTING_COPY_ON_FORK) && wants_fork_tracking(execution.program))
+		execution.shortfalls[SHORT_OF_CALL] =
+			"this kernel reports copy-on-fork, so fork tracking is off";
 	return &settings;
 }
 
 void execute(void)
 {
+	const char *first;
+
 	execution.own_calls = execution.program->count;
 	execution.step_count = 0;
-	execution.verdict_count = 0;
-	execution.steered = NULL;
 	execution.checked_for_leaks = false;
 	memset(execution.shortfalls, 0, sizeof(execution.shortfalls));
 	execution.frame = __builtin_frame_address(0);
-	finding_handler = assert_and_unwind;
-	seam.on_failure = take_failure;
-	step_on_entry = avoid_known;
+	verdicts_begin();
 	seam_begin(execution.backend, effective_settings());
-	if (!sigsetjmp(unwind, 0))
+	if (!sigsetjmp(verdict_unwind, 0))
 		run_program();
 	execution.cut_short = current->in_library;
 	if (execution.embedding && !execution.embedding->reset(execution.cut_short))
 		execution.needs_restart = execution.broken = true;
-	execution.unmodelled = count_unmodelled();
+	/* The backend's text goes with the program's state. */
+	execution.unmodelled = seam.backend->unmodelled(&first);
+	if (execution.unmodelled)
+		snprintf(execution.first_unmodelled, sizeof(execution.first_unmodelled), "%s",
+			 first);
 	seam_end();
 }

@@ -15,8 +15,11 @@ struct known;
 struct verdict {
 	struct finding finding;
 	struct origin made, released;
-	bool failed; /* a fault fired in the call, and @failure says where */
-	struct origin failure;
+	unsigned int failures; /* places at which a fault fired in the call */
+	struct origin first_failure, last_failure;
+	/* A known finding's own. Otherwise its reach is only a guess from the faults: see rate().
+	 */
+	struct rating rating;
 	const struct known *known; /* the known finding that explains it, or NULL */
 };
 
@@ -24,7 +27,8 @@ struct verdict {
 struct embedding {
 	const char *collector; /* the op that makes it do so */
 	bool (*has_garbage)(void);
-	/* Whether a fault, or a twin, has left something that no destructor could release. */
+	/* Whether a fault, a twin or a missing unimport has left what no destructor could release.
+	 */
 	bool (*has_excuse)(void);
 	/* After each program. False if it cannot be used again. */
 	bool (*reset)(bool cut_short);
@@ -58,25 +62,27 @@ struct execution {
 	struct step steps[MAX_STEPS];
 	size_t verdict_count;
 	struct verdict verdicts[MAX_FINDINGS];
-	const struct known *steered; /* the known finding that ended the run early */
-	bool checked_for_leaks;	     /* not if it ended early, or something could not be released */
-	bool cut_short;		     /* inside a library's function */
-	bool needs_restart;	     /* the process would not give the same verdicts again */
-	bool broken;		     /* it cannot run another program at all */
-	bool dying;		     /* a sanitizer is about to end it */
-	bool in_sanitizer;	     /* which holds its lock, and will go on to report */
-	bool machine_differs; /* a real machine is not, or no longer, as the program assumes */
+	const struct known *steered;	/* the latest known finding that was steered past */
+	const struct known *stopped_by; /* the one that ended the run early */
+	bool spoilt;		/* one of them may have left the counts of fork tracking wrong */
+	bool checked_for_leaks; /* not if it ended early, or something could not be released */
+	bool cut_short;		/* inside a library's function */
+	bool needs_restart;	/* the process would not give the same verdicts again */
+	bool broken;		/* it cannot run another program at all */
+	bool dying;		/* a sanitizer is about to end it */
+	bool in_sanitizer;	/* which holds its lock, and will go on to report */
+	bool machine_differs;	/* a real machine is not, or no longer, as the program assumes */
 	const char *shortfalls[SHORT_OF_LIBRARY + 1]; /* the first reason of each kind, or NULL */
 	unsigned int unmodelled;
-	const char *first_unmodelled;
+	char first_unmodelled[160];
 };
 
 /* There is one, because the libraries' state is global. */
 extern struct execution execution;
 
 void execute(void);
-/* Records a finding that cannot be unwound from. */
-void executor_record(const struct finding *finding);
+/* Records a finding without unwinding. False if it is steered past. */
+bool executor_record(const struct finding *finding);
 
 enum apart_result {
 	APART_FOUND,
@@ -88,12 +94,23 @@ enum apart_result {
 /* isolate.c: whether the program, run in a child process, gives a finding that passes @test. */
 typedef bool verdict_test(const struct verdict *verdict);
 enum apart_result execute_apart(verdict_test *test);
+/*
+ * Whether @program so gives a finding of @title, or of any if that is NULL, that the known finding
+ * named @known explains, or none does if that is NULL.
+ */
+bool program_gives(struct program *program, const char *title, const char *known);
 
 /*
- * minimize.c: shrinks the program in place, keeping a finding of @title that the known finding
- * named @known explains, or none does if that is NULL. False if it never gave one.
+ * minimize.c: shrinks the program in place, for as long as program_gives() that finding. False if
+ * it never did.
  */
 bool minimize(const char *title, const char *known);
+
+/*
+ * rate.c: the reach of such a finding, by replaying the program with each need taken away. Tells
+ * @take_need of each that it cannot do without. REACH_COUNT if the program does not give it.
+ */
+enum reach rate(const char *title, const char *known, void (*take_need)(const char *need));
 
 /* The ledgers find leaks, and say more about them. A small quarantine keeps memory flat. */
 #define USUAL_ASAN_OPTIONS                                                           \

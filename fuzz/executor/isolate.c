@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "fuzz/executor/executor.h"
+#include "fuzz/known/known.h"
 
 /* The child exits with this plus its result. A sanitizer has statuses of its own. */
 #define FIRST_STATUS 42
@@ -55,4 +56,25 @@ enum apart_result execute_apart(verdict_test *test)
 		;
 	status = WIFEXITED(status) ? WEXITSTATUS(status) - FIRST_STATUS : -1;
 	return status >= 0 && status < APART_BROKEN ? (enum apart_result)status : APART_BROKEN;
+}
+
+static const char *wanted_title, *wanted_known;
+
+static bool is_same(const struct verdict *verdict)
+{
+	return (!wanted_title || !strcmp(verdict->finding.title, wanted_title)) &&
+	       !strcmp(verdict->known ? verdict->known->name : "", wanted_known);
+}
+
+bool program_gives(struct program *program, const char *title, const char *known)
+{
+	struct program *earlier = execution.program;
+	bool gives;
+
+	wanted_title = title;
+	wanted_known = known ?: "";
+	execution.program = program;
+	gives = execute_apart(is_same) == APART_FOUND;
+	execution.program = earlier;
+	return gives;
 }

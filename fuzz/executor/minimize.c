@@ -1,22 +1,10 @@
 /* Shrinks a program while it goes on giving the same finding. */
 #include "fuzz/executor/executor.h"
-#include "fuzz/known/known.h"
 #include "fuzz/program/contract.h"
 
 static struct program candidate;
 static struct program *best;
 static const char *wanted_title, *wanted_known;
-
-static bool is_same(const struct verdict *verdict)
-{
-	return !strcmp(verdict->finding.title, wanted_title) &&
-	       !strcmp(verdict->known ? verdict->known->name : "", wanted_known);
-}
-
-static void copy(struct program *to, const struct program *from)
-{
-	memcpy(to, from, offsetof(struct program, calls) + from->count * sizeof(from->calls[0]));
-}
 
 /* Keeps the candidate if it still gives the finding, and starts the next from the best. */
 static bool keep_if_same(void)
@@ -24,10 +12,10 @@ static bool keep_if_same(void)
 	bool same;
 
 	program_repair(&candidate);
-	same = execute_apart(is_same) == APART_FOUND;
+	same = program_gives(&candidate, wanted_title, wanted_known);
 	if (same)
-		copy(best, &candidate);
-	copy(&candidate, best);
+		program_copy(best, &candidate);
+	program_copy(&candidate, best);
 	return same;
 }
 
@@ -132,9 +120,8 @@ bool minimize(const char *title, const char *known)
 
 	best = execution.program;
 	wanted_title = title;
-	wanted_known = known ?: "";
-	execution.program = &candidate;
-	copy(&candidate, best);
+	wanted_known = known;
+	program_copy(&candidate, best);
 	for (shrunk = fires = keep_if_same(); shrunk;) {
 		shrunk = drop_calls();
 		shrunk |= drop_settings();
@@ -142,6 +129,5 @@ bool minimize(const char *title, const char *known)
 			while (index < best->count && simplify_call(index))
 				shrunk = true;
 	}
-	execution.program = best;
 	return fires;
 }

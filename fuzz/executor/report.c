@@ -22,6 +22,9 @@ void frame_describe(uintptr_t pc, char *text, size_t size)
 	/* addr2line, which the guest has, writes an unknown line so. */
 	if (strstr(place, ":?"))
 		*strstr(place, ":?") = '\0';
+	/* Code that the compiler has merged is of no one line. */
+	if (strrchr(place, ':') && !strcmp(strrchr(place, ':'), ":0"))
+		*strrchr(place, ':') = '\0';
 	if (!strchr(place, '.') && !strcmp(symbol_name(pc), "?") && dladdr(to_pointer(pc), &object))
 		snprintf(text, size, "%s+%#tx", basename(object.dli_fname),
 			 (char *)to_pointer(pc) - (char *)object.dli_fbase);
@@ -90,18 +93,22 @@ void report_print(FILE *out, const struct verdict *verdict)
 	bool is_leak = finding->made && !finding->fatal && finding->made->call == finding->call &&
 		       !finding->at.depth;
 
-	fprintf(out, "%s [%s]\n  %s\n", finding->title, severity_name(finding->severity),
-		finding->detail);
+	fprintf(out, "%s [%s]\n  %s\n", finding->title,
+		severity_names[severity_of(verdict->rating)], finding->detail);
 	if (verdict->known)
-		fprintf(out, "  known as %s\n", verdict->known->name);
+		fprintf(out, "  known as %s\n  impact: %s; reach: %s\n", verdict->known->name,
+			impact_names[verdict->rating.impact], reach_names[verdict->rating.reach]);
 	fputc('\n', out);
 	settings_print(out, &execution.program->settings, "         ");
 	calls_print(out, finding->call);
 	fputc('\n', out);
 	if (!is_leak)
 		place_print(out, "found", finding->call, &finding->at);
-	if (verdict->failed)
-		place_print(out, "fault injected", verdict->failure.call, &verdict->failure.stack);
+	if (verdict->failures)
+		place_print(out, "fault injected", finding->call, &verdict->first_failure.stack);
+	if (verdict->failures > 1)
+		place_print(out, "last fault injected", finding->call,
+			    &verdict->last_failure.stack);
 	if (finding->made)
 		place_print(out, "made", finding->made->call, &finding->made->stack);
 	if (finding->released)

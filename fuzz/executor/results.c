@@ -92,7 +92,7 @@ static bool machine_is_reduced(void)
 		return true;
 	for (enum setting_id id = SETTING_PROVIDER + 1; id < SETTING_COUNT; id++)
 		if (!setting_is_environment(id) && id != SETTING_SECOND_PROVIDER &&
-		    setting(id) != setting_table[id].fallback)
+		    id != SETTING_COPY_ON_FORK && setting(id) != setting_table[id].fallback)
 			return true;
 	return false;
 }

@@ -42,9 +42,10 @@ struct step {
 	bool unsure;	    /* it may fail for a reason that its op cannot rule out */
 	const char *lack;   /* why the machine could not run it, though it was tried */
 	enum shortfall shortfall;
-	bool entered;	/* its call reached the library */
-	bool unfaulted; /* its op wants no faults from here on */
-	bool exhausted; /* the system ran out of something in it */
+	bool entered;	       /* its call reached the library */
+	bool unfaulted;	       /* its op wants no faults from here on */
+	bool exhausted;	       /* the system ran out of something in it */
+	bool fault_impossible; /* one was aimed at a point that cannot fail so */
 	unsigned int faults_fired;
 	uint8_t points[FAULT_KIND_COUNT];
 	uint64_t facts;

@@ -144,6 +144,28 @@ static const char *parse_rule(struct known *known, enum action action, const cha
 	return error;
 }
 
+/* That of the NULL at their end, if it is none of @names. */
+static unsigned int index_of(const char *name, const char *const *names)
+{
+	unsigned int index = 0;
+
+	while (names[index] && strcasecmp(name, names[index]) != 0)
+		index++;
+	return index;
+}
+
+/* Format 1 has this in place of an impact and a reach. An impact that gives it stands for it. */
+static const char *parse_severity(struct rating *rating, const char *name)
+{
+	enum severity severity = index_of(name, severity_names);
+
+	if (!rating->impact)
+		rating->impact = severity == SEVERITY_HIGH   ? IMPACT_CORRUPTION :
+				 severity == SEVERITY_MEDIUM ? IMPACT_WRONG_RESULT :
+							       IMPACT_UNDEFINED;
+	return NULL;
+}
+
 static const char *parse_field(struct known *known, char *line)
 {
 	static const char *const actions[] = { [ACTION_AVOID] = "avoid: ",
@@ -152,9 +174,10 @@ static const char *parse_field(struct known *known, char *line)
 	const struct {
 		const char *label, **value;
 	} fields[] = {
-		{ "summary: ", &known->summary },   { "severity: ", &known->severity },
-		{ "versions: ", &known->versions }, { "confirmed: ", &known->confirmed },
-		{ "cause: ", &known->cause },	    { "sanitizer: ", &known->sanitizer },
+		{ "summary: ", &known->summary },     { "needs: ", &known->needs },
+		{ "formerly: ", &known->formerly },   { "versions: ", &known->versions },
+		{ "confirmed: ", &known->confirmed }, { "cause: ", &known->cause },
+		{ "sanitizer: ", &known->sanitizer },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
@@ -163,6 +186,16 @@ static const char *parse_field(struct known *known, char *line)
 			return NULL;
 		}
 	}
+	if (after(line, "impact: ")) {
+		known->rating.impact = index_of(after(line, "impact: "), impact_names);
+		return known->rating.impact < IMPACT_COUNT ? NULL : "unknown impact";
+	}
+	if (after(line, "reach: ")) {
+		known->rating.reach = index_of(after(line, "reach: "), reach_names);
+		return known->rating.reach < REACH_COUNT ? NULL : "unknown reach";
+	}
+	if (after(line, "severity: "))
+		return parse_severity(&known->rating, after(line, "severity: "));
 	for (enum action action = 0; action < ARRAY_SIZE(actions); action++)
 		if (after(line, actions[action]))
 			return parse_rule(known, action, after(line, actions[action]));
@@ -219,8 +252,9 @@ const char *known_parse(struct known *known)
 		else
 			free(field);
 	}
-	if (!error && !(known->summary && known->severity && known->versions && known->confirmed &&
-			known->cause && known->title_count && known->rule_count))
+	if (!error &&
+	    !(known->summary && known->rating.impact && known->versions && known->confirmed &&
+	      known->cause && known->title_count && known->rule_count))
 		error = "a field, a title or a rule is missing";
 	if (!error)
 		return NULL;

@@ -168,6 +168,17 @@ const struct known *known_explaining(const struct finding *finding, const struct
 	return inactive;
 }
 
+bool known_tolerates(const struct finding *finding, const struct step *steps)
+{
+	for_each_known(known)
+		for (size_t i = 0; i < known->rule_count; i++)
+			if (known->rules[i].action == ACTION_TOLERATE &&
+			    has_title(known, finding->title) &&
+			    explains(&known->rules[i], finding, steps, 0))
+				return true;
+	return false;
+}
+
 unsigned int known_activate_if(bool (*test)(struct known *known))
 {
 	unsigned int active = 0;

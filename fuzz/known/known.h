@@ -29,7 +29,7 @@ struct condition {
 };
 
 enum action {
-	ACTION_AVOID,	 /* stop before it happens, because a sanitizer would end the process */
+	ACTION_AVOID,	 /* keep it from happening, because a sanitizer would end the process */
 	ACTION_TOLERATE, /* drop the finding, if the rule held in its call */
 	ACTION_TOLERATE_LATER, /* or in an earlier one, because the damage shows later */
 };
@@ -51,7 +51,10 @@ struct known {
 	const char *description;
 	const char *program;
 
-	const char *summary, *severity, *versions, *confirmed, *cause;
+	const char *summary, *versions, *confirmed, *cause;
+	struct rating rating;
+	const char *needs;     /* what it takes that no replay can take away, or NULL */
+	const char *formerly;  /* the name of a folder that was merged into this one, or NULL */
 	const char *sanitizer; /* the only one that shows it; NULL if any build does */
 	size_t title_count, rule_count;
 	const char *titles[MAX_TITLES];
@@ -85,7 +88,13 @@ const struct known *known_to_avoid(const struct step *step);
 const struct known *known_explaining(const struct finding *finding, const struct step *steps,
 				     size_t count);
 
-/* probe.c: activates those whose reproducer fires on the execution's backend. Returns how many. */
+/* Whether a `tolerate` rule of any known finding, active or not, covers @finding. */
+bool known_tolerates(const struct finding *finding, const struct step *steps);
+
+/* probe.c */
+/* Activates those whose reproducer fires on the execution's backend. Returns how many. */
 unsigned int known_activate(void);
+/* Parses its reproducer. The result lasts until the next call. */
+struct program *known_program(const struct known *known);
 
 #endif

@@ -18,20 +18,25 @@ static bool has_sanitizer(const char *name)
 	return strcasecmp(name, "memory") ? WITH_ASAN : WITH_MSAN;
 }
 
-static bool fires(struct known *known)
+struct program *known_program(const struct known *known)
 {
-	struct program *program = execution.program;
 	static struct program reproducer;
-	bool steer = execution.steer;
-	enum apart_result result;
 	struct parse_error error;
 
-	if (!program_parse(&reproducer, known->program, strlen(known->program), &error)) {
-		fprintf(stderr, "reproducers/%s/program.vf:%u:%u: %s\n", known->name, error.line,
-			error.column, error.message);
-		exit(2);
-	}
-	if (program_python_calls(&reproducer) && !execution.embedding)
+	if (program_parse(&reproducer, known->program, strlen(known->program), &error))
+		return &reproducer;
+	fprintf(stderr, "reproducers/%s/program.vf:%u:%u: %s\n", known->name, error.line,
+		error.column, error.message);
+	exit(2);
+}
+
+static bool fires(struct known *known)
+{
+	struct program *program = execution.program, *reproducer = known_program(known);
+	bool steer = execution.steer;
+	enum apart_result result;
+
+	if (program_python_calls(reproducer) && !execution.embedding)
 		known->untested = "only the pyverbs target has Python";
 	else if (!has_sanitizer(known->sanitizer))
 		known->untested = "this build lacks the sanitizer that shows it";
@@ -39,7 +44,7 @@ static bool fires(struct known *known)
 		return false;
 
 	known_probed = known;
-	execution.program = &reproducer;
+	execution.program = reproducer;
 	execution.steer = false;
 	result = execute_apart(is_probed);
 	execution.program = program;

@@ -19,12 +19,17 @@ static void initialize(struct step *step)
 	amdgpu_device_handle device = NULL;
 	uint32_t major, minor;
 	const struct gpu *shared;
+	int result;
 
 	if (skip_if(step, gpu_of(gpu)->driver != GPU_AMDGPU, "the GPU is not amdgpu's") ||
 	    !gpu_claim(step, gpu, KIND_AMDGPU))
 		return;
-	if (!returned_negative(
-		    step, CALL(step, amdgpu_device_initialize(gpu->fd, &major, &minor, &device))))
+	result = CALL(step, amdgpu_device_initialize(gpu->fd, &major, &minor, &device));
+#ifdef AMDGPU_VA_MGR_RESERVE_HALF_VA_FOR_PRT
+	/* Such a release ends with queries that it can do without. */
+	current->buffer_refused = false;
+#endif
+	if (!returned_negative(step, result))
 		return;
 	verify(made_counted(step, device), "device");
 	step->facts |= step->result->facts;

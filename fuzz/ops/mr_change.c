@@ -22,7 +22,8 @@ static bool expect_rereg(struct step *step, unsigned int flags, const struct reg
 	/* A device may refuse to change any but a plain MR, or to widen one in place. */
 	unsure_if(step, mr->facts & ~FACT(SHARED) || old->has_dmah ||
 				(new->access ^ old->access) & ~IBV_ACCESS_REMOTE_READ);
-	unsure_if(step, mr->resource->possible_holders);
+	unsure_if(step,
+		  mr->resource->possible_holders || (old->in_doubt && !device_has(CAP(STRICT))));
 	unsure_if(step, number(step, "access") && !(flags & IBV_REREG_MR_CHANGE_ACCESS));
 	intend(VERB_REREG_MR);
 	intend_handle(FIELD_HANDLE, mr);

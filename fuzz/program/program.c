@@ -83,3 +83,8 @@ void program_remove(struct program *program, bool *marked)
 	}
 	program->count = kept;
 }
+
+void program_copy(struct program *to, const struct program *from)
+{
+	memcpy(to, from, offsetof(struct program, calls) + from->count * sizeof(from->calls[0]));
+}

@@ -75,6 +75,7 @@ static inline int call_reference(const struct call *call, unsigned int argument)
 
 /* program.c */
 void program_clear(struct program *program);
+void program_copy(struct program *to, const struct program *from);
 size_t program_python_calls(const struct program *program);
 /* The device that @call works on: the one that it chooses, or its objects'. -1 if there is none. */
 int call_device(const struct program *program, const struct call *call);

@@ -21,6 +21,7 @@ struct instance {
 static struct {
 	bool started;
 	bool excused, twin_has_children;
+	long imports;	 /* that it has yet to unimport */
 	long references; /* that the program holds */
 	bool has_cycles, has_garbage;
 } run;
@@ -180,6 +181,31 @@ static bool find_context(const struct call *call, const struct instance **contex
 	return true;
 }
 
+/* NULL, or why Documentation/pyverbs.md, or the design of its classes, does not allow the call. */
+static const char *objection_to(const struct step *step)
+{
+	const struct op *op = step->call->op;
+	bool is_copy = strstr(op->name, ".read") || strstr(op->name, ".write");
+
+	if (strstr(op->name, ".unimport") &&
+	    !(model_object(step->call->values[0])->facts & FACT(IMPORTED)))
+		return "only an imported object may be unimported";
+	if (is_copy && step->facts & FACT(OVERFLOW) && !(step->facts & FACT(DEVICE_MEMORY)))
+		return "the range lies outside the MR";
+	if (!(step->facts & FACT(CLOSED)) || op->arguments[0].use & USE_ENDS ||
+	    strstr(op->name, ".close"))
+		return NULL;
+	return is_copy && !(step->facts & FACT(DEVICE_MEMORY)) ? NULL : "an object is closed";
+}
+
+static void count_imports(const struct step *step)
+{
+	if (step->status != STATUS_OK)
+		return;
+	run.imports += !!strstr(step->call->op->name, ".imported");
+	run.imports -= !!strstr(step->call->op->name, ".unimport");
+}
+
 static PyObject *arguments_of(const struct call *call)
 {
 	PyObject *arguments;
@@ -254,7 +280,7 @@ struct object *python_call(struct step *step)
 
 	add_facts(step);
 	if (skip_if(step, !find_context(step->call, &context), "its objects are of two contexts") ||
-	    step_skip_known(step))
+	    skip_if(step, objection_to(step), objection_to(step)) || step_skip_known(step))
 		return NULL;
 	if (!run.started)
 		start_run();
@@ -285,6 +311,7 @@ struct object *python_call(struct step *step)
 		step->facts |= returned(step, result ? 0 : error) ? 0 : FACT(RAISED);
 		Py_XDECREF(result);
 	}
+	count_imports(step);
 	check_unraisable();
 	return result && op->makes ? step->result : NULL;
 }
@@ -296,7 +323,7 @@ static bool has_garbage(void)
 
 static bool has_excuse(void)
 {
-	return run.excused;
+	return run.excused || run.imports;
 }
 
 /* What is left points into libraries that are about to be reset, so it must never be destroyed. */

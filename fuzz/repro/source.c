@@ -268,7 +268,8 @@ static void needs_print(FILE *out, const char *code)
 	}
 	if (strstr(code, "HUGE"))
 		fputs(" * Needs:  free huge pages\n", out);
-	if (strstr(code, "FORK_SAFE") || strstr(code, "ibv_fork_init"))
+	if (!settings_get(settings, SETTING_COPY_ON_FORK) &&
+	    (strstr(code, "FORK_SAFE") || strstr(code, "ibv_fork_init")))
 		fputs(" * Needs:  a kernel without copy-on-fork, or libibverbs built without libnl\n",
 		      out);
 }

@@ -108,12 +108,30 @@ void serve_ops(json_object *request, json_object *reply)
 		describe_setting(json_append_object(settings), id);
 }
 
+/* The needs that a replay finds come first, and then any that its description states. */
+static void describe_replay(json_object *entry, const struct known *known)
+{
+	struct program *program = execution.program;
+	enum reach reach = REACH_COUNT;
+
+	json_put_array(entry, "needs");
+	execution.program = known_program(known);
+	execution.steer = false;
+	known_probed = known;
+	if (known->active)
+		reach = describe_needs(entry, NULL, known->name);
+	known_probed = NULL;
+	execution.program = program;
+	json_put_text(entry, "replayed_reach", reach_names[reach]);
+	if (known->needs)
+		json_append_text(json_get(entry, "needs"), known->needs);
+}
+
 void serve_known(json_object *request, json_object *reply)
 {
 	long long fixed = 0, not_built = 0;
 	json_object *entries;
 
-	(void)request;
 	describe_build(reply);
 	json_put_number(reply, "active", runner_steer(true));
 	entries = json_put_array(reply, "known");
@@ -122,7 +140,10 @@ void serve_known(json_object *request, json_object *reply)
 
 		json_put_text(entry, "name", known->name);
 		json_put_text(entry, "summary", known->summary);
-		json_put_text(entry, "severity", known->severity);
+		json_put_text(entry, "formerly", known->formerly);
+		json_put_rating(entry, known->rating);
+		if (json_flag(request, "rate"))
+			describe_replay(entry, known);
 		json_put_flag(entry, "active", known->active);
 		json_put_text(entry, "sanitizer", known->sanitizer);
 		json_put_flag(entry, "untested", known->untested);

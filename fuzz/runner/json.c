@@ -40,11 +40,19 @@ void *json_to_bytes(json_object *value, size_t *size)
 	return bytes;
 }
 
-void json_put_kind(json_object *finding, enum finding_kind kind)
+void json_put_rating(json_object *finding, struct rating rating)
+{
+	json_put_text(finding, "severity", severity_names[severity_of(rating)]);
+	json_put_text(finding, "reach", reach_names[rating.reach]);
+	json_put_text(finding, "impact", impact_names[rating.impact]);
+	json_put_flag(finding, "remote", rating.impact == IMPACT_REMOTE_ACCESS);
+}
+
+void json_put_kind(json_object *finding, enum finding_kind kind, enum reach reach)
 {
 	json_put_text(finding, "kind", finding_kinds[kind].id);
 	json_put_text(finding, "check", check_name(finding_kinds[kind].check));
-	json_put_text(finding, "severity", severity_name(finding_kinds[kind].severity));
+	json_put_rating(finding, (struct rating){ finding_kinds[kind].impact, reach });
 }
 
 json_object *json_add_finding(json_object *reply, enum finding_kind kind, const char *subject,
@@ -60,7 +68,7 @@ json_object *json_add_finding(json_object *reply, enum finding_kind kind, const 
 	finding = json_append_object(json_get(reply, "findings"));
 	finding_title(title, kind, subject, function);
 	json_put_text(finding, "title", title);
-	json_put_kind(finding, kind);
+	json_put_kind(finding, kind, REACH_ORDINARY);
 	json_put_text(finding, "function", function);
 	json_put_text(finding, "detail", detail);
 	if (asprintf(&report, "%s [%s]\n  %s\n\n%s", title, json_text(finding, "severity"), detail,

@@ -93,8 +93,10 @@ static inline void json_append_text(json_object *array, const char *text)
 json_object *json_add_finding(json_object *reply, enum finding_kind kind, const char *subject,
 			      const char *function, const char *detail, const char *evidence);
 
-/* Gives @finding its "kind", and the "check" and "severity" that go with that. */
-void json_put_kind(json_object *finding, enum finding_kind kind);
+/* Gives @finding its "kind" and "check", and the rating that goes with those and @reach. */
+void json_put_kind(json_object *finding, enum finding_kind kind, enum reach reach);
+/* "severity", "reach", "impact" and "remote" */
+void json_put_rating(json_object *finding, struct rating rating);
 
 /* Bytes travel as hexadecimal digits. */
 json_object *json_from_bytes(const void *data, size_t size);

@@ -16,6 +16,7 @@ void mirror_machine(const json_object *machine)
 		provider = settings_get(settings, SETTING_PROVIDER);
 	settings_set(&copy, SETTING_PROVIDER, provider);
 	settings_set(&copy, SETTING_KERNEL, json_number(machine, "kernel"));
+	settings_set(&copy, SETTING_COPY_ON_FORK, json_flag(machine, "copy_on_fork"));
 	settings_take_machine(settings, &copy);
 	/* Each side is held to the other, and not to what the program states. */
 	for (size_t index = 0; index < execution.program->count; index++)

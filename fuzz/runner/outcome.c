@@ -33,18 +33,21 @@ static void describe_verdict(json_object *entry, const struct verdict *verdict)
 	const struct finding *finding = &verdict->finding;
 
 	json_put_text(entry, "title", finding->title);
-	json_put_kind(entry, finding->kind);
+	json_put_kind(entry, finding->kind, REACH_ORDINARY);
+	if (finding->impact != IMPACT_NONE)
+		json_put_rating(entry, verdict->rating);
 	json_put_text(entry, "function", finding->function);
 	json_put_text(entry, "detail", finding->detail);
 	json_put_text(entry, "known", verdict->known ? verdict->known->name : NULL);
 	if (WITH_MSAN)
 		json_put_text(entry, "sanitizer", "memory");
 	describe_call(entry, finding->call);
-	if (finding->severity == SEVERITY_NOTE)
+	if (finding->impact == IMPACT_NONE)
 		return;
 	describe_place(entry, "found",
 		       &(struct origin){ .call = finding->call, .stack = finding->at });
-	describe_place(entry, "fault", verdict->failed ? &verdict->failure : NULL);
+	describe_place(entry, "fault", verdict->failures ? &verdict->first_failure : NULL);
+	describe_place(entry, "last_fault", verdict->failures > 1 ? &verdict->last_failure : NULL);
 	describe_place(entry, "made", finding->made);
 	describe_place(entry, "released", finding->released);
 	report_print(capture_begin(), verdict);
@@ -74,6 +77,7 @@ static void describe_steps(json_object *reply)
 			describe_call(entry, (int)index);
 			fault_print(capture_begin(), &step->call->faults[i]);
 			json_put(entry, "fault", capture_end());
+			json_put_flag(entry, "impossible", step->fault_impossible);
 		}
 	}
 }
@@ -102,14 +106,14 @@ void describe_outcome(json_object *reply)
 	for (size_t i = 0; i < execution.verdict_count; i++) {
 		const struct verdict *verdict = &execution.verdicts[i];
 
-		describe_verdict(json_append_object(verdict->finding.severity == SEVERITY_NOTE ?
-							    notes :
-							    findings),
+		describe_verdict(json_append_object(
+					 verdict->finding.impact == IMPACT_NONE ? notes : findings),
 				 verdict);
 	}
 	if (json_count(findings))
 		json_put(reply, "program", describe_program());
 	json_put_text(reply, "backend", execution.backend->name);
+	json_put_text(reply, "provider", settings_provider(&execution.program->settings, 0)->name);
 	json_put_number(reply, "calls", (long long)execution.step_count);
 	describe_steps(reply);
 	if (execution.backend->is_real)

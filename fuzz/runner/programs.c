@@ -203,7 +203,7 @@ static void finish_repro(void)
 	crashes_limit_time(0);
 	repro_observe(false);
 	for (size_t i = 0; i < execution.verdict_count; i++)
-		if (execution.verdicts[i].finding.severity != SEVERITY_NOTE &&
+		if (execution.verdicts[i].finding.impact != IMPACT_NONE &&
 		    !(chosen && wanted_title && !strcmp(chosen->finding.title, wanted_title)))
 			chosen = &execution.verdicts[i];
 	json_put_text(pending, "title", chosen ? chosen->finding.title : NULL);
@@ -259,4 +259,34 @@ void serve_minimize(json_object *request, json_object *reply)
 	json_put_flag(reply, "fires",
 		      minimize(json_text(request, "title"), json_text(request, "known")));
 	describe_forms(reply);
+}
+
+static json_object *needs;
+
+static void add_need(const char *need)
+{
+	json_append_text(needs, need);
+}
+
+enum reach describe_needs(json_object *entry, const char *title, const char *known)
+{
+	needs = json_put_array(entry, "needs");
+	return rate(title, known, add_need);
+}
+
+/* The reply has no "reach" if the program does not give the finding. */
+void serve_rate(json_object *request, json_object *reply)
+{
+	enum reach reach;
+
+	runner_steer(json_flag(request, "steer"));
+	if (!load(request, reply))
+		return;
+	reach = describe_needs(reply, json_text(request, "title"), NULL);
+	if (reach != REACH_COUNT)
+		json_put_rating(
+			reply, (struct rating){
+				       finding_kinds[finding_kind_named(json_text(request, "kind"))]
+					       .impact,
+				       reach });
 }

@@ -36,6 +36,9 @@ json_object *capture_end(void);
 
 /* programs.c */
 request_handler serve_run, serve_convert, serve_minimize, serve_repro;
+/* Adds to @entry the "needs" of a finding of the program. Returns as rate(). */
+enum reach describe_needs(json_object *entry, const char *title, const char *known);
+request_handler serve_rate;
 /* supervise.c: serve_run() in a child process, which may take the request's "seconds". */
 request_handler serve_run_apart;
 /* mirror.c: makes the program, or the mock, suit the real "machine" that a request describes. */

@@ -5,10 +5,15 @@
 #include "fuzz/runner/runner.h"
 
 static const struct service services[] = {
-	{ "run", serve_run },		{ "convert", serve_convert },
-	{ "minimize", serve_minimize }, { "repro", serve_repro },
-	{ "ops", serve_ops },		{ "known", serve_known },
-	{ "generate", serve_generate }, {},
+	{ "run", serve_run },
+	{ "convert", serve_convert },
+	{ "minimize", serve_minimize },
+	{ "repro", serve_repro },
+	{ "ops", serve_ops },
+	{ "known", serve_known },
+	{ "generate", serve_generate },
+	{ "rate", serve_rate },
+	{},
 };
 
 static request_handler *handler_in(const struct service *table, const json_object *request)

@@ -11,12 +11,8 @@ static struct finding deferred; /* if it has a title */
 /* Whether memory, or what a device or a descriptor reaches, is no longer what its owner thinks. */
 static bool is_memory_error(const struct finding *finding)
 {
-	static const uint64_t checks = BIT(CHECK_HEAP) | BIT(CHECK_DESCRIPTORS) |
-				       BIT(CHECK_MAPPINGS) | BIT(CHECK_KERNEL_OBJECTS) |
-				       BIT(CHECK_PINNED_MEMORY) | BIT(CHECK_KEYS);
-
-	return finding->severity == SEVERITY_HIGH &&
-	       (checks & BIT(finding->check) || finding->wild);
+	return finding->wild ||
+	       (finding->impact >= IMPACT_WRONG_OBJECT && finding->check != CHECK_FORK);
 }
 
 /*
@@ -37,7 +33,7 @@ static _Noreturn void assert_and_abort(const struct finding *finding)
 
 void alone_take_finding(const struct verdict *verdict)
 {
-	if (verdict->finding.severity == SEVERITY_NOTE)
+	if (verdict->finding.impact == IMPACT_NONE)
 		return;
 	report_print(stderr, verdict);
 	/* An abort inside UBSan would meet its lock, and the engine would not get to save the

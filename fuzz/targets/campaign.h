@@ -10,7 +10,7 @@
 
 #include <stdatomic.h>
 
-#include "base/util.h"
+#include "abi/provider.h"
 
 #define CAMPAIGN_SPOOL "VERBSFUZZ_SPOOL"
 #define CAMPAIGN_BOARD "VERBSFUZZ_BOARD"
@@ -21,10 +21,18 @@
 
 #define MAX_FATAL_INPUTS 4096
 #define MAX_SPOOLED 4096
+#define MAX_COUNTED_KNOWN 1024
+
+/* Of the programs whose first device is one provider's. */
+struct provider_counts {
+	atomic_ullong programs, checked_for_leaks;
+	atomic_ullong cut_short[MAX_COUNTED_KNOWN]; /* by each known finding, in their order */
+};
 
 struct board {
 	atomic_ullong programs, calls, steered, warm;
 	atomic_ullong library_calls; /* those that were neither skipped nor restored */
+	struct provider_counts providers[PROVIDER_COUNT];
 	/* Hashes of inputs that ended a target, which a restarted one must pass over. */
 	atomic_uint fatal_count;
 	uint64_t fatal_inputs[MAX_FATAL_INPUTS];

@@ -75,6 +75,8 @@ static void serve_open(json_object *request, json_object *reply)
 	mirror = json_put(reply, "mirror", json_object_new_object());
 	json_put_number(mirror, "provider", (long long)choice.machine.value[SETTING_PROVIDER]);
 	json_put_number(mirror, "kernel", (long long)choice.machine.value[SETTING_KERNEL]);
+	json_put_flag(mirror, "copy_on_fork", choice.machine.value[SETTING_COPY_ON_FORK]);
+	json_put_flag(reply, "copy_on_fork", choice.machine.value[SETTING_COPY_ON_FORK]);
 	describe_gpus(reply, &choice);
 }
 

@@ -52,11 +52,11 @@ static void spool_finding(const struct verdict *verdict)
 	const char *cause = verdict->known ? verdict->known->name : verdict->finding.title;
 	uint64_t name = hash_bytes(cause, strlen(cause));
 
-	if (verdict->finding.severity == SEVERITY_NOTE || is_spooled(name))
+	if (verdict->finding.impact == IMPACT_NONE || is_spooled(name))
 		return;
 	board->spooled[board->spooled_count++ % MAX_SPOOLED] = name;
 	spool_input(name);
-	/* UBSan reports each place once in a process, and another cause may queued there too. */
+	/* UBSan reports each place once in a process, and another cause may lie there too. */
 	must_restart |= execution.needs_restart;
 }
 
@@ -124,6 +124,8 @@ static void join_campaign(const char *descriptor)
 
 static void count_run(void)
 {
+	struct provider_counts *counts =
+		&board->providers[settings_provider(&program.settings, 0)->id];
 	unsigned int entered = 0;
 
 	for (size_t i = execution.restored_calls; i < execution.step_count; i++)
@@ -133,6 +135,10 @@ static void count_run(void)
 	board->library_calls += entered;
 	board->warm += !!execution.restored_calls;
 	board->steered += !!execution.steered;
+	counts->programs++;
+	counts->checked_for_leaks += execution.checked_for_leaks;
+	if (execution.stopped_by && execution.stopped_by - known_findings < MAX_COUNTED_KNOWN)
+		counts->cut_short[execution.stopped_by - known_findings]++;
 }
 
 int LLVMFuzzerInitialize(int *count, char ***arguments)

@@ -82,13 +82,19 @@ static int give_information(struct drm_file *file, void *argument)
 		.high_va_offset = -BIT(47),
 		.high_va_max = -BIT(22),
 	};
-	uint32_t word = query->query == AMDGPU_INFO_ACCEL_WORKING;
+	const struct drm_amdgpu_info_hw_ip graphics = { .hw_ip_version_major = 10,
+							.hw_ip_version_minor = 3 };
+	bool of_graphics = query->query_hw_ip.type == AMDGPU_HW_IP_GFX;
+	uint32_t word = query->query == AMDGPU_INFO_ACCEL_WORKING ||
+			(query->query == AMDGPU_INFO_HW_IP_COUNT && of_graphics);
 	void *reply = to_pointer(query->return_pointer);
 
 	if (!reply || !query->return_size)
 		return -EINVAL;
 	if (query->query == AMDGPU_INFO_DEV_INFO)
 		memcpy(reply, &device, MIN(query->return_size, sizeof(device)));
+	else if (query->query == AMDGPU_INFO_HW_IP_INFO && of_graphics)
+		memcpy(reply, &graphics, MIN(query->return_size, sizeof(graphics)));
 	else if (word ||
 		 (query->query == AMDGPU_INFO_READ_MMR_REG && query->read_mmr_reg.count == 1))
 		memcpy(reply, &word, MIN(query->return_size, sizeof(word)));

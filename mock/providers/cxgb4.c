@@ -68,6 +68,7 @@ static int make_cq(struct cq *cq, struct uverbs_request *request)
 static int make_qp(struct qp *qp, struct uverbs_request *request)
 {
 	const struct device *device = qp->object.device;
+	const struct limits *limits = &device->driver->limits;
 	struct uobject *object = &qp->object;
 	struct c4iw_create_qp_resp reply = {
 		.sqid = qp->number,
@@ -79,6 +80,10 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 								    C4IW_QPF_WRITE_W_IMM,
 	};
 
+	if (qp->capacity.max_inline_data > limits->max_inline)
+		return -EINVAL;
+	if (MAX(qp->capacity.max_send_wr, qp->capacity.max_recv_wr) > limits->max_wr)
+		return -E2BIG;
 	reply.sq_memsize = align_up((reply.sq_size + 1) * SEND_BYTES + 128, PAGE_BYTES);
 	reply.rq_memsize = align_up((reply.rq_size + 1) * RECEIVE_BYTES, PAGE_BYTES);
 	reply.sq_key = uobject_offer(object, reply.sq_memsize, OFFER_MEMORY);
@@ -89,7 +94,17 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 		reply.ma_sync_key = uobject_offer(object, PAGE_BYTES, OFFER_REGISTERS);
 	qp->capacity.max_send_wr = reply.sq_size - 1;
 	qp->capacity.max_recv_wr = reply.rq_size - 1;
+	qp->capacity.max_inline_data = limits->max_inline;
 	return REPLY(request, reply);
+}
+
+/* c4iw_ib_modify_qp() */
+static int ignore_rtr(const struct qp *qp, uint64_t mask, uint64_t *state)
+{
+	(void)mask;
+	if (*state == QP_RTR)
+		*state = qp->state;
+	return 0;
 }
 
 const struct driver driver_cxgb4 = {
@@ -97,11 +112,14 @@ const struct driver driver_cxgb4 = {
 	.hardware = { { 0x1425, 0x6401, C4IW_UVERBS_ABI_VERSION, LINK_IWARP },
 		      { .device = 0x5401 },
 		      { .device = 0x4401 } },
-	.limits = { 65518, 8191, 4, 280, IDS - 1, QP_TYPE(RC) },
+	.limits = { 65518, 8191, 4, 280, IDS - 1, QP_TYPE(RC), .own_capacities = true },
+	.offsets = OFFSETS_RISING_EXACT,
+	.num_comp_vectors = 4,
 	.get_context = open_context,
 	.query_device = describe_device,
 	.alloc_pd = plain_alloc_pd,
 	.reg_user_mr = reg_user_mr,
 	.create_cq = make_cq,
 	.create_qp = make_qp,
+	.modify_qp = ignore_rtr,
 };

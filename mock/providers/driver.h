@@ -12,7 +12,15 @@ struct limits {
 	uint32_t cqe, max_wr, max_sge, max_inline;
 	uint32_t qps;		     /* their numbers are below this */
 	uint32_t qp_types;	     /* QP_TYPE() of each */
-	bool cq_flags, cq_in_dmabuf; /* it takes them */
+	bool cq_flags, cq_in_dmabuf; /* it takes them, or does not look */
+	bool own_capacities;	     /* it checks those of a QP itself, or not at all */
+};
+
+/* How it numbers what may be mapped. */
+enum offsets {
+	OFFSETS_LOWEST,	      /* rdma_user_mmap_entry_insert() */
+	OFFSETS_RISING,	      /* and each is good for one mmap() */
+	OFFSETS_RISING_EXACT, /* of the whole length */
 };
 
 struct driver {
@@ -24,7 +32,8 @@ struct driver {
 	uint32_t first_mw_index;
 	unsigned int window_types; /* a bit for each */
 	unsigned int port_speed;   /* in units of 100 Mb/s, if it can tell */
-	bool removable;		   /* it lets go of its users when the device is unplugged */
+	enum offsets offsets;
+	bool removable; /* it lets go of its users when the device is unplugged */
 
 	/* These only add to what the core does, and may be left out. */
 	verb_handler *get_context;
@@ -39,6 +48,9 @@ struct driver {
 	unsigned int (*capable_access)(const struct device *device);
 	/* Takes away the verbs that this device, in this kernel, lacks. */
 	bool (*has_verb)(const struct device *device, enum verb verb);
+
+	/* Before the core checks the transition. It may choose another @state. */
+	int (*modify_qp)(const struct qp *qp, uint64_t mask, uint64_t *state);
 
 	/* What is left of an object whose change or destruction the firmware has failed. */
 	void (*after_failure)(struct uobject *object, enum verb verb);
@@ -84,5 +96,6 @@ int plain_create_cq(struct cq *cq, struct uverbs_request *request);
 int plain_reg_user_mr(struct mr *mr, const struct mr_attr *attr);
 int plain_reg_dmabuf_mr(struct mr *mr, const struct mr_attr *attr);
 int plain_rereg_mr(struct mr *mr, unsigned int flags, const struct mr_attr *attr);
+void plain_after_failure(struct uobject *object, enum verb verb);
 
 #endif

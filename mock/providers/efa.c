@@ -4,6 +4,8 @@
 #include "mock/providers/driver.h"
 
 #define SUB_CQS 2
+#define CQE_BYTES 16
+#define LONG_CQE_BYTES 32
 #define SEND_RING_BYTES (64 << 10)
 
 static uint32_t capabilities(const struct device *device)
@@ -96,7 +98,9 @@ static int make_cq(struct cq *cq, struct uverbs_request *request)
 	uint64_t size;
 
 	request_read(request, FIELD_DRIVER_IN, &ucmd, sizeof(ucmd));
-	if (ucmd.num_sub_cqs != SUB_CQS)
+	if (ucmd.num_sub_cqs != SUB_CQS ||
+	    (ucmd.cq_entry_size != LONG_CQE_BYTES &&
+	     (ucmd.cq_entry_size != CQE_BYTES || ucmd.flags & EFA_CREATE_CQ_WITH_SGID)))
 		return -EINVAL;
 	size = align_up((uint64_t)ucmd.cq_entry_size * cq->entries * SUB_CQS, PAGE_BYTES);
 	if (request_has(request, FIELD_FD)) {
@@ -128,11 +132,11 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 	struct efa_ibv_create_qp ucmd;
 
 	request_read(request, FIELD_DRIVER_IN, &ucmd, sizeof(ucmd));
-	if (!ucmd.sq_ring_size || ucmd.sq_ring_size > SEND_RING_BYTES)
+	if (ucmd.sq_ring_size > SEND_RING_BYTES)
 		return -EINVAL;
 	reply.sq_db_mmap_key = uobject_offer(&qp->object, PAGE_BYTES, OFFER_REGISTERS);
 	reply.llq_desc_mmap_key = uobject_offer(
-		&qp->object, ucmd.sq_ring_size + reply.llq_desc_offset, OFFER_REGISTERS);
+		&qp->object, ucmd.sq_ring_size + reply.llq_desc_offset ?: 1, OFFER_REGISTERS);
 	if (ucmd.rq_ring_size) {
 		reply.rq_db_mmap_key = uobject_offer(&qp->object, PAGE_BYTES, OFFER_REGISTERS);
 		reply.rq_db_offset = doorbell_offset(device);
@@ -148,6 +152,7 @@ const struct driver driver_efa = {
 		      { .device = 0xefa1 },
 		      { .device = 0xefa0 } },
 	.limits = { 1 << 15, 4096, 2, 32, 1 << 16, QP_TYPE(UD), .cq_in_dmabuf = true },
+	.num_comp_vectors = 4,
 	.get_context = open_context,
 	.query_device = describe_device,
 	.alloc_pd = describe_pd,

@@ -41,8 +41,9 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 const struct driver driver_erdma = {
 	.device_prefix = "erdma_",
 	.hardware = { { 0x1ded, 0x107f, 1, LINK_IWARP } },
-	.limits = { 1 << 20, 8192, 6, 96, 1 << 17, QP_TYPE(RC) },
+	.limits = { 1 << 20, 8192, 6, 96, 1 << 17, QP_TYPE(RC), .cq_flags = true },
 	.removable = true,
+	.num_comp_vectors = 4,
 	.get_context = open_context,
 	.create_cq = make_cq,
 	.create_qp = make_qp,

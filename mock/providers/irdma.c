@@ -45,33 +45,48 @@ static int open_context(struct uverbs_file *file, struct uverbs_request *request
 	return REPLY(request, reply);
 }
 
-static int rereg(struct mr *mr, unsigned int flags, const struct mr_attr *attr)
+static bool has_verb(const struct device *device, enum verb verb)
 {
-	/* irdma_rereg_user_mr() */
-	if (mr->holder.object.pins[0]->dmabuf)
-		return -EOPNOTSUPP;
-	return plain_rereg_mr(mr, flags, attr);
+	return verb != VERB_ALLOC_MW || generation_is(device, GENERATION_NEWEST);
 }
 
-/* irdma_get_pbl() */
-static bool is_registered(const struct uverbs_file *file, const struct uverbs_request *request)
+static int reg_user_mr(struct mr *mr, const struct mr_attr *attr)
 {
-	uint64_t address;
+	struct irdma_mem_reg_req ucmd;
 
-	request_read(request, FIELD_DRIVER_IN, &address, sizeof(address));
-	for (size_t handle = 0; handle < file->capacity; handle++) {
-		const struct uobject *object = file->handles[handle];
+	request_read(attr->request, FIELD_DRIVER_IN, &ucmd, sizeof(ucmd));
+	mr->ring = ucmd.reg_type;
+	return plain_reg_user_mr(mr, attr);
+}
 
-		if (object && object->type == OBJECT_MR &&
-		    ((const struct mr *)object)->holder.iova == address)
-			return true;
+/* irdma_rereg_user_mr() */
+static int rereg(struct mr *mr, unsigned int flags, const struct mr_attr *attr)
+{
+	return mr->ring ? -EINVAL : plain_rereg_mr(mr, flags, attr);
+}
+
+/* irdma_get_pbl(): one queue may have the MR at @address, which cannot go until the queue has. */
+static bool take_ring(struct uobject *queue, enum irdma_memreg_type type, uint64_t address)
+{
+	for (size_t handle = 0; handle < queue->file->capacity; handle++) {
+		struct uobject *object = queue->file->handles[handle];
+		struct mr *mr = (struct mr *)object;
+
+		if (object && object->type == OBJECT_MR && mr->ring == type && !object->users &&
+		    mr->holder.iova == address)
+			return uobject_hold(queue, mr);
 	}
 	return false;
 }
 
 static int make_cq(struct cq *cq, struct uverbs_request *request)
 {
-	if (!is_registered(cq->object.file, request))
+	struct irdma_create_cq_req ucmd;
+
+	request_read(request, FIELD_DRIVER_IN, &ucmd, sizeof(ucmd));
+	if (!take_ring(&cq->object, IRDMA_MEMREG_TYPE_CQ, ucmd.user_cq_buf) ||
+	    (!is_first_generation(cq->object.device) &&
+	     !take_ring(&cq->object, IRDMA_MEMREG_TYPE_CQ, ucmd.user_shadow_area)))
 		return -EPROTO;
 	return REPLY(request, (struct irdma_create_cq_resp){ cq->number, cq->entries });
 }
@@ -102,10 +117,12 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 					wanted->max_inline_data);
 	unsigned int receive =
 		is_first_generation(device) ? 2 : entry_shift(device, wanted->max_recv_sge, 0);
+	struct irdma_create_qp_req ucmd;
 
+	request_read(request, FIELD_DRIVER_IN, &ucmd, sizeof(ucmd));
 	if (is_first_generation(device) && qp->type != IB_UVERBS_QPT_RC)
 		return -EOPNOTSUPP;
-	if (!is_registered(qp->object.file, request))
+	if (!take_ring(&qp->object, IRDMA_MEMREG_TYPE_QP, ucmd.user_wqe_bufs))
 		return -ENODATA;
 	return REPLY(request,
 		     (struct irdma_create_qp_resp){
@@ -127,10 +144,14 @@ const struct driver driver_irdma = {
 	.limits = { (1 << 20) - 1, 4063, 13, 101, 1 << 17, QP_TYPE(RC) | QP_TYPE(UD) },
 	.window_types = BIT(1) | BIT(2),
 	.removable = true,
+	.num_comp_vectors = 4,
 	.get_context = open_context,
 	.alloc_pd = plain_alloc_pd,
 	.reg_dmabuf_mr = plain_reg_dmabuf_mr,
+	.has_verb = has_verb,
+	.reg_user_mr = reg_user_mr,
 	.rereg_mr = rereg,
+	.after_failure = plain_after_failure,
 	.create_cq = make_cq,
 	.create_qp = make_qp,
 };

@@ -37,22 +37,35 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 {
 	struct mana_ib_create_rc_qp_resp reply;
 
+	if (qp->type == IB_UVERBS_QPT_RAW_PACKET)
+		return REPLY(request, (struct mana_ib_create_qp_resp){ qp->number * QUEUES << 2,
+								       qp->send_cq->number });
 	for (unsigned int i = 0; i < QUEUES; i++)
 		reply.queue_id[i] = (qp->number * QUEUES + i) << 2;
 	return REPLY(request, reply);
 }
 
+/* mana_ib_modify_qp() */
+static int refuse_raw(const struct qp *qp, uint64_t mask, uint64_t *state)
+{
+	(void)mask, (void)state;
+	return qp->type == IB_UVERBS_QPT_RAW_PACKET ? -EOPNOTSUPP : 0;
+}
+
 const struct driver driver_mana = {
 	.device_prefix = "mana_",
 	.hardware = { { 0x1414, 0x00ba, 1, LINK_ROCE } },
-	.limits = { 1 << 22, 1 << 14, 15, 256, 1 << 16, QP_TYPE(RC) | QP_TYPE(RAW_PACKET) },
+	.limits = { 1 << 16, 1 << 16, 15, 256, 1 << 16, QP_TYPE(RC) | QP_TYPE(RAW_PACKET),
+		    .cq_flags = true },
 	.window_types = BIT(1) | BIT(2),
 	.removable = true,
+	.num_comp_vectors = 4,
 	.get_context = open_context,
 	.reg_user_mr = reg_user_mr,
 	.reg_dmabuf_mr = plain_reg_dmabuf_mr,
 	.reg_dm_mr = reg_dm_mr,
 	.create_cq = plain_create_cq,
 	.create_qp = make_qp,
+	.modify_qp = refuse_raw,
 	.alloc_dm = make_dm,
 };

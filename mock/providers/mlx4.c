@@ -80,11 +80,13 @@ const struct driver driver_mlx4 = {
 		    .cq_flags = true },
 	.window_types = BIT(1) | BIT(2),
 	.removable = true,
+	.num_comp_vectors = 4,
 	.get_context = open_context,
 	.query_device = describe_device,
 	.alloc_pd = plain_alloc_pd,
 	.mmap = map_clock,
 	.rereg_mr = plain_rereg_mr,
+	.after_failure = plain_after_failure,
 	.create_cq = make_cq,
 	.create_qp = make_qp,
 };

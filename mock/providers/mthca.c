@@ -7,6 +7,8 @@
 #include "mock/providers/driver.h"
 
 #define DOORBELL_RECORD_BYTES (256 << 10)
+#define SEGMENT_BYTES 16
+#define INLINE_HEADER_BYTES 4
 
 static int open_context(struct uverbs_file *file, struct uverbs_request *request)
 {
@@ -32,14 +34,30 @@ static uint32_t queue_entries(const struct device *device, uint32_t wanted)
 								    wanted;
 }
 
-/* mthca_set_qp_size() */
+static uint32_t wqe_bytes(uint32_t segments)
+{
+	return power_of_two_above(MAX((segments + 1) * SEGMENT_BYTES, 64));
+}
+
+/* mthca_set_qp_size() and mthca_adjust_qp_caps(): it grants whatever fits in its WQEs. */
 static int make_qp(struct qp *qp, struct uverbs_request *request)
 {
 	const struct device *device = qp->object.device;
+	struct ib_uverbs_qp_cap *capacity = &qp->capacity;
+	uint32_t most = device->driver->limits.max_sge,
+		 address = qp->type == IB_UVERBS_QPT_UD ? 3 : 1;
+	uint32_t send =
+		MAX(capacity->max_send_sge,
+		    align_up(capacity->max_inline_data + INLINE_HEADER_BYTES, SEGMENT_BYTES) /
+			    SEGMENT_BYTES);
 
 	(void)request;
-	qp->capacity.max_send_wr = queue_entries(device, qp->capacity.max_send_wr);
-	qp->capacity.max_recv_wr = queue_entries(device, qp->capacity.max_recv_wr);
+	send = wqe_bytes(send + address) / SEGMENT_BYTES - 1 - address;
+	capacity->max_send_wr = queue_entries(device, capacity->max_send_wr);
+	capacity->max_recv_wr = queue_entries(device, capacity->max_recv_wr);
+	capacity->max_send_sge = MIN(send, most);
+	capacity->max_recv_sge = MIN(wqe_bytes(capacity->max_recv_sge) / SEGMENT_BYTES - 1, most);
+	capacity->max_inline_data = send * SEGMENT_BYTES - INLINE_HEADER_BYTES;
 	return 0;
 }
 

@@ -1,8 +1,10 @@
-/* ocrdma: its queues are the kernel's memory, and a PD may have a page for pushing work. */
+/* ocrdma: its queues are the kernel's memory, and on Skyhawk a PD may have a page for pushing work.
+ */
 #include <rdma/ocrdma-abi.h>
 
 #include "mock/providers/driver.h"
 
+#define AH_TABLE_BYTES 8192
 #define CQE_BYTES 16
 #define SEND_BYTES 256
 #define RECEIVE_BYTES 128
@@ -15,8 +17,8 @@ static int open_context(struct uverbs_file *file, struct uverbs_request *request
 				      .wqe_size = SEND_BYTES,
 				      .max_inline_data = device->driver->limits.max_inline,
 				      .dpp_wqe_size = SEND_BYTES,
-				      .ah_tbl_page = file_offer(file, PAGE_BYTES, OFFER_MEMORY),
-				      .ah_tbl_len = PAGE_BYTES,
+				      .ah_tbl_page = file_offer(file, AH_TABLE_BYTES, OFFER_MEMORY),
+				      .ah_tbl_len = AH_TABLE_BYTES,
 				      .rqe_size = RECEIVE_BYTES,
 			      });
 }
@@ -25,7 +27,8 @@ static void describe_pd(struct pd *pd, struct uverbs_request *request)
 {
 	const struct device *device = pd->object.device;
 	struct ocrdma_alloc_pd_uresp reply = { pd->number,
-					       device_setting(device, SETTING_BLUEFLAME) };
+					       generation_is(device, GENERATION_NEWEST) &&
+						       device_setting(device, SETTING_BLUEFLAME) };
 
 	if (reply.dpp_enabled)
 		reply.dpp_page_addr_lo = uobject_offer(&pd->object, PAGE_BYTES, OFFER_REGISTERS);
@@ -84,6 +87,7 @@ const struct driver driver_ocrdma = {
 		      { .device = 0xe220 },
 		      { .device = 0xe220 } },
 	.limits = { 1023, 2047, 4, 224, 2048, QP_TYPE(RC) | QP_TYPE(UC) | QP_TYPE(UD) },
+	.num_comp_vectors = 4,
 	.get_context = open_context,
 	.alloc_pd = describe_pd,
 	.create_cq = make_cq,

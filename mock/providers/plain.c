@@ -35,21 +35,32 @@ int plain_reg_dmabuf_mr(struct mr *mr, const struct mr_attr *attr)
 			  attr->access, false);
 }
 
-/* In place, so the key stays. */
+/* In place, so the key stays. The old pages go first, and a failure leaves an MR with none. */
 int plain_rereg_mr(struct mr *mr, unsigned int flags, const struct mr_attr *attr)
 {
-	struct pin **pin = &mr->holder.object.pins[0], *new_pin = NULL;
+	struct pin **pin = &mr->holder.object.pins[0];
 	int error;
 
-	/* ib_umem_check_rereg() */
-	if (!(flags & REREG_TRANSLATION))
+	if (!(flags & REREG_TRANSLATION)) {
+		if (!*pin)
+			return unmodelled(-EINVAL, "a change to an MR that has lost its pages");
+		/* ib_umem_check_rereg() */
 		return access_is_writable(attr->access) && !(*pin)->writable ? -EACCES : 0;
-	error = pin_range(&new_pin, attr);
-	if (error) {
-		pin_release(new_pin);
-		return error;
 	}
 	pin_release(*pin);
-	*pin = new_pin;
-	return 0;
+	*pin = NULL;
+	error = pin_range(pin, attr);
+	if (error) {
+		pin_release(*pin);
+		*pin = NULL;
+	}
+	mr->holder.revoked = error;
+	return error;
+}
+
+/* The key has left the device by the time that a command can fail. */
+void plain_after_failure(struct uobject *object, enum verb verb)
+{
+	if (verb == VERB_REREG_MR)
+		((struct mr *)object)->holder.revoked = true;
 }

@@ -1,4 +1,7 @@
-/* hfi1 and qib, which share rdmavt. Its CQs and receive queues are the kernel's memory. */
+/*
+ * hfi1 and qib, which share rdmavt; Linux 7.2 no longer has qib. Its CQs and receive queues are the
+ * kernel's memory.
+ */
 #include <rdma/rvt-abi.h>
 
 #include "mock/providers/driver.h"
@@ -34,7 +37,8 @@ static int post_send(struct uverbs_file *file, struct uverbs_request *request)
 #define RDMAVT                                                                      \
 	.limits = { 0x2ffff,	0x3fff,	 0x60,                                      \
 		    UINT32_MAX, 1 << 24, QP_TYPE(RC) | QP_TYPE(UC) | QP_TYPE(UD) }, \
-	.create_cq = make_cq, .create_qp = make_qp, .methods[VERB_RING_DOORBELL] = post_send
+	.offsets = OFFSETS_RISING, .create_cq = make_cq, .create_qp = make_qp,      \
+	.methods[VERB_RING_DOORBELL] = post_send
 
 const struct driver driver_hfi1verbs = {
 	.device_prefix = "hfi1_",

@@ -32,10 +32,22 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 	return REPLY(request, reply);
 }
 
+/* siw_qp_modify(): with no connection, it passes over any change but to RTS or ERR, and all in ERR.
+ */
+static int ignore_most_states(const struct qp *qp, uint64_t mask, uint64_t *state)
+{
+	(void)mask;
+	if (*state == QP_SQD || *state == QP_SQE || (qp->state == QP_ERR && *state <= QP_ERR))
+		*state = qp->state;
+	return 0;
+}
+
 const struct driver driver_siw = {
 	.device_prefix = "siw",
 	.hardware = { { .abi_version = SIW_ABI_VERSION, .link = LINK_IWARP } },
 	.limits = { 3276800, 1 << 15, SIW_MAX_SGE, SIW_MAX_INLINE, 102400, QP_TYPE(RC) },
+	.num_comp_vectors = 2,
 	.create_cq = make_cq,
 	.create_qp = make_qp,
+	.modify_qp = ignore_most_states,
 };

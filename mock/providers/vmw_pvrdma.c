@@ -16,6 +16,8 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 {
 	const struct device *device = qp->object.device;
 
+	/* pvrdma_create_qp() */
+	qp->capacity.max_inline_data = 0;
 	return REPLY(request,
 		     (struct pvrdma_create_qp_resp){
 			     qp->number, generation_is(device, GENERATION_NEWEST) ? qp->number - 1 :
@@ -25,7 +27,7 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 const struct driver driver_vmw_pvrdma = {
 	.device_prefix = "vmw_pvrdma",
 	.hardware = { { 0x15ad, 0x0820, PVRDMA_UVERBS_ABI_VERSION, LINK_ROCE } },
-	.limits = { 1 << 18, 1024, 16, 0, 4096, QP_TYPE(RC) | QP_TYPE(UD) },
+	.limits = { 1 << 18, 1024, 16, UINT32_MAX, 4096, QP_TYPE(RC) | QP_TYPE(UD) },
 	.get_context = open_context,
 	.alloc_pd = plain_alloc_pd,
 	.create_cq = plain_create_cq,

@@ -147,8 +147,10 @@ static int handle_mmap(struct file *base, struct map_request *request)
 		return file->device->driver->mmap ? file->device->driver->mmap(file, request) :
 						    -EINVAL;
 	/* rdma_user_mmap_io() maps all or nothing. */
-	if (entry->special && request->length != entry->buffer->size)
+	if ((entry->special || entry->exact) && request->length != entry->buffer->size)
 		return -EINVAL;
+	if (entry->read_only && request->writable)
+		return -EFAULT;
 	request->buffer = entry->buffer;
 	request->special = entry->special;
 	if (entry->once)

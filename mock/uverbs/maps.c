@@ -1,5 +1,5 @@
 /* Map entries: the kernel's ib_core_uverbs.c. */
-#include "mock/uverbs/uverbs.h"
+#include "mock/providers/driver.h"
 
 struct map_entry *map_entry_add(struct uverbs_file *file, uint64_t offset, struct buffer *buffer)
 {
@@ -49,11 +49,17 @@ static uint64_t lowest_free(const struct uverbs_file *file, uint64_t size)
 
 static struct map_entry *offer(struct uverbs_file *file, uint64_t size, enum offered what)
 {
-	struct map_entry *entry = map_entry_add(file, lowest_free(file, size), buffer_new(size));
+	enum offsets offsets = file->device->driver->offsets;
+	uint64_t offset = offsets ? (file->next_offset += PAGE_BYTES) : lowest_free(file, size);
+	struct map_entry *entry = map_entry_add(file, offset, buffer_new(size));
 
-	if (entry)
-		entry->special = what == OFFER_REGISTERS;
 	file->starved |= !entry;
+	if (!entry)
+		return NULL;
+	entry->special = what == OFFER_REGISTERS;
+	entry->read_only = what == OFFER_READ_ONLY_MEMORY;
+	entry->once = offsets != OFFSETS_LOWEST;
+	entry->exact = offsets == OFFSETS_RISING_EXACT;
 	return entry;
 }
 

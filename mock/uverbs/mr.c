@@ -173,7 +173,7 @@ int rereg_mr(struct uverbs_file *file, struct uverbs_request *request)
 	if (error)
 		return error;
 	if (!(flags & REREG_TRANSLATION)) {
-		attr.start = mr->holder.object.pins[0]->start;
+		attr.start = mr->holder.object.pins[0] ? mr->holder.object.pins[0]->start : 0;
 		attr.length = mr->holder.length;
 		attr.iova = mr->holder.iova;
 	}

@@ -66,6 +66,8 @@ static int check_limits(const struct qp *qp)
 		return 0;
 	if (!(limits->qp_types & BIT(qp->type)) || qp->flags & ~IB_UVERBS_QP_CREATE_SQ_SIG_ALL)
 		return -EOPNOTSUPP;
+	if (limits->own_capacities)
+		return 0;
 	if (MAX(capacity->max_send_wr, capacity->max_recv_wr) > limits->max_wr ||
 	    MAX(capacity->max_send_sge, capacity->max_recv_sge) > limits->max_sge ||
 	    capacity->max_inline_data > limits->max_inline)

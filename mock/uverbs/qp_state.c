@@ -3,28 +3,6 @@
 
 #include "mock/providers/driver.h"
 
-/* As enum ibv_qp_attr_mask. */
-enum {
-	MASK_STATE = 1 << 0,
-	MASK_ACCESS = 1 << 3,
-	MASK_PKEY = 1 << 4,
-	MASK_PORT = 1 << 5,
-	MASK_QKEY = 1 << 6,
-	MASK_AV = 1 << 7,
-	MASK_MTU = 1 << 8,
-	MASK_TIMEOUT = 1 << 9,
-	MASK_RETRIES = 1 << 10,
-	MASK_RNR_RETRIES = 1 << 11,
-	MASK_RQ_PSN = 1 << 12,
-	MASK_MAX_RD_ATOMIC = 1 << 13,
-	MASK_RNR_TIMER = 1 << 15,
-	MASK_SQ_PSN = 1 << 16,
-	MASK_MAX_DEST_RD_ATOMIC = 1 << 17,
-	MASK_DEST_QPN = 1 << 20,
-
-	MASKS_OF_PEER = MASK_AV | MASK_MTU | MASK_DEST_QPN | MASK_RQ_PSN,
-};
-
 /* What each step up needs. */
 static const uint32_t needed[][QP_RTS + 1] = {
 	[IB_UVERBS_QPT_RC] = { 0, MASK_PKEY | MASK_PORT | MASK_ACCESS,
@@ -105,6 +83,8 @@ int modify_qp(struct uverbs_file *file, struct uverbs_request *request)
 
 	state = mask & MASK_STATE ? request_get(request, FIELD_STATE) : qp->state;
 	error = mask & MASK_AV ? check_path(qp, request) : 0;
+	if (!error && device->driver->modify_qp)
+		error = device->driver->modify_qp(qp, mask, &state);
 	error = error ?: check_transition(qp, state, mask);
 	if (error)
 		return error;

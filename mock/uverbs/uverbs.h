@@ -25,7 +25,7 @@ struct map_entry {
 	uint64_t offset;
 	struct buffer *buffer;
 	bool special;
-	bool once;
+	bool once, exact, read_only; /* how it may be mapped */
 	bool removed;
 	struct list_node node;
 };
@@ -36,7 +36,8 @@ struct uverbs_file {
 	bool has_context;
 	struct uobject **handles;
 	size_t capacity, lowest_free;
-	struct list entries; /* in order of offset, but for those with none */
+	struct list entries;  /* in order of offset, but for those with none */
+	uint64_t next_offset; /* where they rise */
 	bool starved; /* there was no memory for an entry, so the request that is under way fails */
 	void *driver_data;
 	struct list_node node; /* among the device's */
@@ -89,6 +90,7 @@ struct mr {
 	struct uobject *dmah;
 	bool data_direct;
 	unsigned int pool;    /* that its first key is to come from */
+	unsigned int ring;    /* the driver's type for the memory of a queue; 0 for the user's */
 	unsigned int windows; /* bound to it, on a device that counts them */
 };
 
@@ -107,7 +109,7 @@ struct cq {
 	uint32_t number;
 	uint32_t entries;
 	uint32_t flags;
-	uint32_t entry_size, produced; /* for the provider */
+	uint32_t entry_size, produced, engines; /* for the provider */
 
 	struct channel *channel; /* or NULL */
 	uint64_t user_handle;
@@ -132,6 +134,28 @@ enum qp_state {
 	QP_SQD,
 	QP_SQE,
 	QP_ERR,
+};
+
+/* As enum ibv_qp_attr_mask. */
+enum {
+	MASK_STATE = 1 << 0,
+	MASK_ACCESS = 1 << 3,
+	MASK_PKEY = 1 << 4,
+	MASK_PORT = 1 << 5,
+	MASK_QKEY = 1 << 6,
+	MASK_AV = 1 << 7,
+	MASK_MTU = 1 << 8,
+	MASK_TIMEOUT = 1 << 9,
+	MASK_RETRIES = 1 << 10,
+	MASK_RNR_RETRIES = 1 << 11,
+	MASK_RQ_PSN = 1 << 12,
+	MASK_MAX_RD_ATOMIC = 1 << 13,
+	MASK_RNR_TIMER = 1 << 15,
+	MASK_SQ_PSN = 1 << 16,
+	MASK_MAX_DEST_RD_ATOMIC = 1 << 17,
+	MASK_DEST_QPN = 1 << 20,
+
+	MASKS_OF_PEER = MASK_AV | MASK_MTU | MASK_DEST_QPN | MASK_RQ_PSN,
 };
 
 struct qp {
@@ -182,11 +206,12 @@ void map_entry_remove(struct map_entry *entry);
 /* What an entry leads to: the kernel's own memory, or registers. */
 enum offered {
 	OFFER_MEMORY,
+	OFFER_READ_ONLY_MEMORY,
 	OFFER_REGISTERS,
 };
 
 /*
- * rdma_user_mmap_entry_insert(): adds an entry for new memory at the lowest free offset, and
+ * rdma_user_mmap_entry_insert(): adds an entry for new memory at the driver's next offset, and
  * returns that. It lasts as long as the file, or as the object.
  */
 uint64_t file_offer(struct uverbs_file *file, uint64_t size, enum offered what);

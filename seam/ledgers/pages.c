@@ -142,11 +142,13 @@ void pages_check_release(const struct region *region)
 
 		if (is_reachable(page) && !pins_excused)
 			assert_not_pinned(&region->made, region->length);
-		if (page->protected && !page->unsure && !fork_excused)
-			finding_assert_fatal(
+		if (page->protected && !page->unsure && !fork_excused) {
+			finding_assert_unless_known(
 				FINDING(PROTECTED_RELEASE, .made = &region->made),
 				"page %zu is given back with no MADV_DOFORK, so the library goes on counting its address as protected",
 				i);
+			fork_excused = true;
+		}
 	}
 }
 
@@ -192,7 +194,7 @@ static void check_region(struct region *region)
 
 		if (i % granule == 0)
 			survey_granule(page, granule, &pinned, &stale);
-		if (page->unmapped || page->unsure)
+		if (page->unmapped || page->unsure || fork_excused)
 			continue;
 		if (stale) {
 			if (!page->protected && page->pins > 1 && !noted)
@@ -202,18 +204,20 @@ static void check_region(struct region *region)
 					i);
 			noted = true;
 		} else if (is_reachable(page) && !page->protected) {
-			finding_assert_fatal(
+			finding_assert_unless_known(
 				FINDING(PAGE_UNPROTECTED, .made = &region->made,
 					.offset = i * PAGE_BYTES, .of_call = true),
 				"page %zu of the memory is pinned, but has no MADV_DONTFORK", i);
+			fork_excused = true;
 		} else if (!pinned && page->protected && region->of_caller) {
 			/* The library's own buffers may stay protected for as long as it holds
 			 * them. */
-			finding_assert_fatal(
+			finding_assert_unless_known(
 				FINDING(PAGE_OVERPROTECTED, .made = &region->made,
 					.offset = i * PAGE_BYTES, .of_call = true),
 				"page %zu of the memory has MADV_DONTFORK, but nothing pins it: a child will not have it",
 				i);
+			fork_excused = true;
 		}
 	}
 }

@@ -67,6 +67,12 @@ static struct region *check_unmap(enum region_kind kind, const void *address)
 int seam_munmap(void *address, size_t length)
 {
 	TRACE("munmap length=%zu", length);
+	/* Nothing is there, so it does no harm that later checks would see. */
+	if (current->in_library && (!address || address == MAP_FAILED)) {
+		finding_assert_unless_known(FINDING(WRONG_UNMAP_ADDRESS),
+					    "the library has no such mapping at %p", address);
+		return address ? -EINVAL : 0;
+	}
 	if (current->in_library) {
 		struct region *region = check_unmap(REGION_MAPPING, address);
 

@@ -22,6 +22,8 @@ struct submission {
 static const int making_errors[] = { ENOMEM, EIO, EINVAL, EAGAIN, 0 };
 static const int destroying_errors[] = { EIO, EBUSY, EINVAL, 0 };
 static const int busy_errors[] = { EBUSY, 0 };
+static const int removal_errors[] = { EIO, 0 };
+static const int no_errors[] = { 0 };
 static const int doorbell_errors[] = { ENOMEM, 0 };
 
 static bool is_destroy(const struct uverbs_request *request)
@@ -121,17 +123,30 @@ static enum fault_kind fault_kind_of(const struct uverbs_request *request)
 	return request->transport == TRANSPORT_WRITE ? FAULT_WRITE : FAULT_IOCTL;
 }
 
+/* The core refuses to destroy these while a user that the caller has forgotten is left. */
+static bool may_be_busy(const struct provider *provider, enum object_type type)
+{
+	return type == OBJECT_PD || type == OBJECT_CQ ||
+	       (type == OBJECT_QP && provider_has(provider, CAP(MULTICAST)));
+}
+
 static const int *possible_errors(const struct uverbs_request *request,
 				  const struct kernel_object *doomed)
 {
+	const struct provider *provider = request->provider;
+
+	if (request->command->verb == VERB_QUERY_DEVICE &&
+	    !provider_has(provider, CAP(QUERIES_FIRMWARE)))
+		return no_errors;
 	if (!doomed)
 		return request->command->verb == VERB_RING_DOORBELL ? doorbell_errors :
 								      making_errors;
+	if (!(provider->unfailing_destroys & BIT(doomed->type)))
+		return destroying_errors;
 	/* Where the driver ignores the firmware, only a device that is gone gives EIO. */
-	if (request->provider->unfailing_destroys & BIT(doomed->type) &&
-	    !setting(SETTING_DISASSOC_DESTROY))
-		return busy_errors;
-	return destroying_errors;
+	if (setting(SETTING_DISASSOC_DESTROY))
+		return may_be_busy(provider, doomed->type) ? destroying_errors : removal_errors;
+	return may_be_busy(provider, doomed->type) ? busy_errors : no_errors;
 }
 
 static int planned_fault(const struct submission *submission, const struct kernel_object *doomed)

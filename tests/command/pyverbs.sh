@@ -10,6 +10,9 @@ for folder in "$root"/reproducers/pyverbs-*; do
 	fires "$folder" || echo "$folder is fixed"
 done
 
+exits 1 verbsfuzz report --out report --json "$root"/reproducers/pyverbs-*
+json 'all(.causes[]; .provider == "pyverbs" and .findings[0].language == "python")'
+
 # gives STATUS TITLE CALL: the first finding or note of a call on a PD, or "" for none.
 gives() {
 	printf '%s\n' 'ctx = Context()' 'pd = PD(ctx)' "$3" >program.vf
@@ -20,6 +23,11 @@ gives() {
 gives 0 '' 'PD.del(pd)'
 gives 0 'results: exception that a destructor cannot avoid in PD.del' 'PD.del(pd) fail ioctl:1'
 gives 0 '' 'MR(pd, length=4096, access=HUGETLB)'
+# What its documentation leaves to the user is no finding.
+gives 0 '' 'PD.unimport(pd)'
+gives 0 '' 'PD.imported(ctx, pd)'
+gives 0 '' $'PD.close(pd)\nPD.use(pd)'
+json '.results[0].skipped[0].reason == "an object is closed"'
 ! fires "$root/reproducers/pyverbs-huge-length" ||
 	gives 1 'results: unraisable exception in MR._allocate_buffer' 'MR(pd, length=-4096, access=HUGETLB) -> any'
 

@@ -6,14 +6,6 @@
 
 need_shared
 
-# run_repro NAME: as its first comment says.
-run_repro() {
-	local command
-
-	command=$(sed -n "s|^ \*  *\(verbsfuzz exec .*\)/a.out$|\1/$1|p" "$1.c")
-	bash -c "$command" >"$1.out" 2>&1 </dev/null
-}
-
 for folder in $(printf '%s\n' "$root"/reproducers/* | grep -vxFf <(confirmed_on rxe) | grep -v /pyverbs-); do
 	fires "$folder" || continue
 	name=${folder##*/} status=0
@@ -22,11 +14,19 @@ for folder in $(printf '%s\n' "$root"/reproducers/* | grep -vxFf <(confirmed_on 
 	case $name in
 	# Its second round, which is to measure the leak, meets the freed device first.
 	cxgb4-device-tables) has "$name.out" heap-use-after-free && continue ;;
+	# Only a build with NDEBUG gets past its first destroy.
+	siw-unmap-before-destroy) has "$name.out" Assertion && continue ;;
 	# No caller can tell where the page lies, and the file says so.
 	erdma-doorbell-fork) has "$name.c" "only \`verbsfuzz run\` can tell" && continue ;;
 	esac
 	shows_its_bug "$name" $status || fail "$name does not show its bug: $(cat "$name.out")"
 done
+
+if fires "$root/reproducers/wr-queue-full"; then
+	build_application full-queue "$root/reproducers/wr-queue-full/full-queue.c" -lmlx5
+	exits 1 verbsfuzz exec --libs instrumented ./full-queue
+	has stderr "BUG: the refused request's data"
+fi
 
 # A crash file is shrunk, and what a user wrote stays out of the code.
 a_finding '^sanitizer: ' '^provider mlx5\ngpu = '

@@ -41,3 +41,17 @@ cp finding.vf "$name"
 exits 1 verbsfuzz run --json "$name"
 # shellcheck disable=SC2016 # it is meant to stay as it is
 json '.results[0].path == "a \"b\" $(c)\n?.vf"'
+
+# Only a failure that the driver can give is injected. mana's cannot fail the destroy of a QP.
+printf '%s\n' 'provider mana' 'ctx = ibv_open_device()' 'pd = ibv_alloc_pd(ctx)' 'cq = ibv_create_cq(ctx)' \
+	'qp = ibv_create_qp(pd, cq)' 'ibv_destroy_qp(qp) fail ioctl:1' 'ibv_destroy_cq(cq) fail ioctl:1 -> EBUSY' >mana.vf
+exits 0 verbsfuzz run mana.vf
+has stdout 'mana.vf:6: the fault ioctl:1 never fired: ibv_destroy_qp cannot fail so there'
+[[ $(grep -c 'never fired' stdout) == 1 ]] || fail "a CQ cannot be busy"
+
+# A request that the mock has no model of is named.
+printf '%s\n' 'provider mlx4' 'ctx = ibv_open_device()' 'pd = ibv_alloc_pd(ctx)' 'mem = memory()' 'gone = memory()' \
+	'mr = ibv_reg_mr(pd, mem)' 'munmap(gone)' 'ibv_rereg_mr(mr, mem=gone) -> fails' \
+	'ibv_rereg_mr(mr, access=REMOTE_READ)' >emptied.vf
+exits 0 verbsfuzz run emptied.vf
+has stdout 'has no model for, and refused: a change to an MR that has lost its pages'

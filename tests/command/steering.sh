@@ -3,8 +3,7 @@
 # shellcheck source=tests/support.sh
 . "$(dirname "$0")/../support.sh"
 
-# With fork tracking, reproducers/erdma-doorbell-fork ends one of erdma's two at its CQ.
-floor_percent=50
+floor_percent=100
 seeds=("$root"/corpus/*/*.vf)
 
 # The last call states a wrong result, since the MR holds the PD. So a program has that finding if
@@ -49,3 +48,10 @@ for provider in $(jq -r '.providers[]' stdout); do
 	((reached > 0 && reached * 100 >= programs * floor_percent)) ||
 		fail "on $provider only $reached of $programs programs get past a PD, an MR and a CQ"
 done
+
+# A campaign says what steering cost it.
+exits 0 verbsfuzz fuzz --time 5 --seed 1 --out out --json
+json '([.providers[].programs] | add) == .programs'
+json '([.providers[].checked_for_leaks] | add) > 0.9 * .programs'
+json 'all(.providers[]; .checked_for_leaks + ([.cut_short[]] | add // 0) <= .programs)'
+json 'any(.providers[]; .cut_short != {})'

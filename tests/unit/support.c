@@ -52,7 +52,7 @@ const char *run_text(const char *text)
 	parse(text);
 	run_parsed();
 	for (size_t i = execution.verdict_count; i--;)
-		if (execution.verdicts[i].finding.severity != SEVERITY_NOTE)
+		if (execution.verdicts[i].finding.impact != IMPACT_NONE)
 			return execution.verdicts[i].finding.title;
 	return "";
 }

@@ -15,12 +15,14 @@ build_edited no-window-type.sed unzeroed.sed
 export VERBSFUZZ_PROVIDERS=erdma
 exits 0 verbsfuzz run --sanitizer memory "$root"/corpus/{dmabuf,umem,drm}
 
-# gives STATUS PROVIDER TITLE CALL...: the program's only finding or note, or "" for none.
+# gives FINDINGS PROVIDER TITLE CALL...: the program's only new finding or note, or "" for none.
 gives() {
 	printf '%s\n' "provider $2" 'ctx = ibv_open_device() -> ok' "${@:4}" >program.vf
-	VERBSFUZZ_RDMA_CORE=$(configured RDMA_CORE_SOURCE) exits "$1" verbsfuzz run --json --sanitizer memory program.vf
+	VERBSFUZZ_RDMA_CORE=$(configured RDMA_CORE_SOURCE) may_find verbsfuzz run --json --sanitizer memory program.vf
 	# shellcheck disable=SC2016 # jq expands it
-	json --arg title "$3" '[.results[0] | .findings[], .notes[] | .title] | join(", ") == $title'
+	json --argjson count "$1" --arg title "$3" '.results[0] | .findings |= map(select(.known | not))
+		| (.findings | length) == $count
+		and ([.findings[], .notes[] | select(.check != "locks").title] | join(", ")) == $title'
 }
 gives 0 mlx5 '' 'pd = ibv_alloc_pd(ctx)' 'ibv_create_cq(ctx)'
 gives 0 erdma ''

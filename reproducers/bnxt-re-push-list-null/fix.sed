@@ -1,3 +1,0 @@
-# file: providers/bnxt_re/db.c
-310i\
-	ucntx->udpi.wcdpi = 0;

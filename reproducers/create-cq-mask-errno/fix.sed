@@ -1,3 +1,0 @@
-# file: libibverbs/cmd_cq.c
-166c\
-		return errno = EOPNOTSUPP;

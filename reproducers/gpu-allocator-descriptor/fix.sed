@@ -1,3 +1,0 @@
-# file: pyverbs/dmabuf_alloc.c
-232a\
-	close(dmabuf->fd);

@@ -1,3 +1,0 @@
-# file: providers/ionic/ionic.c
-115a\
-	free(ctx);

@@ -1,4 +1,0 @@
-# file: providers/ipathverbs/verbs.c
-158i\
-	cq = calloc(1, sizeof(*cq));
-158d

@@ -1,5 +1,0 @@
-# file: providers/irdma/uverbs.c
-255i\
-	if (!bind_info->mr)\
-		return EOPNOTSUPP;\
-

@@ -1,2 +1,0 @@
-# file: pyverbs/mr.pyx
-439s/dmabuf\./(<DmaBuf>dmabuf)./

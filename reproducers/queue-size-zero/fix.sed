@@ -1,4 +1,0 @@
-# file: util/util.h
-81i\
-	if (!n)\
-		return 1;

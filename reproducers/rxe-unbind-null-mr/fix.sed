@@ -1,3 +1,0 @@
-# file: providers/rxe/rxe.c
-1534a\
-		if (ibmr)
