@@ -21,6 +21,12 @@ for samples in "$root"/tests/formats/*/; do
 			else $new == $old end;
 		{ ops: INDEX(.ops[]; .name), settings } | keeps($old[0])'
 
+	rm -rf tree copy
+	install -D "$samples/fix/original.txt" tree/lines.txt
+	install -D /dev/null tree/libibverbs/verbs.h
+	exits 0 "$root/scripts/apply-fixes" tree copy "$samples"/fix/fix.*
+	diff copy/lines.txt "$samples/fix/edited.txt" || fail "a stored fix has changed its meaning"
+
 	rm -rf out
 	cp -r "$samples/out" out
 	verbsfuzz fuzz --time 1 --out out --json >stdout 2>stderr || true

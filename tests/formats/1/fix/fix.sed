@@ -1,0 +1,4 @@
+# file: lines.txt
+4i\
+	if
+4s/^/\t/
