@@ -178,11 +178,12 @@ need_shared() {
 }
 
 # build_repro PROGRAM NAME: writes NAME.c, and builds it by its own first comment with no warning.
+# `repro_tree` may name another rdma-core, for one that compiles a file of it.
 build_repro() {
 	local arguments
 
 	verbsfuzz repro "$1" >"$2.c" 2>stderr || fail "no reproducer for $1"
-	read -ra arguments < <(sed -n "s|^ \* Build:  cc repro.c||; T; s|\$RDMA_CORE|$(configured RDMA_CORE_SOURCE)|gp; t; p" "$2.c")
+	read -ra arguments < <(sed -n "s|^ \* Build:  cc repro.c||; T; s|\$RDMA_CORE|${repro_tree:-$(configured RDMA_CORE_SOURCE)}|gp; t; p" "$2.c")
 	exits 0 cc -Wall -Wextra -Werror -Wno-unused-parameter -Wno-sign-compare "-I$shared/include" "-L$shared/lib" \
 		-Wl,--allow-shlib-undefined "$2.c" "${arguments[@]}" -o "$2"
 }

@@ -16,6 +16,8 @@ for folder in $(printf '%s\n' "$root"/reproducers/* | grep -vxFf <(confirmed_on 
 	cxgb4-device-tables) has "$name.out" heap-use-after-free && continue ;;
 	# Only a build with NDEBUG gets past its first destroy.
 	siw-unmap-before-destroy) has "$name.out" Assertion && continue ;;
+	# It needs madvise() to refuse a part of a huge page, and under exec those are small ones.
+	fork-huge-page-size) has "$name.out" 'unmapped while registered' && continue ;;
 	# No caller can tell where the page lies, and the file says so.
 	erdma-doorbell-fork) has "$name.c" "only \`verbsfuzz run\` can tell" && continue ;;
 	esac

@@ -11,9 +11,6 @@ steering=(--no-known)
 is_default_tree || steering=()
 
 need_shared
-for folder in "${in_c[@]}"; do
-	build_repro "$folder" "${folder##*/}"
-done
 build_application full-queue "$root/reproducers/wr-queue-full/full-queue.c" -lmlx5
 
 build_edited --target runner-pyverbs --target shared --target preload "${all[@]}"
@@ -22,6 +19,10 @@ exits 0 verbsfuzz known --json
 json ".fixed >= ${#in_c[@]}"
 exits 0 verbsfuzz sweep "${steering[@]}" "$root"/corpus{,/providers,/pyverbs} "${all[@]}"
 
+repro_tree=$build/edited/rdma-core
+for folder in "${in_c[@]}"; do
+	PATH=$build/bin:$PATH build_repro "$folder" "${folder##*/}"
+done
 exits 0 verbsfuzz exec --libs instrumented ./full-queue
 # is_quiet NAME: a reproducer gives up with 2 where a call that it needs now fails.
 is_quiet() {

@@ -9,7 +9,7 @@ printf '%s\n' '# file: libibverbs/cmd.c' '/^int ibv_cmd_alloc_mw(/,/^}/{/mw_type
 cat >unzeroed.sed <<'END'
 # file: providers/erdma/erdma_verbs.c
 s/\(struct erdma_cmd_create_cq cmd\) = {}/\1/
-s/pd = calloc(1, sizeof(\*pd));/pd = malloc(sizeof(*pd)); if (pd \&\& pd->handle) abort();/
+s/pd = calloc(1, sizeof(\*pd));/pd = malloc(sizeof(*pd)); if (pd \&\& *(volatile int *)pd) abort();/
 END
 build_edited no-window-type.sed unzeroed.sed
 export VERBSFUZZ_PROVIDERS=erdma
