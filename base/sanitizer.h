@@ -24,10 +24,20 @@ static inline void zero_unchecked(void *to, size_t size)
 #define WITH_ASAN __has_feature(address_sanitizer)
 #define WITH_MSAN __has_feature(memory_sanitizer)
 
+/*
+ * __msan_allocated_memory() does nothing under our poison_in_malloc=0, and __msan_poison() sets no
+ * origin. So the bytes take a local's, whose name MSan's report then gives.
+ */
 static inline void mark_uninitialised(const void *start, size_t size)
 {
-	if (WITH_MSAN)
-		__msan_allocated_memory(start, size);
+#if WITH_MSAN
+	int unwritten_heap_block;
+
+	__msan_poison(start, size);
+	__msan_set_origin(start, size, __msan_get_origin(&unwritten_heap_block));
+#else
+	(void)start, (void)size;
+#endif
 }
 
 /* For memory that a kernel or a device has written. */

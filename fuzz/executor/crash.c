@@ -32,9 +32,10 @@ const char *__asan_default_options(void) // NOLINT(bugprone-reserved-identifier)
 	return own_asan_options ? own_asan_options() : USUAL_ASAN_OPTIONS;
 }
 
+/* These override MSan's own, and its summary is our only hook. */
 const char *ubsan_options(void)
 {
-	return "print_summary=0";
+	return WITH_MSAN ? "" : "print_summary=0";
 }
 
 #if WITH_ASAN || WITH_MSAN

@@ -11,7 +11,7 @@
 #define FILL(type, pointer)                                                      \
 	do {                                                                     \
 		struct type *checked_ = (pointer);                               \
-		mark_uninitialised(DIRTY(*checked_), sizeof(*checked_));         \
+		DIRTY(*checked_);                                                \
 		SAY("struct " #type " $." #pointer ";\nDIRTY($." #pointer ");"); \
 	} while (0)
 

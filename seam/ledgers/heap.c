@@ -109,6 +109,9 @@ void *seam_allocate(size_t size, size_t alignment, unsigned int flags)
 static void give_back(struct allocation *allocation)
 {
 	allocation->live = false;
+	/* Its next user may be libc or json-c, whose writes MSan does not see. */
+	if (allocation->size <= MAX_TOUCHED_BYTES)
+		mark_initialised(allocation->pointer, allocation->size);
 	if (allocation->region)
 		seam.backend->free_pages(allocation->pointer, allocation->size);
 	else if (allocation->of_snapshot)
