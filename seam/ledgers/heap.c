@@ -82,7 +82,8 @@ void *seam_allocate(size_t size, size_t alignment, unsigned int flags)
 	 */
 	if (current->in_library && size <= MAX_TOUCHED_BYTES) {
 		memset(pointer, flags & ALLOCATE_ZEROED ? 0 : UNINITIALISED, size);
-		if (!(flags & ALLOCATE_ZEROED))
+		/* Whole pages are a device's ring, whose reserved bytes nobody has to write. */
+		if (!(flags & ALLOCATE_ZEROED) && !paged)
 			mark_uninitialised(pointer, size);
 	}
 
@@ -110,7 +111,7 @@ static void give_back(struct allocation *allocation)
 {
 	allocation->live = false;
 	/* Its next user may be libc or json-c, whose writes MSan does not see. */
-	if (allocation->size <= MAX_TOUCHED_BYTES)
+	if (!allocation->region)
 		mark_initialised(allocation->pointer, allocation->size);
 	if (allocation->region)
 		seam.backend->free_pages(allocation->pointer, allocation->size);
