@@ -110,15 +110,15 @@ void *seam_allocate(size_t size, size_t alignment, unsigned int flags)
 static void give_back(struct allocation *allocation)
 {
 	allocation->live = false;
-	/* Its next user may be libc or json-c, whose writes MSan does not see. */
-	if (!allocation->region)
-		mark_initialised(allocation->pointer, allocation->size);
-	if (allocation->region)
+	if (allocation->region) {
 		seam.backend->free_pages(allocation->pointer, allocation->size);
-	else if (allocation->of_snapshot)
+	} else if (allocation->of_snapshot) {
 		ASAN_POISON_MEMORY_REGION(allocation->pointer, allocation->size);
-	else
+	} else {
+		/* Its next user may be libc or json-c, whose writes MSan does not see. */
+		mark_initialised(allocation->pointer, allocation->size);
 		free(allocation->pointer);
+	}
 }
 
 void seam_free(void *pointer, unsigned int flags)
