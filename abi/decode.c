@@ -80,7 +80,8 @@ static int decode_parts(struct uverbs_request *request, const struct parts *part
 			set_field(request, slot->field, load(to_pointer(input), slot->size),
 				  slot->size);
 		else if (slot->kind == SLOT_INPUT)
-			set_field(request, slot->field, input, slot->size);
+			set_field(request, slot->field, input,
+				  slot->size ?: parts->request.length - slot->place);
 		else if (parts->reply.length)
 			set_field(request, slot->field, parts->reply.start + slot->place,
 				  slot->size ?: parts->reply.length);
@@ -91,6 +92,8 @@ static int decode_parts(struct uverbs_request *request, const struct parts *part
 	if (parts->driver_out.length)
 		set_field(request, FIELD_DRIVER_OUT, parts->driver_out.start,
 			  parts->driver_out.length);
+	if (command->unused)
+		request->present &= ~command->unused(request);
 	request->reply = to_pointer(parts->reply.start);
 	request->reply_size = parts->reply.length;
 	return 0;

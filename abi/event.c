@@ -16,6 +16,11 @@ static const char *const type_names[OBJECT_TYPE_COUNT] = {
 	[OBJECT_SRQ] = "SRQ",
 	[OBJECT_AH] = "address handle",
 	[OBJECT_PAGE] = "shared page",
+	[OBJECT_XRCD] = "XRC domain",
+	[OBJECT_WQ] = "WQ",
+	[OBJECT_RWQ_TABLE] = "indirection table",
+	[OBJECT_FLOW] = "flow",
+	[OBJECT_COUNTERS] = "set of counters",
 };
 
 const char *object_type_name(enum object_type type)
@@ -74,7 +79,15 @@ void uverbs_event(const struct uverbs_request *request, struct event *event)
 		break;
 	case VERB_CREATE_CQ:
 	case VERB_CREATE_QP:
+	case VERB_CREATE_SRQ:
+	case VERB_CREATE_WQ:
 		uverbs_queue_pins(request, event);
+		break;
+	case VERB_RESIZE_CQ:
+		event->type = EVENT_CHANGED;
+		event->object = OBJECT_CQ;
+		uverbs_queue_pins(request, event);
+		event->moves_ring = event->pin_count;
 		break;
 	default:
 		break;

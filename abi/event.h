@@ -22,6 +22,11 @@ enum object_type {
 	OBJECT_SRQ,
 	OBJECT_AH,
 	OBJECT_PAGE,
+	OBJECT_XRCD,
+	OBJECT_WQ,
+	OBJECT_RWQ_TABLE,
+	OBJECT_FLOW,
+	OBJECT_COUNTERS,
 	OBJECT_TYPE_COUNT
 };
 
@@ -47,6 +52,7 @@ struct event {
 	bool sets_paging; /* @on_demand is meaningful; otherwise the object stays as it was */
 	bool on_demand;	  /* the device follows the process's page tables, so @pins pin nothing */
 	bool sets_pins;	  /* @pins replace the object's earlier ones */
+	bool moves_ring;  /* its one pin replaces the object's first */
 	unsigned int pin_count;
 	struct range pins[MAX_PINS]; /* the process's memory that the device can now reach */
 };

@@ -6,6 +6,8 @@
 #ifndef ABI_PROVIDER_H
 #define ABI_PROVIDER_H
 
+#include <rdma/ib_user_verbs.h>
+
 #include "abi/providers/list.h"
 #include "abi/tables.h"
 
@@ -37,6 +39,16 @@ enum capability_bit {
 	CAP_BIT_DOMAIN_ALLOCATORS, /* a parent domain's allocators and shared memory */
 	CAP_BIT_IMPORT,
 	CAP_BIT_MULTICAST,
+	CAP_BIT_AH,
+	CAP_BIT_SRQ,
+	CAP_BIT_SRQ_EX,
+	CAP_BIT_SRQ_RESIZE,
+	CAP_BIT_XRC,
+	CAP_BIT_RESIZE_CQ,
+	CAP_BIT_MODIFY_CQ,
+	CAP_BIT_WQ, /* and indirection tables, and the QPs that spread packets over one */
+	CAP_BIT_FLOWS,
+	CAP_BIT_COUNTERS,
 
 	/* How it behaves */
 	CAP_BIT_COUNTS_DOMAINS, /* it refuses to destroy a domain that is in use */
@@ -47,9 +59,12 @@ enum capability_bit {
 	CAP_BIT_OWN_WC_WITH_INV,  /* it reports an invalidation by another bit than IBV_WC_WITH_INV
 				   */
 	CAP_BIT_NEEDS_NETLINK,	  /* it is found by its driver's id, which sysfs does not tell */
+	CAP_BIT_CLEANS_CQ,     /* no completion is reported for a QP that was reset or destroyed */
+	CAP_BIT_LOCKLESS_POLL, /* ibv_start_poll() takes no lock on a single-threaded CQ */
 
 	/* What is tested with it */
-	CAP_BIT_DATA_PATH, /* the fake device does the work that is posted */
+	CAP_BIT_DATA_PATH,   /* the fake device reads its work queues, and does the work */
+	CAP_BIT_COMPLETIONS, /* it does the work that it is told of; see seam/work.h */
 	CAP_BIT_UNPLUG,
 	CAP_BIT_PYVERBS,
 
@@ -59,23 +74,29 @@ static_assert(CAP_BIT_COUNT <= 64, "a set of capabilities is a mask of 64 bits")
 
 #define CAP(name) BIT(CAP_BIT_##name)
 #define TYPE(name) (1U << OBJECT_##name)
+#define OPCODE(name) (1U << IB_UVERBS_WR_##name)
 #define QP_TYPE(name) (1U << IB_UVERBS_QPT_##name)
 
-/* A CQ or a QP within these must be made. Past them, a refusal is no finding. */
+/* A queue within these must be made. Past them, a refusal is no finding. */
 struct sure_limits {
 	uint32_t cqe, max_wr, max_sge, max_inline;
 	uint32_t qp_types; /* QP_TYPE() of each */
 	bool empty_queues; /* with no entries, or no SGEs */
+	uint32_t opcodes;  /* OPCODE() of each that it posts, besides SEND */
 };
+
+#define RC_OPCODES                                                                  \
+	(OPCODE(SEND_WITH_IMM) | OPCODE(RDMA_WRITE) | OPCODE(RDMA_WRITE_WITH_IMM) | \
+	 OPCODE(RDMA_READ) | OPCODE(ATOMIC_CMP_AND_SWP) | OPCODE(ATOMIC_FETCH_AND_ADD))
 
 /* What all hardware takes, for QPs of @type. */
 #define MODEST_LIMITS(type)                    \
 	{                                      \
 		1023, 256, 1, 0, QP_TYPE(type) \
 	}
-#define WIDE_LIMITS                                                                 \
-	{                                                                           \
-		32767, 1024, 16, 256, QP_TYPE(RC) | QP_TYPE(UC) | QP_TYPE(UD), true \
+#define WIDE_LIMITS                                                                             \
+	{                                                                                       \
+		32767, 1024, 16, 256, QP_TYPE(RC) | QP_TYPE(UC) | QP_TYPE(UD), true, RC_OPCODES \
 	}
 
 struct provider {

@@ -1,4 +1,4 @@
-/* Where the driver's part of a request for a CQ or a QP names the memory that is to be pinned. */
+/* Where the driver's part of a request for a queue names the memory that is to be pinned. */
 #include <string.h>
 
 #include "abi/provider.h"
@@ -31,6 +31,7 @@ void uverbs_queue_pins(const struct uverbs_request *request, struct event *event
 		provider->queue_pins(request, event);
 	for (const struct queue_layout *row = provider->queues; row && row->type; row++) {
 		if (row->type == event->object &&
+		    row->resized == (request->command->verb == VERB_RESIZE_CQ) &&
 		    (!row->qp_type || row->qp_type == request_get(request, FIELD_TYPE))) {
 			pin_parts(request, row->parts, event);
 			return;

@@ -56,6 +56,9 @@ const struct setting setting_table[SETTING_COUNT] = {
 	[SETTING_FIRST_UAR] = { "device", "first_uar", NULL, 16, 1 << 23,
 				"the first doorbell page's id" },
 	[SETTING_FIRST_QP] = { "device", "first_qp", NULL, 0, 1 << 23, "added to every QP number" },
+	[SETTING_REUSE_NUMBERS] = SWITCH(
+		"reuse_numbers", 0,
+		"a new queue gets the lowest free number, as it may once the numbers have wrapped"),
 	[SETTING_GENERATION] = { "device", "generation", WORDS("newest", "older", "oldest"), 0, 0,
 				 "of the hardware, for the providers that tell them apart" },
 	[SETTING_DOORBELL_OFFSET] = { "device", "doorbell_offset", NULL, 0, 4088,

@@ -47,7 +47,7 @@ struct uverbs_extension {
 	const struct uverbs_slot *slots;
 };
 
-/* Where the driver's data in a request for a CQ or a QP names memory that is to be pinned. */
+/* Where the driver's data in a request for a queue names memory that is to be pinned. */
 struct queue_memory {
 	enum {
 		EXTENT_NONE,
@@ -63,6 +63,7 @@ struct queue_layout {
 	enum object_type type;
 	struct queue_memory parts[MAX_PINS];
 	unsigned int qp_type; /* or 0 for any */
+	bool resized;	      /* it is of RESIZE_CQ, and names the new ring alone */
 };
 
 #define MEMORY_AT(type, address)                                  \

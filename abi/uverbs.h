@@ -47,6 +47,23 @@ enum verb {
 	VERB_OPEN_CHANNEL,
 	VERB_ARM_CQ,
 	VERB_SHARE_PAGE,
+	VERB_RESIZE_CQ,
+	VERB_MODIFY_CQ,
+	VERB_POLL_CQ,
+	VERB_POST_RECV,
+	VERB_POST_SRQ_RECV,
+	VERB_MODIFY_SRQ,
+	VERB_QUERY_SRQ,
+	VERB_OPEN_XRCD,
+	VERB_OPEN_QP,
+	VERB_ATTACH_MCAST,
+	VERB_DETACH_MCAST,
+	VERB_CREATE_WQ,
+	VERB_MODIFY_WQ,
+	VERB_CREATE_RWQ_TABLE,
+	VERB_CREATE_FLOW,
+	VERB_CREATE_COUNTERS,
+	VERB_READ_COUNTERS,
 	VERB_COUNT
 };
 
@@ -86,6 +103,12 @@ enum field {
 	FIELD_CHANNEL,
 	FIELD_MAX_SGE,
 	FIELD_LIMIT,
+	FIELD_XRCD,
+	FIELD_RWQ_TABLE,
+	FIELD_MASK,
+	FIELD_MAX_TAGS,
+	FIELD_SOURCE_QPN,
+	FIELD_LID,
 	/* Inputs that stay in the caller's memory */
 	FIELD_BODY,
 	FIELD_CAPACITY,
@@ -104,6 +127,7 @@ enum field {
 	FIELD_OUT_OFFSET,
 	FIELD_OUT_FLAGS,
 	FIELD_OUT_MAX_SGE,
+	FIELD_OUT_REPLY_LENGTH,
 	FIELD_OUT_BODY,
 	FIELD_DRIVER_OUT,
 	FIELD_COUNT
@@ -146,6 +170,7 @@ enum transport {
 };
 
 struct provider;
+struct uverbs_request;
 struct uverbs_slot;
 
 struct uverbs_command {
@@ -159,6 +184,9 @@ struct uverbs_command {
 	uint16_t request_size; /* write() commands only */
 	uint16_t reply_size;
 	const struct uverbs_slot *slots;
+	/* A write() command sends every member. This gives those that its other members leave out.
+	 */
+	field_set (*unused)(const struct uverbs_request *request);
 };
 
 struct uverbs_request {
@@ -185,7 +213,7 @@ void uverbs_decode_write(struct uverbs_request *request, const void *data, size_
 /* What a request that succeeded has done. */
 void uverbs_event(const struct uverbs_request *request, struct event *event);
 
-/* Adds the memory that a request for a CQ or QP, of the type of @event's object, names. */
+/* Adds the memory that a request for a queue, of the type of @event's object, names. */
 void uverbs_queue_pins(const struct uverbs_request *request, struct event *event);
 
 void uverbs_describe(const struct uverbs_request *request, char *text, size_t size);

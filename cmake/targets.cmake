@@ -1,6 +1,6 @@
 # The fuzz targets, each with its seeds, dictionary and options beside it, as OSS-Fuzz wants them.
 
-set(TARGET_NAMES mr mw buffer import umem dmabuf drm all)
+set(TARGET_NAMES mr mw buffer import umem dmabuf drm queue all)
 
 add_harnessed(pack libexec fuzz/targets/pack.c)
 set(engine_sources target.c alone.c mutator.c feedback.c fault_queue.c hooks.c)
@@ -32,9 +32,9 @@ endfunction()
 function(add_fuzz_target name)
   set(folders ${name})
   if(name STREQUAL all)
-    set(folders buffer devices dmabuf drm import mr mw umem)
+    set(folders buffer devices dmabuf drm import mr mw queue umem)
   endif()
-  if(name MATCHES "^(all|buffer)$")
+  if(name MATCHES "^(all|buffer|queue)$")
     list(APPEND folders providers)
   endif()
   list(TRANSFORM folders REPLACE ".+" "corpus/\\0/*.vf" OUTPUT_VARIABLE patterns)

@@ -12,13 +12,10 @@ static bool working;
 
 static bool is_needed(void)
 {
-	for_each_device(device) {
-		if (!nic_needs_polling(device))
-			continue;
+	for_each_device(device)
 		for_each_listed(qp, struct qp, &device->qps)
-			if (qp->state != QP_RESET)
+			if (nic_needs_polling(qp))
 				return true;
-	}
 	return false;
 }
 

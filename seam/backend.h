@@ -18,6 +18,7 @@
 #include "abi/uverbs.h"
 #include "seam/netlink.h"
 #include "seam/state/snapshot.h"
+#include "seam/work.h"
 
 /* Asks for memory whose contents do not matter. Linux ignores the flag. */
 #define MAP_UNFILLED 0x4000000
@@ -101,6 +102,7 @@ struct backend {
 
 	/* Lets the devices work. A doorbell is a store that no seam sees. */
 	void (*progress)(void);
+	const struct work_operations *work; /* NULL for a real kernel */
 	/* Unplugs a device under its users. -EOPNOTSUPP if the driver or the backend cannot. */
 	int (*remove_device)(unsigned int index);
 	/* May be left out. A bit for each that is gone. */

@@ -43,6 +43,7 @@ const char *check_name(enum check check)
 		[CHECK_LOCKS] = "locks",
 		[CHECK_CRASH] = "crash",
 		[CHECK_KERNEL] = "kernel",
+		[CHECK_COMPLETIONS] = "completions",
 	};
 
 	return names[check];

@@ -91,6 +91,11 @@
 	row(WRONG_BYTES, KEYS, REMOTE_ACCESS, "wrong bytes") \
 	row(REFUSED_WRITE_LANDS, KEYS, REMOTE_ACCESS, "refused write that lands") \
 	row(NO_COMPLETION, KEYS, HANG, "work that never completes") \
+	row(UNKNOWN_COMPLETION, COMPLETIONS, WRONG_RESULT, "completion of no request") \
+	row(DOUBLE_COMPLETION, COMPLETIONS, WRONG_RESULT, "second completion of a request") \
+	row(STALE_COMPLETION, COMPLETIONS, WRONG_RESULT, "completion from before a reset or destroy") \
+	row(EARLY_COMPLETION, COMPLETIONS, DEVICE_ACCESS, "completion of work that is not done") \
+	row(LOST_COMPLETION, COMPLETIONS, HANG, "lost completion") \
 	row(DEADLOCK, LOCKS, HANG, "deadlock") \
 	row(LOCKS_PILE_UP, LOCKS, HANG, "locks pile up") \
 	row(LOCK_KEPT, LOCKS, HANG, "lock still held after the call") \
@@ -118,6 +123,7 @@ enum check {
 	CHECK_LOCKS,
 	CHECK_CRASH,
 	CHECK_KERNEL,
+	CHECK_COMPLETIONS,
 	CHECK_COUNT
 };
 

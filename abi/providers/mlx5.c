@@ -154,9 +154,9 @@ static void qp_pins(const struct uverbs_request *request, struct event *event)
 
 static void queue_pins(const struct uverbs_request *request, struct event *event)
 {
-	if (event->object == OBJECT_CQ)
+	if (request->command->verb == VERB_CREATE_CQ)
 		cq_pins(request, event);
-	else
+	else if (event->object == OBJECT_QP)
 		qp_pins(request, event);
 }
 
@@ -170,7 +170,9 @@ const struct provider provider_mlx5 = {
 			CAP(DMAH) | CAP(WINDOWS) | CAP(TYPE_1_BINDS) | CAP(WR_BINDS) | CAP(DM) |
 			CAP(MAPPED_DM) | CAP(THREAD_DOMAINS) | CAP(PARENT_DOMAINS) |
 			CAP(DOMAIN_ALLOCATORS) | CAP(IMPORT) | CAP(COUNTS_DOMAINS) | CAP(STRICT) |
-			CAP(READS_RESERVED) | CAP(DATA_PATH) | CAP(UNPLUG) | CAP(PYVERBS),
+			CAP(READS_RESERVED) | CAP(DATA_PATH) | CAP(COMPLETIONS) | CAP(CLEANS_CQ) |
+			CAP(LOCKLESS_POLL) | CAP(AH) | CAP(SRQ) | CAP(SRQ_EX) | CAP(XRC) |
+			CAP(UNPLUG) | CAP(PYVERBS),
 	.settings = SETTING(ODP) | SETTING(DEVX) | SETTING(DEVICE_MEMORY) | SETTING(DM_OFFSET) |
 		    SETTING(DMAH) | SETTING(NULL_MR) | SETTING(DATA_DIRECT) | SETTING(CQE_VERSION) |
 		    SETTING(CACHE_LINE) | SETTING(FIRST_UAR) | SETTING(GRH_REQUIRED) |

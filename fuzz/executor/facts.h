@@ -35,8 +35,11 @@ enum fact {
 	FACT_NO_MR,   /* a bind without one */
 	FACT_FLUSHING,
 	FACT_SENDING,	 /* fill_queues() on a QP that is ready to send */
-	FACT_QUEUE_FULL, /* ibv_wr_*() on a send queue with no room */
-	FACT_EMPTY,	 /* a QP that is to have no entries */
+	FACT_QUEUE_FULL, /* more is posted than the queue has room for */
+	FACT_TOO_MANY_SGES,
+	FACT_WR_CALLS, /* post_send() through ibv_wr_*() */
+	FACT_SRQ,      /* a QP that has one */
+	FACT_EMPTY,    /* a QP that is to have no entries */
 	FACT_HOLE,
 	FACT_OVERFLOW, /* a start and a length add up to more than 64 bits hold */
 	FACT_INVALID,
@@ -77,6 +80,9 @@ static inline const char *fact_name(enum fact fact)
 		[FACT_FLUSHING] = "flushing",
 		[FACT_SENDING] = "sending",
 		[FACT_QUEUE_FULL] = "queue_full",
+		[FACT_TOO_MANY_SGES] = "too_many_sges",
+		[FACT_WR_CALLS] = "wr_calls",
+		[FACT_SRQ] = "srq",
 		[FACT_EMPTY] = "empty",
 		[FACT_HOLE] = "hole",
 		[FACT_OVERFLOW] = "overflow",

@@ -25,10 +25,10 @@ void model_save(struct snapshot *snapshot, size_t calls)
 	snapshot_keep(snapshot, objects, calls * sizeof(void *));
 }
 
-struct object *model_alias(const struct object *object, const void *wrapper)
+struct object *model_find(enum kind kind, const void *wrapper)
 {
-	for (struct object **earlier = objects; *earlier != object; earlier++)
-		if (*earlier && (*earlier)->alive && (*earlier)->kind == object->kind &&
+	for (struct object **earlier = objects; earlier < &objects[current->index]; earlier++)
+		if (*earlier && (*earlier)->alive && (*earlier)->kind == kind &&
 		    (*earlier)->pointer == wrapper)
 			return *earlier;
 	return NULL;

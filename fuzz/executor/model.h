@@ -54,8 +54,8 @@ struct object {
 struct object *model_declare(size_t index, enum kind kind);
 struct object *model_object(size_t index);
 void model_save(struct snapshot *snapshot, size_t calls);
-/* An earlier live object of the same kind as @object, that the library gave as @wrapper too. */
-struct object *model_alias(const struct object *object, const void *wrapper);
+/* The live object of @kind that the library gave as @wrapper, in the calls so far; or NULL. */
+struct object *model_find(enum kind kind, const void *wrapper);
 /* The newest object of the same kind that was made before @object; or else that itself. */
 const struct object *model_previous(const struct object *object);
 

@@ -85,10 +85,13 @@ static void check_failure(const struct step *step)
 	execution.machine_differs = true;
 }
 
-/* Whether the provider or the settings take away something that the default machine has. */
-static bool machine_is_reduced(void)
+/*
+ * Whether the provider or the settings take away something that the default machine has. What its
+ * descriptor says that a provider has must work.
+ */
+static bool machine_is_reduced(const struct op *op)
 {
-	if (!provider_has(current->provider, CAP(STRICT)))
+	if (!provider_has(current->provider, CAP(STRICT)) && !op->needs && !op->only)
 		return true;
 	for (enum setting_id id = SETTING_PROVIDER + 1; id < SETTING_COUNT; id++)
 		if (!setting_is_environment(id) && id != SETTING_SECOND_PROVIDER &&
@@ -116,7 +119,8 @@ static bool failure_is_excused(const struct step *step)
 	if (!setting(SETTING_LOCKED_PAGES) && call->failures)
 		return true;
 	/* The library remembers what the kernel lacks, and does not ask again. */
-	return (call->unsupported || step->error == EOPNOTSUPP) && machine_is_reduced();
+	return (call->unsupported || step->error == EOPNOTSUPP) &&
+	       machine_is_reduced(step->call->op);
 }
 
 static void check_errno(const struct step *step)

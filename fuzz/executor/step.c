@@ -49,6 +49,11 @@ void *pointer(const struct step *step, const char *name)
 	return found ? found->pointer : NULL;
 }
 
+bool takes(const struct step *step, const char *name)
+{
+	return op_argument_index(step->call->op, name) >= 0;
+}
+
 void invalid_if(struct step *step, bool condition, const char *reason)
 {
 	if (condition && !step->reason) {
@@ -157,7 +162,7 @@ struct object *made_in_kernel(struct step *step, void *wrapper, enum object_type
 
 struct object *made_counted(struct step *step, void *wrapper)
 {
-	struct object *alias = model_alias(step->result, wrapper);
+	struct object *alias = model_find(step->result->kind, wrapper);
 
 	if (alias) {
 		step->result->resource = alias->resource;
@@ -183,10 +188,18 @@ struct object *made_descriptor(struct step *step, int fd)
 	return made(step, descriptor);
 }
 
+#define NOT_AS_IMPLIED "after the call, %s is not what the caller's arguments imply"
+
+void verify_harmless(bool condition, const char *what, const char *in_c)
+{
+	if (!condition)
+		finding_assert(FINDING(WRONG_RESULT, what, .condition = in_c), NOT_AS_IMPLIED,
+			       what);
+}
+
 void assert_wrong(const char *what, const char *in_c)
 {
-	finding_assert_fatal(FINDING(WRONG_RESULT, what, .condition = in_c),
-			     "after the call, %s is not what the caller's arguments imply", what);
+	finding_assert_fatal(FINDING(WRONG_RESULT, what, .condition = in_c), NOT_AS_IMPLIED, what);
 }
 
 void verify_handle(const struct object *made, uint32_t handle)

@@ -62,6 +62,8 @@ bool given(const struct step *step, const char *name);
 /* NULL if it is left out or is NULL. */
 struct object *object(const struct step *step, const char *name);
 void *pointer(const struct step *step, const char *name);
+/* Whether the op has such an argument at all, for code that several share. */
+bool takes(const struct step *step, const char *name);
 
 /* Returns @condition. The op must then return without making the call. */
 static inline bool skip_if(struct step *step, bool condition, const char *reason)
@@ -171,6 +173,9 @@ static inline void verify_as(bool condition, const char *what, const char *in_c)
 	if (!condition)
 		assert_wrong(what, in_c);
 }
+
+/* The same, where nothing but the caller reads what is wrong, so that the program can go on. */
+void verify_harmless(bool condition, const char *what, const char *in_c);
 
 void verify_handle(const struct object *made, uint32_t handle);
 /* Odd behaviour that breaks no promise. */

@@ -77,9 +77,16 @@ void store_recall(const struct store *store, uint64_t offset, uint8_t *bytes, ui
 			memcpy(bytes + (at - offset), known_at(store, at), piece);
 }
 
+static PROGRAM_STATE bool forgotten;
+
+void stores_forget(void)
+{
+	forgotten = true;
+}
+
 bool store_agrees(const struct store *store, uint64_t offset, const uint8_t *bytes, uint64_t length)
 {
-	for_each_piece(at, piece, store, offset, length) {
+	for_each_piece(at, piece, store, offset, forgotten ? 0 : length) {
 		const uint8_t *known = known_at(store, at);
 
 		for (size_t i = 0; known && i < piece; i++)

@@ -14,6 +14,7 @@ struct store {
 	uint64_t size;
 	const struct resource *owner; /* whose address, while it lives, shows the bytes */
 	bool untracked;		      /* something changes them behind the record's back */
+	bool lent;		      /* to work in flight, so it must stay mapped */
 	bool unpinnable;	      /* its exporter may refuse to pin it */
 	struct store_page *pages;
 };
@@ -29,6 +30,9 @@ void store_record(struct store *store, uint64_t offset, const uint8_t *bytes, ui
 void store_recall(const struct store *store, uint64_t offset, uint8_t *bytes, uint64_t length);
 bool store_agrees(const struct store *store, uint64_t offset, const uint8_t *bytes,
 		  uint64_t length);
+
+/* From now on a device may write anywhere at any time, so every record agrees. */
+void stores_forget(void);
 
 /* The pages were unmapped, so whatever pinned them keeps other pages than the store's. */
 void store_replace(struct store *store, uint64_t offset, uint64_t length);

@@ -2,6 +2,7 @@
 #ifndef FUZZ_HELPERS_QP_H
 #define FUZZ_HELPERS_QP_H
 
+#include <endian.h>
 #include <errno.h>
 #include <stdbool.h>
 
@@ -36,28 +37,49 @@ static inline int own_address(struct ibv_context *context, struct local_port por
 		       0;
 }
 
-/* What the step up to @state needs, by ibv_modify_qp(3). No other needs more than the state. */
-static inline int needed_attributes(const struct ibv_qp *qp, enum ibv_qp_state state)
+/* For the answer to a datagram that @address has sent to itself, over IPv6 if it has a GRH. */
+static inline struct ibv_ah *answer_address(struct ibv_pd *pd, const struct ibv_ah_attr *address)
 {
-	bool rc = qp->qp_type == IBV_QPT_RC, ud = qp->qp_type == IBV_QPT_UD;
+	struct ibv_wc wc = { .slid = address->dlid,
+			     .wc_flags = address->is_global ? IBV_WC_GRH : 0 };
+	struct ibv_grh grh = { .version_tclass_flow = htobe32(6 << 28),
+			       .next_hdr = 17 /* UDP */,
+			       .sgid = address->grh.dgid,
+			       .dgid = address->grh.dgid };
+
+	return ibv_create_ah_from_wc(pd, &wc, &grh, address->port_num);
+}
+
+/* What the step up to @state needs, by ibv_modify_qp(3). No other needs more than the state. */
+static inline int needed_attributes(enum ibv_qp_type type, enum ibv_qp_state from,
+				    enum ibv_qp_state state)
+{
+	bool ud = type == IBV_QPT_UD, rc = type == IBV_QPT_RC, target = type == IBV_QPT_XRC_RECV;
 	const int masks[] = {
 		0,
 		IBV_QP_PKEY_INDEX | IBV_QP_PORT | (ud ? IBV_QP_QKEY : IBV_QP_ACCESS_FLAGS),
 		(ud ? 0 : IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN | IBV_QP_RQ_PSN) |
-			(rc ? IBV_QP_MAX_DEST_RD_ATOMIC | IBV_QP_MIN_RNR_TIMER : 0),
-		IBV_QP_SQ_PSN | (rc ? IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT | IBV_QP_RNR_RETRY |
-						 IBV_QP_MAX_QP_RD_ATOMIC :
-				      0),
+			(rc || target ? IBV_QP_MAX_DEST_RD_ATOMIC | IBV_QP_MIN_RNR_TIMER : 0),
+		IBV_QP_SQ_PSN | (target ? IBV_QP_TIMEOUT : 0) |
+			(rc || type == IBV_QPT_XRC_SEND ?
+				 IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT | IBV_QP_RNR_RETRY |
+					 IBV_QP_MAX_QP_RD_ATOMIC :
+				 0),
 	};
 
-	return IBV_QP_STATE | (state == qp->state + 1 && state <= IBV_QPS_RTS ? masks[state] : 0);
+	if (state != from + 1 || state > IBV_QPS_RTS)
+		return IBV_QP_STATE;
+	return IBV_QP_STATE | (type != IBV_QPT_RAW_PACKET ? masks[state] :
+			       state == IBV_QPS_INIT	  ? IBV_QP_PORT :
+							    0);
 }
 
 /* A send that finds no receive fails at once, and a lost packet within a second. */
-static inline int move_qp(struct ibv_qp *qp, enum ibv_qp_state state, const struct ibv_qp *peer,
-			  const struct ibv_ah_attr *address)
+static inline struct ibv_qp_attr usual_attributes(enum ibv_qp_state state,
+						  const struct ibv_qp *peer,
+						  const struct ibv_ah_attr *address)
 {
-	struct ibv_qp_attr attr = {
+	return (struct ibv_qp_attr){
 		.qp_state = state,
 		.path_mtu = IBV_MTU_1024,
 		.dest_qp_num = peer->qp_num,
@@ -70,8 +92,35 @@ static inline int move_qp(struct ibv_qp *qp, enum ibv_qp_state state, const stru
 		.timeout = 16,
 		.retry_cnt = 3,
 	};
+}
 
-	return ibv_modify_qp(qp, &attr, needed_attributes(qp, state));
+static inline int move_qp(struct ibv_qp *qp, enum ibv_qp_state state, const struct ibv_qp *peer,
+			  const struct ibv_ah_attr *address)
+{
+	struct ibv_qp_attr attr = usual_attributes(state, peer, address);
+
+	return ibv_modify_qp(qp, &attr, needed_attributes(qp->qp_type, qp->state, state));
+}
+
+static inline int reset_qp(struct ibv_qp *qp)
+{
+	return ibv_modify_qp(qp, &(struct ibv_qp_attr){ .qp_state = IBV_QPS_RESET }, IBV_QP_STATE);
+}
+
+/* From RESET up to @last, with what a QP of type @transport needs. */
+static inline int start_qp(struct ibv_qp *qp, enum ibv_qp_type transport, enum ibv_qp_state last,
+			   const struct ibv_qp *peer, const struct ibv_ah_attr *address,
+			   int rnr_retry)
+{
+	struct ibv_qp_attr attr = usual_attributes(IBV_QPS_INIT, peer, address);
+	int error = 0;
+
+	attr.qp_access_flags |= IBV_ACCESS_REMOTE_ATOMIC;
+	attr.rnr_retry = rnr_retry;
+	for (; attr.qp_state <= last && !error; attr.qp_state++)
+		error = ibv_modify_qp(
+			qp, &attr, needed_attributes(transport, attr.qp_state - 1, attr.qp_state));
+	return error;
 }
 
 static inline int move_both(struct qp_pair pair, enum ibv_qp_state state)

@@ -7,7 +7,7 @@
 
 #include <infiniband/verbs.h>
 
-#define MAX_SGES 4
+#define MAX_SGES 8
 
 /* Cuts a range into @count SGEs, and returns them. */
 static inline struct ibv_sge *split(struct ibv_sge *sges, uint64_t address, uint32_t length,
@@ -52,11 +52,8 @@ static inline void set_data(struct ibv_qp_ex *qp, const struct ibv_send_wr *wr)
 		ibv_wr_set_sge_list(qp, wr->num_sge, wr->sg_list);
 }
 
-static inline int post_with_wr_calls(struct ibv_qp *plain, struct ibv_send_wr *wr)
+static inline void build_wr(struct ibv_qp_ex *qp, const struct ibv_send_wr *wr)
 {
-	struct ibv_qp_ex *qp = ibv_qp_to_qp_ex(plain);
-
-	ibv_wr_start(qp);
 	qp->wr_id = wr->wr_id;
 	qp->wr_flags = wr->send_flags;
 	if (wr->opcode == IBV_WR_BIND_MW)
@@ -65,14 +62,34 @@ static inline int post_with_wr_calls(struct ibv_qp *plain, struct ibv_send_wr *w
 		ibv_wr_local_inv(qp, wr->invalidate_rkey);
 	else if (wr->opcode == IBV_WR_RDMA_WRITE)
 		ibv_wr_rdma_write(qp, wr->wr.rdma.rkey, wr->wr.rdma.remote_addr);
+	else if (wr->opcode == IBV_WR_RDMA_WRITE_WITH_IMM)
+		ibv_wr_rdma_write_imm(qp, wr->wr.rdma.rkey, wr->wr.rdma.remote_addr, wr->imm_data);
 	else if (wr->opcode == IBV_WR_RDMA_READ)
 		ibv_wr_rdma_read(qp, wr->wr.rdma.rkey, wr->wr.rdma.remote_addr);
+	else if (wr->opcode == IBV_WR_ATOMIC_CMP_AND_SWP)
+		ibv_wr_atomic_cmp_swp(qp, wr->wr.atomic.rkey, wr->wr.atomic.remote_addr,
+				      wr->wr.atomic.compare_add, wr->wr.atomic.swap);
+	else if (wr->opcode == IBV_WR_ATOMIC_FETCH_AND_ADD)
+		ibv_wr_atomic_fetch_add(qp, wr->wr.atomic.rkey, wr->wr.atomic.remote_addr,
+					wr->wr.atomic.compare_add);
 	else if (wr->opcode == IBV_WR_SEND_WITH_INV)
 		ibv_wr_send_inv(qp, wr->invalidate_rkey);
+	else if (wr->opcode == IBV_WR_SEND_WITH_IMM)
+		ibv_wr_send_imm(qp, wr->imm_data);
 	else
 		ibv_wr_send(qp);
+	if (qp->qp_base.qp_type == IBV_QPT_XRC_SEND)
+		ibv_wr_set_xrc_srqn(qp, wr->qp_type.xrc.remote_srqn);
 	if (wr->opcode != IBV_WR_BIND_MW && wr->opcode != IBV_WR_LOCAL_INV)
 		set_data(qp, wr);
+}
+
+static inline int post_with_wr_calls(struct ibv_qp *plain, struct ibv_send_wr *wr)
+{
+	struct ibv_qp_ex *qp = ibv_qp_to_qp_ex(plain);
+
+	ibv_wr_start(qp);
+	build_wr(qp, wr);
 	return ibv_wr_complete(qp);
 }
 

@@ -65,17 +65,25 @@ struct connection *connection_of(struct step *step)
 	return connection;
 }
 
-static bool can_connect(const struct object *qp)
+static bool is_free(const struct object *cq)
 {
-	return ((struct ibv_qp *)qp->pointer)->qp_type == IBV_QPT_RC && !state_of(qp)->connected &&
-	       !cq_state_of(state_of(qp)->send_cq)->stale &&
-	       !cq_state_of(state_of(qp)->recv_cq)->stale;
+	return !cq_state_of(cq)->stale && !cq_state_of(cq)->tracked;
 }
 
-static bool is_iwarp(const struct object *qp)
+static bool can_connect(const struct object *qp)
 {
-	return ((struct ibv_qp *)qp->pointer)->context->device->transport_type ==
-	       IBV_TRANSPORT_IWARP;
+	const struct qp_state *state = state_of(qp);
+
+	return ((struct ibv_qp *)qp->pointer)->qp_type == IBV_QPT_RC && !state->connected &&
+	       !state->srq && is_free(state->send_cq) && is_free(state->recv_cq);
+}
+
+static void claim(const struct object *qp)
+{
+	struct qp_state *state = state_of(qp);
+
+	state->was_connected = true;
+	cq_state_of(state->send_cq)->foreign = cq_state_of(state->recv_cq)->foreign = true;
 }
 
 static void set_connected(const struct connection *connection, bool connected)
@@ -100,12 +108,12 @@ static void connect_qps(struct step *step)
 	    skip_if(step, seam.backend->is_real && is_iwarp(connection->client),
 		    "only the connection manager can connect an iWARP QP") ||
 	    skip_if(step, !can_connect(connection->client) || !can_connect(connection->server),
-		    "a QP is not RC, is already connected, or has a CQ that was abandoned"))
+		    "a QP is not RC, is already connected, has an SRQ, or has a CQ with other work"))
 		return;
 	BIND("server", "%s", c_variable(connection->server));
 	unsure_if(step, device_has(CAP(OLDER_IS_IWARP)) && setting(SETTING_GENERATION));
-	state_of(connection->client)->was_connected = true;
-	state_of(connection->server)->was_connected = true;
+	claim(connection->client);
+	claim(connection->server);
 	if (!returned(step, connection_restart(step, connection)))
 		return;
 	made(step, connection)->resource->state = connection;

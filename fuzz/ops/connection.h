@@ -10,26 +10,10 @@
 #define FUZZ_OPS_CONNECTION_H
 
 #include "fuzz/executor/keys.h"
-#include "fuzz/helpers/qp.h"
 #include "fuzz/helpers/work.h"
-#include "fuzz/ops/compat.h"
+#include "fuzz/ops/queue_state.h"
 
 #define MAX_TRANSFER_BYTES (64 << 10)
-
-struct cq_state {
-	bool extended;
-	unsigned int users; /* QPs that are connected */
-	bool stale;	    /* it may hold completions that nobody waits for */
-	int reserved;	    /* entries, for receives that may yet be flushed */
-};
-
-struct qp_state {
-	struct object *pd, *send_cq, *recv_cq;
-	struct ibv_qp_cap capacity; /* as asked for */
-	bool extended;		    /* it has the ibv_wr_*() calls */
-	uint64_t send_ops;
-	bool connected, was_connected;
-};
 
 struct receive {
 	struct key_use use;
@@ -71,21 +55,6 @@ struct request {
 	", &(struct ibv_send_wr){\n\t.wr_id = SEND_ID, .send_flags = $send_flags,\n\t" members \
 	" })$wait"
 #define AREA_TRAFFIC (AREA_MW | AREA_DMABUF)
-
-static inline struct qp_state *state_of(const struct object *qp)
-{
-	return qp->resource->state;
-}
-
-static inline struct cq_state *cq_state_of(const struct object *cq)
-{
-	return cq->resource->state;
-}
-
-static inline struct local_port chosen_port(void)
-{
-	return (struct local_port){ seam.backend->host->port, seam.backend->host->gid_index };
-}
 
 /* connection.c */
 /* NULL if the call is to be skipped. */

@@ -1,7 +1,7 @@
 /* Completion queues. */
 #include "fuzz/ops/cq.h"
 
-#include "fuzz/ops/connection.h"
+#include "fuzz/ops/flight.h"
 #include "seam/state/pool.h"
 
 KIND(CQ, .noun = "CQ", .prefix = "cq", .c_type = "struct ibv_cq *", .in_context = true);
@@ -35,6 +35,11 @@ void cq_made(struct step *step, struct ibv_cq *cq, bool extended)
 		return;
 	step->result->resource->state = state = POOL_NEW(struct cq_state);
 	state->extended = extended;
+	if (takes(step, "wc_flags")) {
+		state->fields = number(step, "wc_flags");
+		state->single_threaded = number(step, "flags") & IBV_CREATE_CQ_ATTR_SINGLE_THREADED;
+	}
+	verify(!takes(step, "channel") || cq->channel == pointer(step, "channel"), "cq->channel");
 	verify(cq->context == pointer(step, "ctx"), "cq->context");
 	verify_as(cq->cq_context == COOKIE, "cq->cq_context", "$= && $=->cq_context != COOKIE");
 	verify_as(cq->cqe >= (int)number(step, "cqe"), "cq->cqe", "$= && $=->cqe < $cqe");
@@ -44,16 +49,18 @@ void cq_made(struct step *step, struct ibv_cq *cq, bool extended)
 static void create_cq(struct step *step)
 {
 	expect_cq(step);
+	BIND("channel", "%s", c_pointer(pointer(step, "channel")));
 	cq_made(step,
-		CALL(step, ibv_create_cq(pointer(step, "ctx"), (int)number(step, "cqe"), COOKIE,
-					 NULL, (int)number(step, "comp_vector"))),
+		CALL(step,
+		     ibv_create_cq(pointer(step, "ctx"), (int)number(step, "cqe"), COOKIE,
+				   pointer(step, "channel"), (int)number(step, "comp_vector"))),
 		false);
 }
 
 OP(ibv_create_cq, .number = 17, .summary = "create a completion queue",
-   .areas = AREA_DMABUF | AREA_BUFFER | AREA_MW, .makes = KIND_CQ,
-   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { CQ_ARGUMENTS },
-   .source = "ibv_create_cq($ctx, $cqe, COOKIE, NULL, $comp_vector)", .run = create_cq);
+   .areas = AREA_DMABUF | AREA_BUFFER | AREA_MW | AREA_QUEUE, .makes = KIND_CQ,
+   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { CQ_ARGUMENTS, CHANNEL_ARGUMENT },
+   .source = "ibv_create_cq($ctx, $cqe, COOKIE, $channel, $comp_vector)", .run = create_cq);
 
 bool expect_cq_ex(struct step *step, struct ibv_cq_init_attr_ex *attr)
 {
@@ -66,7 +73,7 @@ bool expect_cq_ex(struct step *step, struct ibv_cq_init_attr_ex *attr)
 	FILL(ibv_cq_init_attr_ex, attr);
 	SET(attr, cqe, number(step, "cqe"));
 	SET_POINTER(attr, cq_context, COOKIE);
-	SET_POINTER(attr, channel, NULL);
+	SET_POINTER(attr, channel, pointer(step, "channel"));
 	SET(attr, comp_vector, number(step, "comp_vector"));
 	SET_AS(attr, wc_flags, number(step, "wc_flags"), "$wc_flags{IBV_WC_EX_WITH_}");
 	if (given(step, "flags")) {
@@ -105,13 +112,18 @@ const struct constant completion_fields[] = {
 	{ "SRC_QP", IBV_WC_EX_WITH_SRC_QP },
 	{ "COMPLETION_TIMESTAMP", IBV_WC_EX_WITH_COMPLETION_TIMESTAMP },
 	{ "COMPLETION_TIMESTAMP_WALLCLOCK", IBV_WC_EX_WITH_COMPLETION_TIMESTAMP_WALLCLOCK },
+	{ "SLID", IBV_WC_EX_WITH_SLID },
+	{ "SL", IBV_WC_EX_WITH_SL },
+	{ "DLID_PATH_BITS", IBV_WC_EX_WITH_DLID_PATH_BITS },
+	{ "CVLAN", IBV_WC_EX_WITH_CVLAN },
+	{ "FLOW_TAG", IBV_WC_EX_WITH_FLOW_TAG },
 	{},
 };
 
 OP(ibv_create_cq_ex, .number = 18,
    .summary = "create an extended completion queue; giving an optional member sets its mask bit",
-   .areas = AREA_BUFFER | AREA_MW, .needs = CAP(CQ_EX), .makes = KIND_CQ,
-   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { CQ_EX_ARGUMENTS },
+   .areas = AREA_BUFFER | AREA_MW | AREA_QUEUE, .needs = CAP(CQ_EX), .makes = KIND_CQ,
+   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { CQ_EX_ARGUMENTS, CHANNEL_ARGUMENT },
    .source = "ibv_cq_ex_to_cq(ibv_create_cq_ex($ctx, &$.attr))", .run = create_cq_ex);
 
 static void destroy_cq(struct step *step)
@@ -120,5 +132,57 @@ static void destroy_cq(struct step *step)
 }
 
 OP(ibv_destroy_cq, .number = 19, .summary = "destroy a completion queue",
-   .areas = AREA_DMABUF | AREA_BUFFER | AREA_MW, .convention = RETURNS_ERRNO,
+   .areas = AREA_DMABUF | AREA_BUFFER | AREA_MW | AREA_QUEUE, .convention = RETURNS_ERRNO,
    .arguments = { OBJECT("cq", CQ, USE_ENDS) }, .source = "ibv_destroy_cq($cq)", .run = destroy_cq);
+
+static void resize_cq(struct step *step)
+{
+	const struct object *target = object(step, "cq");
+	const struct cq_state *state = cq_state_of(target);
+	uint64_t entries = number(step, "cqe");
+	struct ibv_cq *cq = target->pointer;
+	int before = cq->cqe;
+
+	if (skip_if(step, state->polling, "a poll of the CQ has not ended") ||
+	    skip_if(step,
+		    state->foreign || flight_is_blind() || entries < (uint64_t)state->reserved,
+		    "the CQ may hold more completions than would fit"))
+		return;
+	unsure_if(step, !entries || entries > current->provider->sure.cqe || target->facts ||
+				model_linked(target, KIND_PD) ||
+				seam.settings->given[SETTING_CQ_ALLOC_TYPE] ||
+				seam.settings->given[SETTING_HUGE_CQ]);
+	if (returned(step, CALL(step, ibv_resize_cq(cq, (int)entries))))
+		verify_as(cq->cqe >= (int)entries, "cq->cqe", "$cq->cqe < $cqe");
+	else
+		verify(cq->cqe == before, "cq->cqe");
+}
+
+OP(ibv_resize_cq, .number = 139, .summary = "give a CQ another size, keeping its completions",
+   .areas = AREA_QUEUE, .needs = CAP(RESIZE_CQ), .convention = RETURNS_ERRNO,
+   .arguments = { OBJECT("cq", CQ, 0), NUMBER("cqe", 32, 100) },
+   .source = "ibv_resize_cq($cq, $cqe)", .run = resize_cq);
+
+static void modify_cq(struct step *step)
+{
+	struct ibv_modify_cq_attr attr[1];
+
+	FILL(ibv_modify_cq_attr, attr);
+	SET(attr, attr_mask, number(step, "mask"));
+	SET(attr, moderate.cq_count, number(step, "cq_count"));
+	SET(attr, moderate.cq_period, number(step, "cq_period"));
+	invalid_if(step, attr->attr_mask & ~IBV_CQ_ATTR_MODERATE, "a mask bit is unknown");
+	unsure_if(step, !attr->attr_mask || attr->moderate.cq_period > 4095);
+	intend(VERB_MODIFY_CQ);
+	intend_handle(FIELD_HANDLE, object(step, "cq"));
+	intend_field(FIELD_ENTRIES, attr->moderate.cq_count);
+	intend_field(FIELD_LIMIT, attr->moderate.cq_period);
+	returned(step, CALL(step, ibv_modify_cq(pointer(step, "cq"), attr)));
+}
+
+OP(ibv_modify_cq, .number = 140, .summary = "set how a CQ's events are moderated",
+   .areas = AREA_QUEUE, .needs = CAP(MODIFY_CQ), .convention = RETURNS_ERRNO,
+   .arguments = { OBJECT("cq", CQ, 0), NUMBER("cq_count", 16, 4), NUMBER("cq_period", 16, 16),
+		  FLAGS("mask", 32, CONSTANTS({ "MODERATE", IBV_CQ_ATTR_MODERATE }),
+			IBV_CQ_ATTR_MODERATE) },
+   .source = "ibv_modify_cq($cq, &$.attr)", .run = modify_cq);

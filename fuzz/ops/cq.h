@@ -16,8 +16,11 @@ extern const struct constant completion_fields[];
 		      0),                                                                  \
 		FLAGS("extra_mask", 32, NULL, 0)
 
+#define CHANNEL_ARGUMENT LATER_OBJECT("channel", CHANNEL, USE_LIBRARY_HOLDS)
+
 void expect_cq(struct step *step);
-/* The same for CQ_EX_ARGUMENTS, from which it fills @attr. False if the call is to be skipped. */
+/* The same for CQ_EX_ARGUMENTS and CHANNEL_ARGUMENT, from which it fills @attr. False if the call
+ * is to be skipped. */
 bool expect_cq_ex(struct step *step, struct ibv_cq_init_attr_ex *attr);
 void cq_made(struct step *step, struct ibv_cq *cq, bool extended);
 

@@ -27,8 +27,9 @@ static void alloc_td(struct step *step)
 		verify(td->context == pointer(step, "ctx"), "td->context");
 }
 
-OP(ibv_alloc_td, .number = 14, .summary = "allocate a thread domain", .areas = AREA_BUFFER,
-   .needs = CAP(THREAD_DOMAINS), .makes = KIND_TD, .convention = RETURNS_NULL_AND_ERRNO,
+OP(ibv_alloc_td, .number = 14, .summary = "allocate a thread domain",
+   .areas = AREA_QUEUE | AREA_BUFFER, .needs = CAP(THREAD_DOMAINS), .makes = KIND_TD,
+   .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { OBJECT("ctx", CONTEXT, 0), FLAGS("mask", 32, NULL, 0) },
    .source = "ibv_alloc_td($ctx, &(struct ibv_td_init_attr){ $mask })", .run = alloc_td);
 
@@ -37,8 +38,8 @@ static void dealloc_td(struct step *step)
 	returned(step, CALL(step, ibv_dealloc_td(pointer(step, "td"))));
 }
 
-OP(ibv_dealloc_td, .number = 15, .summary = "destroy a thread domain", .areas = AREA_BUFFER,
-   .needs = CAP(THREAD_DOMAINS), .convention = RETURNS_ERRNO,
+OP(ibv_dealloc_td, .number = 15, .summary = "destroy a thread domain",
+   .areas = AREA_QUEUE | AREA_BUFFER, .needs = CAP(THREAD_DOMAINS), .convention = RETURNS_ERRNO,
    .arguments = { OBJECT("td", TD, USE_ENDS) }, .source = "ibv_dealloc_td($td)", .run = dealloc_td);
 
 /* These run inside a library call, so an allocation fault can hit them. */
@@ -139,7 +140,7 @@ static void alloc_parent_domain(struct step *step)
 
 OP(ibv_alloc_parent_domain, .number = 16,
    .summary = "extend a protection domain with a thread domain, allocators or shared memory",
-   .areas = AREA_BUFFER | AREA_MR, .needs = CAP(PARENT_DOMAINS), .makes = KIND_PD,
+   .areas = AREA_QUEUE | AREA_BUFFER | AREA_MR, .needs = CAP(PARENT_DOMAINS), .makes = KIND_PD,
    .convention = RETURNS_NULL_AND_ERRNO,
    .arguments = { OBJECT("pd", PD, USE_LIBRARY_HOLDS),
 		  OBJECT("td", TD, USE_OPTIONAL | USE_LIBRARY_HOLDS),

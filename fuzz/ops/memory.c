@@ -98,6 +98,8 @@ static bool whole_pages(struct step *step, struct span *span)
 
 	*span = span_of(step, object(step, "mem"));
 	if (skip_if(step, span->of->facts & FACT(HEAP), "heap memory is not the caller's to map") ||
+	    skip_if(step, store_of(span->of->resource)->lent,
+		    "work in flight may still use the memory") ||
 	    skip_if(step, !span->fits || !span->length,
 		    "the range is empty, or lies outside the memory"))
 		return false;

@@ -1,7 +1,7 @@
 /* Queue pairs. */
 #include "fuzz/ops/qp.h"
 
-#include "fuzz/ops/connection.h"
+#include "fuzz/ops/flight.h"
 #include "seam/state/pool.h"
 
 KIND(QP, .noun = "QP", .prefix = "qp", .c_type = "struct ibv_qp *", .in_context = true);
@@ -41,7 +41,7 @@ static struct ibv_qp_cap wanted_capacity(const struct step *step)
 		SET_POINTER(attr, qp_context, COOKIE);                                                                       \
 		SET_POINTER(attr, send_cq, pointer(step, "send_cq"));                                                        \
 		SET_POINTER(attr, recv_cq, recv_cq(step)->pointer);                                                          \
-		SET_POINTER(attr, srq, NULL);                                                                                \
+		SET_POINTER(attr, srq, pointer(step, "srq"));                                                                \
 		SET_AS(attr, cap, wanted_capacity(step),                                                                     \
 		       "(struct ibv_qp_cap){ $max_send_wr, $max_recv_wr, $max_send_sge, $max_recv_sge, $max_inline_data }"); \
 		SET_AS(attr, qp_type, number(step, "type"), "$type{IBV_QPT_}");                                              \
@@ -69,7 +69,7 @@ static bool expect_qp(struct step *step, bool of_driver_type)
 
 	if (skip_if(step,
 		    type == IBV_QPT_XRC_SEND || type == IBV_QPT_XRC_RECV || type == IBV_QPT_DRIVER,
-		    "this type of QP needs objects that no op makes"))
+		    "another op makes this type of QP"))
 		return false;
 	invalid_if(step,
 		   !of_driver_type && type != IBV_QPT_RC && type != IBV_QPT_UC &&
@@ -80,41 +80,68 @@ static bool expect_qp(struct step *step, bool of_driver_type)
 	unsure_if(step, type == IBV_QPT_RAW_PACKET || seam.settings->given[SETTING_QP_ALLOC_TYPE] ||
 				seam.settings->given[SETTING_HUGE_RC]);
 	unsure_if(step, !is_sure(&wanted, type));
+	if (given(step, "srq")) {
+		step->facts |= FACT(SRQ);
+		unsure_if(step, srq_state_of(object(step, "srq"))->type != IBV_SRQT_BASIC ||
+					type == IBV_QPT_UC);
+	}
 
 	intend(VERB_CREATE_QP);
 	intend_handle(FIELD_PD, object(step, "pd"));
 	intend_handle(FIELD_SEND_CQ, object(step, "send_cq"));
 	intend_handle(FIELD_RECV_CQ, recv_cq(step));
+	intend_handle(FIELD_SRQ, object(step, "srq"));
 	intend_field(FIELD_TYPE, of_driver_type ? IBV_QPT_DRIVER : type);
 	return true;
 }
 
-void qp_made(struct step *step, struct ibv_qp *qp, const struct ibv_qp_cap *granted, bool extended)
+struct qp_state *qp_track(struct step *step, struct ibv_qp *qp, const struct ibv_qp_cap *granted)
 {
-	struct object *pd = object(step, "pd");
-	struct qp_state *state;
+	struct qp_state *state = POOL_NEW(struct qp_state);
 
 	if (!made_in_kernel(step, qp, OBJECT_QP))
+		return NULL;
+	*state = (struct qp_state){
+		.transport = qp->qp_type == IBV_QPT_DRIVER ? 0 : qp->qp_type,
+		.number = qp->qp_num,
+		.max_inline = granted->max_inline_data,
+		.send_ops = UINT64_MAX,
+		.sends = { .max_wr = granted->max_send_wr, .max_sge = granted->max_send_sge },
+		.receives = { .max_wr = granted->max_recv_wr, .max_sge = granted->max_recv_sge },
+	};
+	step->result->resource->state = state;
+	verify(qp->context == step->result->context->pointer, "qp->context");
+	verify(qp->qp_context == COOKIE, "qp->qp_context");
+	verify_handle(step->result, qp->handle);
+	return state;
+}
+
+void qp_made(struct step *step, struct ibv_qp *qp, const struct ibv_qp_cap *granted, bool extended)
+{
+	struct qp_state *state = qp_track(step, qp, granted);
+	struct object *pd = object(step, "pd");
+
+	if (!state)
 		return;
-	step->result->resource->state = state = POOL_NEW(struct qp_state);
-	*state = (struct qp_state){ pd,
-				    object(step, "send_cq"),
-				    recv_cq(step),
-				    wanted_capacity(step),
-				    extended,
-				    extended ? number(step, "send_ops") : UINT64_MAX };
+	state->pd = pd;
+	state->send_cq = object(step, "send_cq");
+	state->recv_cq = recv_cq(step);
+	state->srq = object(step, "srq");
+	state->capacity = wanted_capacity(step);
+	state->extended = extended;
+	state->send_ops = extended ? number(step, "send_ops") : UINT64_MAX;
+	state->signals_all = number(step, "sq_sig_all");
+	step->result->facts |= step->facts & FACT(SRQ);
 	if (pd->facts & FACT(PARENT_DOMAIN))
 		model_link(step->result, pd, USE_LIBRARY_HOLDS);
-	verify(qp->context == pd->context->pointer, "qp->context");
-	verify(qp->qp_context == COOKIE, "qp->qp_context");
+	verify(qp->srq == pointer(step, "srq"), "qp->srq");
 	verify(qp->pd == pd->pointer, "qp->pd");
 	verify(qp->send_cq == pointer(step, "send_cq") && qp->recv_cq == recv_cq(step)->pointer,
 	       "CQ of the QP");
 	verify_as(granted->max_send_wr >= number(step, "max_send_wr") &&
-			  granted->max_recv_wr >= number(step, "max_recv_wr"),
+			  (state->srq || granted->max_recv_wr >= number(step, "max_recv_wr")),
 		  "capacity",
 		  "$.attr.cap.max_send_wr < $max_send_wr || $.attr.cap.max_recv_wr < $max_recv_wr");
-	verify_handle(step->result, qp->handle);
 }
 
 static void create_qp(struct step *step)
@@ -129,8 +156,8 @@ static void create_qp(struct step *step)
 }
 
 OP(ibv_create_qp, .number = 20, .summary = "create a queue pair; recv_cq is send_cq unless given",
-   .areas = AREA_DMABUF | AREA_BUFFER | AREA_MW, .makes = KIND_QP,
-   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { QP_ARGUMENTS },
+   .areas = AREA_DMABUF | AREA_BUFFER | AREA_MW | AREA_QUEUE, .makes = KIND_QP,
+   .convention = RETURNS_NULL_AND_ERRNO, .arguments = { QP_ARGUMENTS, SRQ_ARGUMENT },
    .source = "ibv_create_qp($pd, &$.attr)", .run = create_qp);
 
 bool expect_qp_ex(struct step *step, struct ibv_qp_init_attr_ex *attr, uint32_t mask,
@@ -190,26 +217,31 @@ const struct constant send_op_names[] = {
 	{ "LOCAL_INV", IBV_QP_EX_WITH_LOCAL_INV },
 	{ "BIND_MW", IBV_QP_EX_WITH_BIND_MW },
 	{ "SEND_WITH_INV", IBV_QP_EX_WITH_SEND_WITH_INV },
+	{ "SEND_WITH_IMM", IBV_QP_EX_WITH_SEND_WITH_IMM },
+	{ "RDMA_WRITE_WITH_IMM", IBV_QP_EX_WITH_RDMA_WRITE_WITH_IMM },
+	{ "ATOMIC_CMP_AND_SWP", IBV_QP_EX_WITH_ATOMIC_CMP_AND_SWP },
+	{ "ATOMIC_FETCH_AND_ADD", IBV_QP_EX_WITH_ATOMIC_FETCH_AND_ADD },
 	{},
 };
 
 OP(ibv_create_qp_ex, .number = 21,
    .summary = "create an extended queue pair; giving an optional member sets its mask bit",
-   .areas = AREA_BUFFER | AREA_MW, .needs = CAP(QP_EX), .makes = KIND_QP,
+   .areas = AREA_BUFFER | AREA_MW | AREA_QUEUE, .needs = CAP(QP_EX), .makes = KIND_QP,
    .convention = RETURNS_NULL,
    .arguments = { QP_ARGUMENTS, SEND_OPS,
 		  FLAGS("create_flags", 32,
 			CONSTANTS({ "BLOCK_SELF_MCAST_LB", IBV_QP_CREATE_BLOCK_SELF_MCAST_LB },
 				  { "SCATTER_FCS", IBV_QP_CREATE_SCATTER_FCS }),
 			0),
-		  FLAGS("extra_mask", 32, NULL, 0) },
+		  FLAGS("extra_mask", 32, NULL, 0), SRQ_ARGUMENT },
    .source = "ibv_create_qp_ex($pd->context, &$.attr)", .run = create_qp_ex);
 
 static void destroy_qp(struct step *step)
 {
-	returned(step, CALL(step, ibv_destroy_qp(pointer(step, "qp"))));
+	if (returned(step, CALL(step, ibv_destroy_qp(pointer(step, "qp")))))
+		flight_forget(object(step, "qp"));
 }
 
 OP(ibv_destroy_qp, .number = 22, .summary = "destroy a queue pair",
-   .areas = AREA_DMABUF | AREA_BUFFER | AREA_MW, .convention = RETURNS_ERRNO,
+   .areas = AREA_DMABUF | AREA_BUFFER | AREA_MW | AREA_QUEUE, .convention = RETURNS_ERRNO,
    .arguments = { OBJECT("qp", QP, USE_ENDS) }, .source = "ibv_destroy_qp($qp)", .run = destroy_qp);

@@ -4,7 +4,8 @@
 
 static void fill_queues(struct step *step)
 {
-	const struct ibv_qp_cap *capacity = &state_of(object(step, "qp"))->capacity;
+	const struct qp_state *state = state_of(object(step, "qp"));
+	const struct ibv_qp_cap *capacity = &state->capacity;
 	struct ibv_qp *qp = pointer(step, "qp");
 	bool send = qp->state == IBV_QPS_RTS && qp->qp_type == IBV_QPT_RC;
 	uint64_t turns = MAX(number(step, "repeat"), 1);
@@ -16,8 +17,13 @@ static void fill_queues(struct step *step)
 	    skip_if(step,
 		    !capacity->max_recv_wr || !capacity->max_recv_sge || !capacity->max_send_wr ||
 			    !capacity->max_send_sge,
-		    "a queue has no room at all"))
+		    "a queue has no room at all") ||
+	    skip_if(step,
+		    state->srq || cq_state_of(state->send_cq)->tracked ||
+			    cq_state_of(state->recv_cq)->tracked,
+		    "the QP has an SRQ, or a CQ with work in flight"))
 		return;
+	cq_state_of(state->send_cq)->foreign = cq_state_of(state->recv_cq)->foreign = true;
 	if (send)
 		step->facts |= FACT(SENDING);
 	/* Nothing ever leaves the queues. */

@@ -159,7 +159,7 @@ static int post_receive(struct step *step, struct connection *connection, const 
 	return 0;
 }
 
-static void post_receives(struct step *step)
+static void post_on_server(struct step *step)
 {
 	struct connection *connection = connection_of(step);
 	uint64_t count = MAX(number(step, "repeat"), 1);
@@ -191,4 +191,4 @@ OP(ibv_post_recv, .number = 65, .summary = "post receives into mr on the server"
    .arguments = { LINK, OBJECT("mr", MR, 0), IMPLIED("length", 32, "64, or as much as fits"),
 		  OFFSET, NUMBER("repeat", 8, 1) },
    .source = "post_recv($link.server, &(struct ibv_recv_wr){\n\t" SGES_IN_C " })",
-   .run = post_receives);
+   .run = post_on_server);

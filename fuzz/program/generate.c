@@ -258,6 +258,18 @@ void generate_setting(struct generator *generator, struct settings *settings)
 						random_below(generator, MIN(maximum, 16) + 1));
 }
 
+/* Mostly not one that the device lacks, or that is another target's business. */
+static bool wants_optional(struct generator *generator, const struct program *program,
+			   enum kind kind)
+{
+	const struct op *maker = kind_maker(kind);
+
+	return one_in(generator,
+		      maker->areas & generator->areas && suits_a_device(maker, &program->settings) ?
+			      3 :
+			      30);
+}
+
 /* Inserts a call of @op, and before it whatever that needs. The tracker stands at @position. */
 static bool insert(struct generator *generator, struct program *program, size_t *position,
 		   const struct op *op, unsigned int depth)
@@ -279,7 +291,7 @@ static bool insert(struct generator *generator, struct program *program, size_t 
 				change_value(generator, &call, i);
 			continue;
 		}
-		if ((argument->use & USE_OPTIONAL && !one_in(generator, 3)) ||
+		if ((argument->use & USE_OPTIONAL && !wants_optional(generator, program, kind)) ||
 		    pick_object(generator, program, *position, &call, i))
 			continue;
 		if (depth > 4 ||

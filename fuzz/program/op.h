@@ -41,6 +41,16 @@ enum kind {
 	KIND_RADEON,
 	KIND_RADEON_BO,
 	KIND_GPU_BUFFER,
+	KIND_SRQ,
+	KIND_AH,
+	KIND_CHANNEL,
+	KIND_POLL,
+	KIND_XRCD,
+	KIND_WQ,
+	KIND_RWQ_TABLE,
+	KIND_FLOW,
+	KIND_COUNTERS,
+	KIND_MULTICAST,
 	/* References to objects of pyverbs */
 	KIND_PY_CONTEXT,
 	KIND_PY_PD,
@@ -144,9 +154,10 @@ enum area {
 	AREA_UMEM = 1 << 4,
 	AREA_DMABUF = 1 << 5,
 	AREA_DRM = 1 << 6,
-	AREA_ALL = (1 << 7) - 1,
+	AREA_QUEUE = 1 << 7,
+	AREA_ALL = (1 << 8) - 1,
 	AREA_VERBS = AREA_ALL & ~AREA_DRM,
-	AREA_PYTHON = 1 << 7, /* it needs a build that embeds Python, and so is no part of `all` */
+	AREA_PYTHON = 1 << 8, /* it needs a build that embeds Python, and so is no part of `all` */
 };
 
 struct step;
@@ -183,6 +194,12 @@ struct op {
 #define OBJECT(text, what, how)                                                            \
 	{                                                                                  \
 		.name = (text), .type = ARGUMENT_OBJECT, .kind = KIND_##what, .use = (how) \
+	}
+/* An optional one that an op of format 1 has gained since. */
+#define LATER_OBJECT(text, what, how)                                                      \
+	{                                                                                  \
+		.name = (text), .format = 2, .type = ARGUMENT_OBJECT, .kind = KIND_##what, \
+		.use = USE_OPTIONAL | (how)                                                \
 	}
 #define NUMBER(text, width, usual)                                                            \
 	{                                                                                     \

@@ -117,6 +117,13 @@ static const char *guid(const struct device *device)
 	return line_of(GROUPS "\n", GROUPS_OF(device->guid));
 }
 
+/* An entry of the table that is not in use. */
+#define NO_GID(index)                                                       \
+	{                                                                   \
+		DEVICE "/ports/1/gids/" #index,                             \
+			.text = "0000:0000:0000:0000:0000:0000:0000:0000\n" \
+	}
+
 static const char *first_gid(const struct device *device)
 {
 	return line_of(GROUPS ":" GROUPS "\n", GROUPS_OF(device->gid[0]),
@@ -146,6 +153,13 @@ const struct node system_nodes[] = {
 	{ "/proc/cpuinfo", .text = "processor\t: 0\ncpu family\t: 25\nmodel\t\t: 1\n" },
 	{ "/proc/self/smaps", has_smaps, .generate = smaps },
 	{ DEVICE "/ports/1/gids/0", .generate = first_gid },
+	NO_GID(1),
+	NO_GID(2),
+	NO_GID(3),
+	NO_GID(4),
+	NO_GID(5),
+	NO_GID(6),
+	NO_GID(7),
 	{ "/dev/udmabuf", .since = RELEASE(4, 20), .open = open_udmabuf, .major = 10,
 	  .minor = 124 },
 	/* Only other programs read these. */

@@ -1,11 +1,12 @@
 /*
  * A provider's *model*: the kernel driver of one kind of device. It states only how it differs from
- * the core. A function that it leaves out is a verb that it refuses, unless noted.
+ * the core. A function that it leaves out is a verb that it refuses, unless noted. A verb that
+ * needs nothing of a driver goes by the capabilities in the provider's descriptor.
  */
 #ifndef MOCK_PROVIDERS_DRIVER_H
 #define MOCK_PROVIDERS_DRIVER_H
 
-#include "mock/nic.h"
+#include "mock/nic/nic.h"
 
 /* The core reports these and enforces them. A provider that gives none does both itself. */
 struct limits {
@@ -13,6 +14,7 @@ struct limits {
 	uint32_t qps;		     /* their numbers are below this */
 	uint32_t qp_types;	     /* QP_TYPE() of each */
 	bool cq_flags, cq_in_dmabuf; /* it takes them, or does not look */
+	bool driver_qps;	     /* it has QPs of a type of its own */
 	bool own_capacities;	     /* it checks those of a QP itself, or not at all */
 };
 
@@ -33,7 +35,8 @@ struct driver {
 	unsigned int window_types; /* a bit for each */
 	unsigned int port_speed;   /* in units of 100 Mb/s, if it can tell */
 	enum offsets offsets;
-	bool removable; /* it lets go of its users when the device is unplugged */
+	bool pins_own_queues; /* so the core does not pin what the descriptor's layouts name */
+	bool removable;	      /* it lets go of its users when the device is unplugged */
 
 	/* These only add to what the core does, and may be left out. */
 	verb_handler *get_context;
@@ -42,6 +45,9 @@ struct driver {
 			     struct uverbs_request *request);
 	void (*query_port)(const struct device *device, struct ib_uverbs_query_port_resp *reply);
 	void (*alloc_pd)(struct pd *pd, struct uverbs_request *request);
+	int (*create_ah)(struct ah *ah, struct uverbs_request *request);
+	/* After the QP has its new state and attributes, and before anything is flushed. */
+	void (*modified_qp)(struct qp *qp, struct uverbs_request *request);
 	/* For offsets that no map entry has. */
 	int (*mmap)(struct uverbs_file *file, struct map_request *request);
 	/* The access flags beyond the basic ones that the device has the capability for. */
@@ -67,10 +73,17 @@ struct driver {
 	int (*create_cq)(struct cq *cq, struct uverbs_request *request);
 	int (*create_qp)(struct qp *qp, struct uverbs_request *request);
 	int (*create_srq)(struct srq *srq, struct uverbs_request *request);
+	/* These two leave the new number of entries in the object. */
+	int (*resize_cq)(struct cq *cq, uint32_t entries, struct uverbs_request *request);
+	int (*resize_srq)(struct srq *srq, uint32_t entries, struct uverbs_request *request);
+	int (*create_wq)(struct wq *wq, struct uverbs_request *request);
+	/* @attr is followed by its specs, which the core has checked. */
+	int (*create_flow)(struct uobject *flow, const struct qp *qp,
+			   const struct ib_uverbs_flow_attr *attr, struct uverbs_request *request);
 	int (*alloc_dm)(struct dm *dm, struct uverbs_request *request);
 	int (*alloc_dmah)(const struct uverbs_request *request);
 
-	/* NULL if its queues have no model: work is posted, and never done. */
+	/* NULL if its queues have no model, so that work is posted and never done. */
 	const struct queue_operations *queues;
 
 	/* The driver's own methods */

@@ -16,26 +16,27 @@ int check_address(const struct device *device, uint16_t lid, const uint8_t *gid)
 int create_ah(struct uverbs_file *file, struct uverbs_request *request)
 {
 	struct device *device = file->device;
-	struct ib_uverbs_ah_attr attr;
-	struct uobject *ah;
+	struct ah *ah = UOBJECT_NEW(file, OBJECT_AH, struct ah);
 	struct pd *pd;
 	int error = uobject_find(file, request, FIELD_PD, OBJECT_PD, &pd);
 
 	if (error)
 		return error;
-	if (!device->driver->queues)
+	if (!provider_has(device->provider, CAP(AH)))
 		return unmodelled(-EOPNOTSUPP, "an address handle on this provider");
 	if (request_get(request, FIELD_PORT) != 1)
 		return -EINVAL;
-	request_read(request, FIELD_BODY, &attr, sizeof(attr));
-	error = check_address(device, attr.dlid, attr.is_global ? attr.grh.dgid : NULL);
+	request_read(request, FIELD_BODY, &ah->attr, sizeof(ah->attr));
+	error = check_address(device, ah->attr.dlid, ah->attr.is_global ? ah->attr.grh.dgid : NULL);
 	if (error)
 		return error;
+	/* The port has one GID. */
+	if (ah->attr.is_global && ah->attr.grh.sgid_index)
+		return -EINVAL;
 
-	ah = UOBJECT_NEW(file, OBJECT_AH, struct uobject);
-	uobject_set_pd(ah, pd);
-	error = uobject_commit(ah, request, 0);
-	if (!error && device->hardware.link == LINK_ROCE)
-		request_put(request, FIELD_DRIVER_OUT, uobject_next_number(device, OBJECT_AH));
-	return error;
+	ah->number = uobject_next_number(device, OBJECT_AH);
+	uobject_set_pd(&ah->object, pd);
+	return uobject_commit(&ah->object, request,
+			      device->driver->create_ah ? device->driver->create_ah(ah, request) :
+							  0);
 }

@@ -17,11 +17,11 @@ static ssize_t read_event(struct file *file, void *data, size_t size)
 		cq = cq->next_on_channel;
 	if (!cq)
 		return -EAGAIN;
-	if (size < sizeof(cq->user_handle))
+	if (size < sizeof(cq->object.user_handle))
 		return -EINVAL;
 	cq->events_read++;
-	memcpy(data, &cq->user_handle, sizeof(cq->user_handle));
-	return sizeof(cq->user_handle);
+	memcpy(data, &cq->object.user_handle, sizeof(cq->object.user_handle));
+	return sizeof(cq->object.user_handle);
 }
 
 static const struct file_operations operations = { .read = read_event };
@@ -54,14 +54,16 @@ int arm_cq(struct uverbs_file *file, struct uverbs_request *request)
 	struct cq *cq;
 	int error = uobject_find(file, request, FIELD_HANDLE, OBJECT_CQ, &cq);
 
-	if (!error)
-		cq->armed = true;
-	return error;
+	if (error)
+		return error;
+	cq->armed = true;
+	cq->solicited_only = request_get(request, FIELD_FLAGS);
+	return 0;
 }
 
-void channel_notify(struct cq *cq)
+void channel_notify(struct cq *cq, bool solicited)
 {
-	if (!cq->channel || !cq->armed)
+	if (!cq->channel || !cq->armed || (cq->solicited_only && !solicited))
 		return;
 	cq->armed = false;
 	cq->events_raised++;

@@ -9,30 +9,6 @@
 #define MTU_4096 5
 #define LINK_LAYER_ETHERNET 2
 
-static ssize_t read_events(struct file *file, void *data, size_t size)
-{
-	(void)file, (void)data, (void)size;
-	return unmodelled(-EAGAIN, "asynchronous events");
-}
-
-static int new_event_file(void)
-{
-	static const struct file_operations operations = { .read = read_events };
-
-	return file_install(file_init(POOL_NEW(struct file), &operations));
-}
-
-int open_event_file(struct uverbs_file *file, struct uverbs_request *request)
-{
-	int fd = new_event_file();
-
-	(void)file;
-	if (fd < 0)
-		return fd;
-	request_put(request, FIELD_NEW_FD, fd);
-	return 0;
-}
-
 static void describe_context(const struct device *device, struct uverbs_request *request)
 {
 	request_put(request, FIELD_OUT_NUMBER, device->driver->num_comp_vectors ?: 1);
@@ -45,7 +21,7 @@ int get_context(struct uverbs_file *file, struct uverbs_request *request)
 
 	/* The write() command also opens the event file. */
 	bool wants_events = request_has(request, FIELD_NEW_FD);
-	int fd = wants_events ? new_event_file() : 0;
+	int fd = wants_events ? event_file_open(file) : 0;
 	int error = file->has_context ? -EINVAL : 0;
 
 	if (fd < 0)

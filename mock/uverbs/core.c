@@ -30,6 +30,20 @@ static verb_handler *const handlers[VERB_COUNT] = {
 	[VERB_CREATE_AH] = create_ah,
 	[VERB_OPEN_CHANNEL] = open_channel,
 	[VERB_ARM_CQ] = arm_cq,
+	[VERB_RESIZE_CQ] = resize_cq,
+	[VERB_MODIFY_CQ] = modify_cq,
+	[VERB_MODIFY_SRQ] = modify_srq,
+	[VERB_QUERY_SRQ] = query_srq,
+	[VERB_OPEN_XRCD] = open_xrcd,
+	[VERB_OPEN_QP] = open_qp,
+	[VERB_ATTACH_MCAST] = attach_mcast,
+	[VERB_DETACH_MCAST] = detach_mcast,
+	[VERB_CREATE_WQ] = create_wq,
+	[VERB_MODIFY_WQ] = modify_wq,
+	[VERB_CREATE_RWQ_TABLE] = create_rwq_table,
+	[VERB_CREATE_FLOW] = create_flow,
+	[VERB_CREATE_COUNTERS] = create_counters,
+	[VERB_READ_COUNTERS] = read_counters,
 };
 
 static struct uverbs_file *uverbs_file_of(struct file *file)
@@ -44,8 +58,15 @@ static verb_handler *handler_of(const struct device *device, const struct uverbs
 
 static bool has_verb(const struct device *device, enum verb verb)
 {
+	static const uint64_t needs[VERB_COUNT] = {
+		[VERB_MODIFY_CQ] = CAP(MODIFY_CQ),	[VERB_OPEN_XRCD] = CAP(XRC),
+		[VERB_ATTACH_MCAST] = CAP(MULTICAST),	[VERB_DETACH_MCAST] = CAP(MULTICAST),
+		[VERB_CREATE_COUNTERS] = CAP(COUNTERS),
+	};
 	const struct driver *driver = device->driver;
 
+	if (!provider_has(device->provider, needs[verb]))
+		return false;
 	if ((verb == VERB_ALLOC_MW && !driver->window_types) ||
 	    (verb == VERB_ALLOC_DM && !driver->alloc_dm) ||
 	    ((verb == VERB_ALLOC_DMAH || verb == VERB_EXPORT_DMABUF) && !driver->alloc_dmah))
@@ -187,6 +208,7 @@ int uverbs_remove_device(struct device *device)
 	if (!device->driver->removable)
 		return -EOPNOTSUPP;
 	device->removed = true;
+	event_broadcast(device, ASYNC_DEVICE_FATAL);
 	for_each_listed(file, struct uverbs_file, &device->files)
 		uobjects_destroy_all(file);
 	return 0;

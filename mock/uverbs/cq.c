@@ -31,19 +31,47 @@ int create_cq(struct uverbs_file *file, struct uverbs_request *request)
 	if (cq->flags &
 	    ~(IB_UVERBS_CQ_FLAGS_TIMESTAMP_COMPLETION | IB_UVERBS_CQ_FLAGS_IGNORE_OVERRUN))
 		return -EINVAL;
-	if (request_has(request, FIELD_EVENT_FD) &&
-	    !file_lookup((int)request_get(request, FIELD_EVENT_FD)))
+	if (events_subscribe(&cq->object, request))
 		return -EBADF;
-	cq->user_handle = request_get(request, FIELD_USER_HANDLE);
 	/* The write() commands send -1 for none. */
 	if (request_has(request, FIELD_CHANNEL) && (int)request_get(request, FIELD_CHANNEL) >= 0 &&
 	    channel_join(cq, (int)request_get(request, FIELD_CHANNEL)))
 		return -EBADF;
-	cq->number = uobject_next_number(device, OBJECT_CQ);
+	cq->number = queue_next_number(device, OBJECT_CQ);
 	error = check_limits(cq, request) ?: device->driver->create_cq(cq, request);
 	error = uobject_commit(&cq->object, request,
 			       error ?: uobject_pin_queues(&cq->object, request));
 	if (!error)
 		request_put(request, FIELD_OUT_LENGTH, cq->entries);
 	return error;
+}
+
+int resize_cq(struct uverbs_file *file, struct uverbs_request *request)
+{
+	const struct driver *driver = file->device->driver;
+	uint32_t entries = request_get(request, FIELD_ENTRIES);
+	struct cq *cq;
+	int error = uobject_find(file, request, FIELD_HANDLE, OBJECT_CQ, &cq);
+
+	if (error)
+		return error;
+	if (!driver->resize_cq)
+		return unmodelled(-EOPNOTSUPP, "resizing a CQ on this provider");
+	if (!entries || (driver->limits.cqe && entries > driver->limits.cqe))
+		return -EINVAL;
+	error = driver->resize_cq(cq, entries, request);
+	if (!error)
+		request_put(request, FIELD_OUT_LENGTH, cq->entries);
+	return error;
+}
+
+/* ib_uverbs_ex_modify_cq(). Moderation only delays events, and time has no model. */
+int modify_cq(struct uverbs_file *file, struct uverbs_request *request)
+{
+	uint64_t mask = request_get(request, FIELD_MASK);
+	struct cq *cq;
+
+	if (mask != 1)
+		return mask ? -EOPNOTSUPP : -EINVAL;
+	return uobject_find(file, request, FIELD_HANDLE, OBJECT_CQ, &cq);
 }

@@ -23,6 +23,11 @@ uint32_t uobject_next_number(struct device *device, enum object_type type)
 	return ++device->numbers[type];
 }
 
+struct uobject *uobject_at(const struct uverbs_file *file, uint64_t handle)
+{
+	return handle < file->capacity ? file->handles[handle] : NULL;
+}
+
 void *uobject_hold(struct uobject *object, void *held)
 {
 	struct hold *hold;
@@ -88,7 +93,7 @@ int uobject_find(const struct uverbs_file *file, const struct uverbs_request *re
 		 enum field field, enum object_type type, void *result)
 {
 	uint64_t handle = request_get(request, field);
-	struct uobject *object = handle < file->capacity ? file->handles[handle] : NULL;
+	struct uobject *object = uobject_at(file, handle);
 
 	if (!request_has(request, field) || handle > INT64_MAX)
 		return -EINVAL;
@@ -102,6 +107,20 @@ int uobject_find(const struct uverbs_file *file, const struct uverbs_request *re
 	return 0;
 }
 
+/* The events that were read for it, which the library waits to see acknowledged. */
+static void report_events(const struct uobject *object, struct uverbs_request *request)
+{
+	if (object->type == OBJECT_CQ)
+		request_write(
+			request, FIELD_OUT_BODY,
+			&(struct ib_uverbs_destroy_cq_resp){
+				((const struct cq *)object)->events_read, object->events_read },
+			sizeof(struct ib_uverbs_destroy_cq_resp));
+	else
+		request_put(request, FIELD_OUT_BODY, object->events_read);
+	request_put(request, FIELD_OUT_REPLY_LENGTH, request->reply_size);
+}
+
 int destroy_object(struct uverbs_file *file, struct uverbs_request *request)
 {
 	struct uobject *object;
@@ -109,7 +128,8 @@ int destroy_object(struct uverbs_file *file, struct uverbs_request *request)
 
 	if (error)
 		return error;
-	if (object->users)
+	if (object->users ||
+	    (object->type == OBJECT_QP && !object->dead && ((struct qp *)object)->groups))
 		return -EBUSY;
 	/* Only a driver that counts bound windows has any here. */
 	if (object->type == OBJECT_MR && ((struct mr *)object)->windows)
@@ -120,9 +140,7 @@ int destroy_object(struct uverbs_file *file, struct uverbs_request *request)
 	}
 	file->handles[object->handle] = NULL;
 	file->lowest_free = MIN(file->lowest_free, object->handle);
-	/* The events that were reported for it, which the library waits to see acknowledged. */
-	request_put(request, FIELD_OUT_BODY,
-		    object->type == OBJECT_CQ ? ((struct cq *)object)->events_read : 0);
+	report_events(object, request);
 	return 0;
 }
 
@@ -152,7 +170,7 @@ int uobject_pin_queues(struct uobject *object, const struct uverbs_request *requ
 	struct event event = { .object = object->type };
 	int error = 0;
 
-	if (!device->driver->queues)
+	if (!device->driver->pins_own_queues)
 		uverbs_queue_pins(request, &event);
 	for (unsigned int i = 0; i < event.pin_count && !error; i++)
 		error = pin_memory(&object->pins[i], event.pins[i].start, event.pins[i].length,

@@ -4,12 +4,16 @@
 #include "mock/providers/driver.h"
 
 /* What each step up needs. */
+#define CONNECTED (MASK_PKEY | MASK_PORT | MASK_ACCESS)
+#define RESPONDER (MASKS_OF_PEER | MASK_MAX_DEST_RD_ATOMIC | MASK_RNR_TIMER)
+#define REQUESTER \
+	(MASK_SQ_PSN | MASK_TIMEOUT | MASK_RETRIES | MASK_RNR_RETRIES | MASK_MAX_RD_ATOMIC)
 static const uint32_t needed[][QP_RTS + 1] = {
-	[IB_UVERBS_QPT_RC] = { 0, MASK_PKEY | MASK_PORT | MASK_ACCESS,
-			       MASKS_OF_PEER | MASK_MAX_DEST_RD_ATOMIC | MASK_RNR_TIMER,
-			       MASK_SQ_PSN | MASK_TIMEOUT | MASK_RETRIES | MASK_RNR_RETRIES |
-				       MASK_MAX_RD_ATOMIC },
-	[IB_UVERBS_QPT_UC] = { 0, MASK_PKEY | MASK_PORT | MASK_ACCESS, MASKS_OF_PEER, MASK_SQ_PSN },
+	[IB_UVERBS_QPT_RC] = { 0, CONNECTED, RESPONDER, REQUESTER },
+	[IB_UVERBS_QPT_UC] = { 0, CONNECTED, MASKS_OF_PEER, MASK_SQ_PSN },
+	[IB_UVERBS_QPT_RAW_PACKET] = { 0, MASK_PORT },
+	[IB_UVERBS_QPT_XRC_INI] = { 0, CONNECTED, MASKS_OF_PEER, REQUESTER },
+	[IB_UVERBS_QPT_XRC_TGT] = { 0, CONNECTED, RESPONDER, MASK_SQ_PSN | MASK_TIMEOUT },
 	[IB_UVERBS_QPT_UD] = { 0, MASK_PKEY | MASK_PORT | MASK_QKEY, 0, MASK_SQ_PSN },
 };
 
@@ -27,14 +31,15 @@ static int check_transition(const struct qp *qp, uint64_t state, uint64_t mask)
 		return -EINVAL;
 	if (state == QP_RESET || state == QP_ERR)
 		return mask == MASK_STATE ? 0 : -EINVAL;
-	if (qp->type >= ARRAY_SIZE(needed) || (state == QP_SQD && device->driver->queues))
+	if (qp->transport >= ARRAY_SIZE(needed) ||
+	    (state == QP_SQD && provider_has(device->provider, CAP(DATA_PATH))))
 		return unmodelled(-EINVAL, "moving a QP of type %u from state %u to %u", qp->type,
 				  qp->state, (unsigned int)state);
 	if (state == QP_SQD || qp->state == QP_SQD)
 		return MIN(state, qp->state) >= QP_RTS && qp->state != QP_ERR ? 0 : -EINVAL;
 	if (state == qp->state)
 		return state == QP_RTR ? -EINVAL : 0;
-	return state == qp->state + 1 && !(needed[qp->type][state] & ~mask) ? 0 : -EINVAL;
+	return state == qp->state + 1 && !(needed[qp->transport][state] & ~mask) ? 0 : -EINVAL;
 }
 
 static void keep_attributes(struct qp *qp, const struct uverbs_request *request)
@@ -74,7 +79,7 @@ int modify_qp(struct uverbs_file *file, struct uverbs_request *request)
 	const struct device *device = file->device;
 	uint64_t mask = request_get(request, FIELD_FLAGS), state;
 	struct qp *qp;
-	int error = uobject_find(file, request, FIELD_HANDLE, OBJECT_QP, &qp);
+	int error = qp_of_request(file, request, &qp);
 
 	if (error)
 		return error;
@@ -94,12 +99,14 @@ int modify_qp(struct uverbs_file *file, struct uverbs_request *request)
 	if (mask & MASK_DEST_QPN)
 		qp->peer = request_get(request, FIELD_PEER);
 	keep_attributes(qp, request);
-	qp->state = state;
-	if (!device->driver->queues)
-		return 0;
 	if (state == QP_RESET)
-		device->driver->queues->reset(qp);
-	else if (state == QP_ERR)
+		nic_reset(qp);
+	if (state == QP_ERR)
+		nic_break(qp);
+	qp->state = state;
+	if (device->driver->modified_qp)
+		device->driver->modified_qp(qp, request);
+	if (state == QP_ERR)
 		nic_run(qp);
 	return 0;
 }
@@ -108,7 +115,7 @@ int query_qp(struct uverbs_file *file, struct uverbs_request *request)
 {
 	struct ib_uverbs_query_qp_resp reply;
 	struct qp *qp;
-	int error = uobject_find(file, request, FIELD_HANDLE, OBJECT_QP, &qp);
+	int error = qp_of_request(file, request, &qp);
 
 	if (error)
 		return error;

@@ -16,6 +16,7 @@
 
 #include "mock/device.h"
 #include "mock/memory/pin.h"
+#include "seam/work.h"
 
 #define MAX_ENTRIES 8
 #define NO_OFFSET UINT64_MAX /* of an entry that cannot be mapped by its offset */
@@ -39,6 +40,7 @@ struct uverbs_file {
 	struct list entries;  /* in order of offset, but for those with none */
 	uint64_t next_offset; /* where they rise */
 	bool starved; /* there was no memory for an entry, so the request that is under way fails */
+	struct event_file *events; /* the first that it opened */
 	void *driver_data;
 	struct list_node node; /* among the device's */
 };
@@ -55,6 +57,10 @@ struct uobject {
 	struct pin *pins[MAX_PINS];
 	struct map_entry *entries[MAX_ENTRIES];
 	void (*release)(struct uobject *object);
+	/* Of a queue, for its asynchronous events */
+	struct event_file *events;
+	uint64_t user_handle;
+	uint32_t events_read;
 	bool dead; /* the device was removed; only the handle is left */
 };
 
@@ -110,19 +116,45 @@ struct cq {
 	uint32_t entries;
 	uint32_t flags;
 	uint32_t entry_size, produced, engines; /* for the provider */
+	void *driver_data;
 
 	struct channel *channel; /* or NULL */
-	uint64_t user_handle;
-	bool armed;
+	bool armed, solicited_only;
 	uint32_t events_raised, events_read;
 	struct cq *next_on_channel;
+};
+
+/* The work that has been announced to a queue, and that the device has not taken yet. */
+struct backlog {
+	struct posted_work *first, *last;
+	uint32_t count;
+	uint32_t taken; /* since the queue was made or reset, announced or not */
 };
 
 struct srq {
 	struct uobject object;
 	uint32_t number;
-	uint32_t entries, max_sge;
-	uint32_t entry_size, taken, next; /* for the provider */
+	unsigned int type;
+	struct uobject *xrcd; /* these two are held, or NULL */
+	struct cq *cq;
+	uint32_t entries, max_sge, limit;
+	struct backlog receives;
+	uint32_t entry_size, next; /* for the provider */
+	void *driver_data;
+};
+
+struct ah {
+	struct uobject object;
+	uint32_t number;
+	struct ib_uverbs_ah_attr attr;
+};
+
+struct wq {
+	struct uobject object;
+	struct cq *cq; /* held */
+	uint32_t number;
+	uint32_t entries, max_sge, flags;
+	unsigned int state;
 };
 
 /* As enum ibv_qp_state. */
@@ -160,15 +192,24 @@ enum {
 
 struct qp {
 	struct uobject object;
-	struct cq *send_cq, *recv_cq; /* held, as is the SRQ if it has one */
+	struct cq *send_cq, *recv_cq; /* these five are held, or NULL */
 	struct srq *srq;
+	struct uobject *xrcd, *rwq_table;
+	struct qp *shared;    /* that this handle has opened by its number, or else itself */
+	unsigned int handles; /* that share it */
+	struct group *groups; /* multicast ones, to which it is attached */
 	uint32_t number;
 	unsigned int type;
+	unsigned int transport; /* the type whose states and traffic it has; a driver may set it */
 	uint32_t flags;
 	struct ib_uverbs_qp_cap capacity;
 	enum qp_state state;
 	uint32_t peer;
 	unsigned int access;
+	struct backlog sends, receives;
+	struct pace pace;
+	struct work *waiting; /* the send whose receiver was not ready, if @rnr_naks is not 0 */
+	unsigned int rnr_naks;
 	void *driver_data;
 	struct list_node node;			   /* among the device's */
 	struct ib_uverbs_query_qp_resp attributes; /* as they were last set */
@@ -195,6 +236,8 @@ void *uobject_hold(struct uobject *object, void *held);
 void uobject_set_pd(struct uobject *object, struct pd *pd);
 /* 1, 2, 3 and so on, for each type. */
 uint32_t uobject_next_number(struct device *device, enum object_type type);
+/* NULL if there is none. */
+struct uobject *uobject_at(const struct uverbs_file *file, uint64_t handle);
 void uobjects_destroy_all(struct uverbs_file *file);
 verb_handler destroy_object;
 
@@ -216,7 +259,7 @@ enum offered {
  */
 uint64_t file_offer(struct uverbs_file *file, uint64_t size, enum offered what);
 uint64_t uobject_offer(struct uobject *object, uint64_t size, enum offered what);
-/* For a provider whose queues have no model: pins what the request for a CQ or QP names. */
+/* Pins what the request for a queue names, by the provider's descriptor and in its order. */
 int uobject_pin_queues(struct uobject *object, const struct uverbs_request *request);
 
 /* keys.c: a key is an index and a byte that changes. */
@@ -240,14 +283,44 @@ int check_access(const struct device *device, unsigned int access);
 
 /* channel.c */
 int channel_join(struct cq *cq, int fd);
-/* After a completion: gives an event, if the CQ is armed. */
-void channel_notify(struct cq *cq);
+/* After a completion: gives an event, if the CQ is armed for such. */
+void channel_notify(struct cq *cq, bool solicited);
+
+/* events.c. As enum ibv_event_type. */
+enum async_event {
+	ASYNC_CQ_ERR = 0,
+	ASYNC_QP_FATAL = 1,
+	ASYNC_QP_REQ_ERR = 2,
+	ASYNC_QP_ACCESS_ERR = 3,
+	ASYNC_DEVICE_FATAL = 8,
+	ASYNC_PORT_ACTIVE = 9,
+	ASYNC_SRQ_ERR = 14,
+	ASYNC_SRQ_LIMIT_REACHED = 15,
+	ASYNC_QP_LAST_WQE_REACHED = 16,
+	ASYNC_WQ_FATAL = 19,
+};
+
+/* Returns its descriptor, or a negative errno. */
+int event_file_open(struct uverbs_file *file);
+/* Takes the user's handle and the event file from the request that makes @queue. */
+int events_subscribe(struct uobject *queue, const struct uverbs_request *request);
+void event_raise(struct uobject *queue, enum async_event type);
+/* Of the device or its port, to every context. */
+void event_broadcast(const struct device *device, enum async_event type);
 
 /* mw.c */
 void mw_unbind(struct mw *mw);
 
-/* qp.c */
+/* numbers.c */
 struct qp *qp_find(const struct device *device, uint32_t number);
+struct srq *srq_find(const struct device *device, uint32_t number);
+/* For a CQ or an SRQ: the lowest that is free, if the settings ask; or else the next. */
+uint32_t queue_next_number(struct device *device, enum object_type type);
+
+/* qp.c */
+/* As uobject_find(), but through a handle that has opened a shared QP. */
+int qp_of_request(const struct uverbs_file *file, const struct uverbs_request *request,
+		  struct qp **qp);
 
 /* ah.c: refuses an address that the port cannot use, or that leads to another device. */
 int check_address(const struct device *device, uint16_t lid, const uint8_t *gid);
@@ -257,5 +330,8 @@ verb_handler get_context, query_context, open_event_file, query_device, query_po
 verb_handler alloc_pd, reg_mr, rereg_mr, query_mr, advise_mr, alloc_mw;
 verb_handler query_gid_table, query_speed, query_qp, create_srq, create_ah, open_channel, arm_cq;
 verb_handler query_gid, create_cq, create_qp, modify_qp, alloc_dm, export_dmabuf, alloc_dmah;
+verb_handler resize_cq, modify_cq, modify_srq, query_srq, open_xrcd, open_qp, attach_mcast,
+	detach_mcast;
+verb_handler create_wq, modify_wq, create_rwq_table, create_flow, create_counters, read_counters;
 
 #endif

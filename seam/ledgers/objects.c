@@ -54,11 +54,16 @@ static void change(struct kernel_object *object, const struct event *event)
 {
 	if (event->sets_paging)
 		object->on_demand = event->on_demand;
-	if (!event->sets_pins)
+	if (!event->sets_pins && !event->moves_ring)
 		return;
 	pages_unpin(object);
-	object->pin_count = object->on_demand ? 0 : event->pin_count;
-	memcpy(object->pins, event->pins, sizeof(object->pins));
+	if (event->moves_ring) {
+		object->pin_count = MAX(object->pin_count, 1);
+		object->pins[0] = event->pins[0];
+	} else {
+		object->pin_count = object->on_demand ? 0 : event->pin_count;
+		memcpy(object->pins, event->pins, sizeof(object->pins));
+	}
 	pages_pin(object);
 }
 

@@ -76,8 +76,10 @@ static _Noreturn void assert_initialised(const char *request, const char *part, 
 
 static bool is_under_mask(const struct uverbs_request *request, enum field field)
 {
-	return request->command->verb == VERB_MODIFY_QP && field != FIELD_HANDLE &&
-	       field != FIELD_FLAGS;
+	enum verb verb = request->command->verb;
+
+	return (verb == VERB_MODIFY_QP || verb == VERB_MODIFY_SRQ || verb == VERB_MODIFY_WQ) &&
+	       field != FIELD_HANDLE && field != FIELD_FLAGS;
 }
 
 /* Only what a kernel reads: a request may have padding, and members that its mask leaves out. */
@@ -126,8 +128,25 @@ static enum fault_kind fault_kind_of(const struct uverbs_request *request)
 /* The core refuses to destroy these while a user that the caller has forgotten is left. */
 static bool may_be_busy(const struct provider *provider, enum object_type type)
 {
-	return type == OBJECT_PD || type == OBJECT_CQ ||
+	return type == OBJECT_PD || type == OBJECT_CQ || type == OBJECT_SRQ || type == OBJECT_WQ ||
+	       type == OBJECT_XRCD || type == OBJECT_RWQ_TABLE || type == OBJECT_COUNTERS ||
 	       (type == OBJECT_QP && provider_has(provider, CAP(MULTICAST)));
+}
+
+static const int *errors_of(enum verb verb)
+{
+	switch (verb) {
+	case VERB_RING_DOORBELL:
+	case VERB_POST_RECV:
+	case VERB_POST_SRQ_RECV:
+		return doorbell_errors;
+	/* The core ignores the driver's answer, or has all that it needs. */
+	case VERB_ARM_CQ:
+	case VERB_POLL_CQ:
+		return no_errors;
+	default:
+		return making_errors;
+	}
 }
 
 static const int *possible_errors(const struct uverbs_request *request,
@@ -139,8 +158,7 @@ static const int *possible_errors(const struct uverbs_request *request,
 	    !provider_has(provider, CAP(QUERIES_FIRMWARE)))
 		return no_errors;
 	if (!doomed)
-		return request->command->verb == VERB_RING_DOORBELL ? doorbell_errors :
-								      making_errors;
+		return errors_of(request->command->verb);
 	if (!(provider->unfailing_destroys & BIT(doomed->type)))
 		return destroying_errors;
 	/* Where the driver ignores the firmware, only a device that is gone gives EIO. */

@@ -11,6 +11,8 @@ for folder in $(printf '%s\n' "$root"/reproducers/* | grep -vxFf <(confirmed_on 
 	name=${folder##*/} status=0
 	build_repro "$folder" "$name"
 	run_repro "$name" || status=$?
+	# Only a real device does this work, and the file says so.
+	! grep -q 'stands in for' "$name.c" || continue
 	case $name in
 	# Its second round, which is to measure the leak, meets the freed device first.
 	cxgb4-device-tables) has "$name.out" heap-use-after-free && continue ;;

@@ -32,10 +32,11 @@ static void handles_share_one_space_lowest_first(void **state)
 	assert_memory_equal(handles, ((uint32_t[]){ 0, 2, 1 }), sizeof(handles));
 }
 
+/* One that a file names. */
 static void open_xrc_domain(struct step *step)
 {
 	struct ibv_xrcd_init_attr attributes = { IBV_XRCD_INIT_ATTR_FD | IBV_XRCD_INIT_ATTR_OFLAGS,
-						 -1 };
+						 0 };
 	const struct ibv_pd *pd = pointer(step, "pd");
 
 	returned(step, CALL(step, ibv_open_xrcd(pd->context, &attributes) ? 0 : errno));
@@ -43,7 +44,7 @@ static void open_xrc_domain(struct step *step)
 
 static void what_it_does_not_model_is_refused_and_counted(void **state)
 {
-	assert_string_equal(play(open_xrc_domain, DOMAIN "scene(pd) -> EOPNOTSUPP"), "");
+	assert_string_equal(play(open_xrc_domain, DOMAIN "scene(pd) -> EBADF"), "");
 	assert_int_equal(execution.unmodelled, 1);
 	run_text(DOMAIN);
 	assert_int_equal(execution.unmodelled, 0);

@@ -13,8 +13,8 @@
 #include <amdgpu.h>
 #include <xf86drm.h>
 
+#include "fuzz/helpers/flight.h"
 #include "fuzz/helpers/qp.h"
-#include "fuzz/helpers/work.h"
 
 /* The device of /dev/infiniband/uverbsNUMBER. */
 static inline struct ibv_device *device_number(struct ibv_device **list, int number)
@@ -42,6 +42,22 @@ static inline int wait_for_send(struct ibv_qp *qp)
 		if (ibv_poll_cq(qp->send_cq, 1, &wc) == 1 && wc.wr_id == SEND_ID)
 			return wc.status;
 	return ETIMEDOUT;
+}
+
+/* Polls, as poll_with() does, until it has @expected completions or a second is over. */
+static inline int show_completions(struct ibv_cq *cq, uint64_t fields, int entries, int expected)
+{
+	struct ibv_wc wcs[MAX_LIST];
+	time_t end = time(NULL) + 2;
+	int count;
+
+	do {
+		count = poll_with(cq, fields, entries, wcs);
+		for (int i = 0; i < count; i++, entries--, expected--)
+			printf("wr_id %d: %s\n", (int)wcs[i].wr_id,
+			       ibv_wc_status_str(wcs[i].status));
+	} while (count >= 0 && expected > 0 && time(NULL) < end);
+	return count < 0;
 }
 
 #define REPEAT(count, call)                                 \

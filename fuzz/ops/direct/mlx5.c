@@ -74,7 +74,8 @@ static void create_mlx5_cq(struct step *step)
 }
 
 OP(mlx5dv_create_cq, .number = 118, .summary = "as ibv_create_cq_ex, with mlx5's own attributes",
-   .areas = AREA_BUFFER, .only = &provider_mlx5, .makes = KIND_CQ, .convention = RETURNS_NULL,
+   .areas = AREA_BUFFER | AREA_QUEUE, .only = &provider_mlx5, .makes = KIND_CQ,
+   .convention = RETURNS_NULL,
    .arguments = { CQ_EX_ARGUMENTS,
 		  FLAGS("dv_mask", 64,
 			CONSTANTS({ "COMPRESSED_CQE", MLX5DV_CQ_INIT_ATTR_MASK_COMPRESSED_CQE },
@@ -83,7 +84,8 @@ OP(mlx5dv_create_cq, .number = 118, .summary = "as ibv_create_cq_ex, with mlx5's
 			MLX5DV_CQ_INIT_ATTR_MASK_CQE_SIZE),
 		  NUMBER("cqe_size", 16, 128),
 		  FLAGS("dv_flags", 32, CONSTANTS({ "CQE_PAD", MLX5DV_CQ_INIT_ATTR_FLAGS_CQE_PAD }),
-			0) },
+			0),
+		  CHANNEL_ARGUMENT },
    .source = "ibv_cq_ex_to_cq(mlx5dv_create_cq($ctx, &$.attr, &$.dv))", .run = create_mlx5_cq);
 
 static void create_mlx5_qp(struct step *step)
@@ -142,11 +144,12 @@ static const struct constant direct_send_ops[] = {
 
 OP(mlx5dv_create_qp, .number = 119,
    .summary = "as ibv_create_qp_ex, with mlx5's own attributes; DC makes an initiator",
-   .areas = AREA_BUFFER, .only = &provider_mlx5, .makes = KIND_QP, .convention = RETURNS_NULL,
+   .areas = AREA_BUFFER | AREA_QUEUE, .only = &provider_mlx5, .makes = KIND_QP,
+   .convention = RETURNS_NULL,
    .arguments = { QP_ARGUMENTS, SEND_OPS,
 		  FLAGS("dv_mask", 64, direct_masks, MLX5DV_QP_INIT_ATTR_MASK_QP_CREATE_FLAGS),
 		  FLAGS("dv_flags", 32, direct_flags, 0),
-		  FLAGS("dv_send_ops", 64, direct_send_ops, 0) },
+		  FLAGS("dv_send_ops", 64, direct_send_ops, 0), SRQ_ARGUMENT },
    .source = "mlx5dv_create_qp($pd->context, &$.attr, &$.dv)", .run = create_mlx5_qp);
 
 static void reg_mlx5_dmabuf_mr(struct step *step)

@@ -325,6 +325,7 @@ const struct driver driver_mlx5 = {
 	.create_srq = fake_mlx5_create_srq,
 	.alloc_dm = fake_mlx5_alloc_dm,
 	.alloc_dmah = fake_mlx5_alloc_dmah,
+	.pins_own_queues = true,
 	.queues = &mlx5_queues,
 	.methods = {
 		[VERB_QUERY_PD] = query_pd,

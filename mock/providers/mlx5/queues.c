@@ -105,6 +105,8 @@ int fake_mlx5_create_qp(struct qp *qp, struct uverbs_request *request)
 	uint64_t receive, send;
 	int error;
 
+	if (qp->type > IB_UVERBS_QPT_RAW_PACKET || qp->rwq_table)
+		return unmodelled(-EOPNOTSUPP, "a QP of type %u", qp->type);
 	request_read(request, FIELD_DRIVER_IN, &ucmd, sizeof(ucmd));
 	if (ucmd.flags & ~QP_FLAGS)
 		return -EOPNOTSUPP;
@@ -148,6 +150,8 @@ int fake_mlx5_create_srq(struct srq *srq, struct uverbs_request *request)
 	struct mlx5_ib_create_srq ucmd;
 	int error;
 
+	if (srq->type != IB_UVERBS_SRQT_BASIC)
+		return unmodelled(-EOPNOTSUPP, "an SRQ for XRC or tag matching");
 	srq->entry_size = MAX(power_of_two_above(16 + 16ULL * MIN(srq->max_sge, UINT16_MAX)), 32);
 	if (entries > MLX5_MAX_QUEUE_ENTRIES || srq->entry_size > 512)
 		return -EINVAL;

@@ -246,9 +246,9 @@ static bool next_shared_receive(struct srq *srq, struct work *work)
 {
 	uint8_t entry[MAX_INLINE_BYTES];
 
-	if ((uint16_t)srq->taken == (uint16_t)doorbell_record(&srq->object, RECORD_RECEIVE))
+	if ((uint16_t)srq->receives.taken ==
+	    (uint16_t)doorbell_record(&srq->object, RECORD_RECEIVE))
 		return false;
-	srq->taken++;
 	work->id = srq->next;
 	pin_read(srq->object.pins[PIN_QUEUE],
 		 (uint64_t)(srq->next & srq->entries) * srq->entry_size, entry, srq->entry_size);
@@ -287,7 +287,7 @@ static unsigned int kind_of(const struct work *work)
 	return work->invalidated ? KIND_RECEIVED_AND_INVALIDATED : KIND_RECEIVED;
 }
 
-static void complete(struct qp *qp, struct cq *cq, const struct work *work)
+static bool complete(struct qp *qp, struct cq *cq, struct work *work)
 {
 	/* The remote errors' syndromes start at 0x12; the local ones are the statuses themselves.
 	 */
@@ -312,8 +312,7 @@ static void complete(struct qp *qp, struct cq *cq, const struct work *work)
 	if (((cq->produced - doorbell_record(&cq->object, RECORD_CONSUMED)) & 0xffffff) >
 		    cq->entries &&
 	    !(cq->flags & IB_UVERBS_CQ_FLAGS_IGNORE_OVERRUN)) {
-		unmodelled(0, "a CQ overrun");
-		return;
+		return unmodelled(false, "a CQ overrun");
 	}
 	/* The last byte gives the entry to a library that may be polling in another thread. */
 	pin_write(cq->object.pins[PIN_QUEUE], end - sizeof(completion), &completion,
@@ -324,6 +323,7 @@ static void complete(struct qp *qp, struct cq *cq, const struct work *work)
 	/* Arming is a store too. It holds the number of events that the library has had. */
 	cq->armed = cq->channel && (doorbell_record(&cq->object, RECORD_ARMED) >> 28 & 3) ==
 					   (cq->events_raised & 3);
+	return true;
 }
 
 static void set_right(struct mw *mw, const struct key_change *change, uint64_t member,

@@ -117,7 +117,7 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 	if (request_size(request, FIELD_DRIVER_OUT) < sizeof(reply) ||
 	    request_has(request, FIELD_DRIVER_IN))
 		return -EINVAL;
-	if (qp->flags & ~IB_UVERBS_QP_CREATE_SQ_SIG_ALL || qp->type == IB_UVERBS_QPT_RAW_PACKET)
+	if (qp->flags & ~IB_UVERBS_QP_CREATE_SQ_SIG_ALL || qp->type > IB_UVERBS_QPT_UD)
 		return -EOPNOTSUPP;
 	if (MAX(capacity->max_send_wr, capacity->max_recv_wr) > MAX_WORK_REQUESTS ||
 	    MAX(capacity->max_send_sge, capacity->max_recv_sge) > MAX_SGE ||
@@ -145,6 +145,8 @@ static int make_srq(struct srq *srq, struct uverbs_request *request)
 	struct rxe_create_srq_resp reply = { .srq_num = srq->number };
 	int error;
 
+	if (srq->type != IB_UVERBS_SRQT_BASIC)
+		return -EOPNOTSUPP;
 	if (!srq->entries || srq->entries > MAX_WORK_REQUESTS || srq->max_sge > 27)
 		return -EINVAL;
 	srq->max_sge = MAX(srq->max_sge, 1);
@@ -154,6 +156,12 @@ static int make_srq(struct srq *srq, struct uverbs_request *request)
 	if (!error)
 		request_write(request, FIELD_DRIVER_OUT, &reply, sizeof(reply));
 	return error;
+}
+
+/* rxe_create_ah() */
+static int make_ah(struct ah *ah, struct uverbs_request *request)
+{
+	return REPLY(request, (struct rxe_create_ah_resp){ ah->number });
 }
 
 const struct driver driver_rxe = {
@@ -171,6 +179,7 @@ const struct driver driver_rxe = {
 	.create_cq = make_cq,
 	.create_qp = make_qp,
 	.create_srq = make_srq,
+	.create_ah = make_ah,
 	.queues = &rxe_queues,
 	.methods = { [VERB_RING_DOORBELL] = rxe_ring_doorbell },
 };

@@ -4,6 +4,7 @@
 #include "mock/providers/rxe/rxe.h"
 
 #define SEND_SIGNALLED BIT(1)
+#define SEND_SOLICITED BIT(2)
 #define SEND_INLINE BIT(3)
 #define RECEIVED 128
 #define WITH_GRH BIT(0)
@@ -77,6 +78,7 @@ static bool next_send(struct qp *qp, struct work *work)
 		return false;
 	request = &entry->wr;
 	work->id = request->wr_id;
+	work->solicited = request->send_flags & SEND_SOLICITED;
 	work->signalled =
 		request->send_flags & SEND_SIGNALLED || qp->flags & IB_UVERBS_QP_CREATE_SQ_SIG_ALL;
 	if (request->opcode >= ARRAY_SIZE(opcodes) || !opcodes[request->opcode].type) {
@@ -131,7 +133,7 @@ static bool next_receive(struct qp *qp, struct work *work)
 }
 
 /* make_send_cqe() and do_complete(): an error completion has only these three members. */
-static void complete(struct qp *qp, struct cq *cq, const struct work *work)
+static bool complete(struct qp *qp, struct cq *cq, struct work *work)
 {
 	struct ib_uverbs_wc completion = { .wr_id = work->id,
 					   .status = work->status,
@@ -139,8 +141,7 @@ static void complete(struct qp *qp, struct cq *cq, const struct work *work)
 	struct rxe_queue_buf *ring = ring_of(&cq->object, 0);
 
 	if (!((ring->producer_index + 1 - ring->consumer_index) & ring->index_mask)) {
-		unmodelled(0, "a CQ overrun");
-		return;
+		return unmodelled(false, "a CQ overrun");
 	}
 	if (!work->status) {
 		completion.opcode = work->opcode + work->is_write_imm;
@@ -157,6 +158,7 @@ static void complete(struct qp *qp, struct cq *cq, const struct work *work)
 	}
 	memcpy(entry_at(ring, ring->producer_index), &completion, sizeof(completion));
 	ring->producer_index = (ring->producer_index + 1) & ring->index_mask;
+	return true;
 }
 
 /* rxe_check_bind_mw() */

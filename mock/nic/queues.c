@@ -1,0 +1,103 @@
+/* Taking work from a QP's queues, and completing it. */
+#include <string.h>
+
+#include "mock/providers/driver.h"
+
+static void copy_announcement(struct work *work)
+{
+	const struct posted_work *posted = work->posted;
+
+	work->type = posted->type;
+	work->signalled = posted->signalled;
+	work->solicited = posted->solicited;
+	work->has_immediate = posted->has_immediate;
+	work->immediate = posted->immediate;
+	work->remote = posted->remote;
+	work->remote_qpn = posted->remote_qpn;
+	work->qkey = posted->qkey;
+	work->remote_srqn = posted->remote_srqn;
+	work->window_key = posted->invalidated_key;
+	work->compare = posted->compare;
+	work->operand = posted->operand;
+	work->is_inline = posted->is_inline;
+	if (!work->is_inline) {
+		work->count = posted->count;
+		memcpy(work->sges, posted->sges, work->count * sizeof(*work->sges));
+		return;
+	}
+	for (size_t i = 0; i < posted->count; i++)
+		work->count = MIN(work->count + posted->sges[i].length, sizeof(work->data));
+	memset(work->data, 0, work->count);
+}
+
+bool queue_take(struct qp *qp, struct work *work, bool receive)
+{
+	const struct queue_operations *queues = qp->object.device->driver->queues;
+	bool (*decode)(struct qp *, struct work *) =
+		receive ? queues->next_receive : queues->next_send;
+	struct srq *srq = receive ? qp->srq : NULL;
+	struct backlog *backlog = srq ? &srq->receives : receive ? &qp->receives : &qp->sends;
+
+	memset(work, 0, offsetof(struct work, sges));
+	work->type = receive ? WORK_RECEIVE : WORK_MALFORMED;
+	work->posted = backlog->first;
+	work->id = backlog->taken;
+	if (decode ? !decode(qp, work) : !work->posted)
+		return false;
+	backlog->taken++;
+	if (!work->posted)
+		return true;
+	backlog->first = work->posted->next;
+	backlog->count--;
+	if (!decode)
+		copy_announcement(work);
+	if (queues->locate)
+		queues->locate(qp, work);
+	if (srq && backlog->count < srq->limit) {
+		srq->limit = 0;
+		event_raise(&srq->object, ASYNC_SRQ_LIMIT_REACHED);
+	}
+	return true;
+}
+
+void nic_break(struct qp *qp)
+{
+	if (qp->state != QP_ERR && qp->srq && !qp->xrcd)
+		event_raise(&qp->object, ASYNC_QP_LAST_WQE_REACHED);
+	qp->state = QP_ERR;
+}
+
+void queue_complete(struct qp *qp, struct work *work, enum wc_status status)
+{
+	bool is_receive = work->type == WORK_RECEIVE, due = false;
+	struct cq *cq = is_receive ? qp->recv_cq : qp->send_cq;
+
+	work->status = status;
+	if (status)
+		nic_break(qp);
+	if (status || is_receive || work->signalled) {
+		due = qp->object.device->driver->queues->complete(qp, cq, work);
+		channel_notify(cq, status || (is_receive && work->solicited));
+	}
+	if (work->posted)
+		work->posted->outcome = (struct outcome){
+			.done = true,
+			.due = due && (is_receive || work->signalled),
+			.status = work->status,
+			.cq_handle = cq->object.handle,
+			.qp_number = qp->number,
+			.bytes = work->bytes,
+			.source_qp = work->remote_qpn,
+			.immediate = work->immediate,
+			.has_immediate = work->has_immediate,
+			.is_write_imm = work->is_write_imm,
+		};
+}
+
+void queue_flush_receives(struct qp *qp)
+{
+	struct work work;
+
+	while (qp->state == QP_ERR && qp->recv_cq && !qp->srq && queue_take(qp, &work, true))
+		queue_complete(qp, &work, WC_WR_FLUSH_ERR);
+}
