@@ -53,7 +53,7 @@ list(APPEND harness_sources ${abi_sources} ${seam_sources} generated/known.c)
 file(GLOB real_sources CONFIGURE_DEPENDS real/*.c)
 sources_of(op_sources fuzz/ops)
 sources_of(runner_sources fuzz/runner fuzz/repro)
-file(GLOB_RECURSE helper_headers CONFIGURE_DEPENDS fuzz/helpers/*.h)
+file(GLOB_RECURSE helper_headers CONFIGURE_DEPENDS fuzz/helpers/*.h fuzz/ops/direct/helpers/*.h)
 set(helpers_file "${PROJECT_BINARY_DIR}/generated/helpers.txt")
 add_custom_command(OUTPUT "${helpers_file}"
   COMMAND "${CMAKE_COMMAND}" -E cat ${helper_headers} > "${helpers_file}"

@@ -21,6 +21,12 @@ static const char *const type_names[OBJECT_TYPE_COUNT] = {
 	[OBJECT_RWQ_TABLE] = "indirection table",
 	[OBJECT_FLOW] = "flow",
 	[OBJECT_COUNTERS] = "set of counters",
+	[OBJECT_DEVX] = "DEVX object",
+	[OBJECT_VAR] = "VAR",
+	[OBJECT_PACING] = "packet pacing entry",
+	[OBJECT_MATCHER] = "flow matcher",
+	[OBJECT_FLOW_ACTION] = "flow action",
+	[OBJECT_ANCHOR] = "steering anchor",
 };
 
 const char *object_type_name(enum object_type type)

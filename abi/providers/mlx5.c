@@ -12,91 +12,7 @@
 #define DOORBELL(id) \
 	ADDED(RELEASE(7, 2), id, DOORBELL_BUFFER, INPUT, sizeof(struct ib_uverbs_buffer_desc))
 
-static const struct uverbs_command methods[] = {
-	{
-		.name = "MLX5_UAR_ALLOC",
-		.verb = VERB_ALLOC_UAR,
-		.type = OBJECT_UAR,
-		.since = RELEASE(5, 7),
-		.object = MLX5_IB_OBJECT_UAR,
-		.number = MLX5_IB_METHOD_UAR_OBJ_ALLOC,
-		.slots = SLOTS(
-			REQUIRED(MLX5_IB_ATTR_UAR_OBJ_ALLOC_HANDLE, NEW_HANDLE, NEW_ID, 0),
-			REQUIRED(MLX5_IB_ATTR_UAR_OBJ_ALLOC_TYPE, TYPE, SCALAR, 8),
-			REQUIRED(MLX5_IB_ATTR_UAR_OBJ_ALLOC_MMAP_OFFSET, OUT_OFFSET, OUTPUT, 8),
-			REQUIRED(MLX5_IB_ATTR_UAR_OBJ_ALLOC_MMAP_LENGTH, OUT_LENGTH, OUTPUT, 4),
-			REQUIRED(MLX5_IB_ATTR_UAR_OBJ_ALLOC_PAGE_ID, OUT_NUMBER, OUTPUT, 4)),
-	},
-	{
-		/* It only drops an mmap entry: no allocation, and no firmware command that reports
-		   back. */
-		.name = "MLX5_UAR_DESTROY",
-		.verb = VERB_DESTROY,
-		.type = OBJECT_UAR,
-		.since = RELEASE(5, 7),
-		.cannot_fail = true,
-		.object = MLX5_IB_OBJECT_UAR,
-		.number = MLX5_IB_METHOD_UAR_OBJ_DESTROY,
-		.slots = SLOTS(REQUIRED(MLX5_IB_ATTR_UAR_OBJ_DESTROY_HANDLE, HANDLE, ID, 0)),
-	},
-	{
-		.name = "MLX5_UMEM_REG",
-		.verb = VERB_REG_UMEM,
-		.type = OBJECT_UMEM,
-		.since = RELEASE(4, 19),
-		.object = MLX5_IB_OBJECT_DEVX_UMEM,
-		.number = MLX5_IB_METHOD_DEVX_UMEM_REG,
-		.slots = SLOTS(
-			REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_HANDLE, NEW_HANDLE, NEW_ID, 0),
-			REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_ADDR, ADDRESS, SCALAR, 8),
-			REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_LEN, LENGTH, SCALAR, 8),
-			REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_ACCESS, ACCESS, SCALAR, 0),
-			REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_REG_OUT_ID, OUT_NUMBER, OUTPUT, 4),
-			ADDED(RELEASE(5, 11), MLX5_IB_ATTR_DEVX_UMEM_REG_PGSZ_BITMAP, PAGE_SIZES,
-			      SCALAR, 8),
-			ADDED(RELEASE(6, 1), MLX5_IB_ATTR_DEVX_UMEM_REG_DMABUF_FD, FD, ID, 0)),
-	},
-	{
-		.name = "MLX5_UMEM_DEREG",
-		.verb = VERB_DESTROY,
-		.type = OBJECT_UMEM,
-		.since = RELEASE(4, 19),
-		.object = MLX5_IB_OBJECT_DEVX_UMEM,
-		.number = MLX5_IB_METHOD_DEVX_UMEM_DEREG,
-		.slots = SLOTS(REQUIRED(MLX5_IB_ATTR_DEVX_UMEM_DEREG_HANDLE, HANDLE, ID, 0)),
-	},
-	{
-		.name = "MLX5_DEVX_OTHER",
-		.verb = VERB_FIRMWARE_COMMAND,
-		.since = RELEASE(4, 19),
-		.object = MLX5_IB_OBJECT_DEVX,
-		.number = MLX5_IB_METHOD_DEVX_OTHER,
-		.slots = SLOTS(REQUIRED(MLX5_IB_ATTR_DEVX_OTHER_CMD_IN, BODY, INPUT, 16),
-			       REQUIRED(MLX5_IB_ATTR_DEVX_OTHER_CMD_OUT, OUT_BODY, OUTPUT, 16)),
-	},
-	{
-		.name = "MLX5_PD_QUERY",
-		.verb = VERB_QUERY_PD,
-		.since = RELEASE(5, 9),
-		.object = UVERBS_OBJECT_PD,
-		.number = MLX5_IB_METHOD_PD_QUERY,
-		.slots = SLOTS(REQUIRED(MLX5_IB_ATTR_QUERY_PD_HANDLE, HANDLE, ID, 0),
-			       REQUIRED(MLX5_IB_ATTR_QUERY_PD_RESP_PDN, OUT_NUMBER, OUTPUT, 4)),
-	},
-	{
-		.name = "MLX5_DM_QUERY",
-		.verb = VERB_QUERY_DM,
-		.since = RELEASE(5, 13),
-		.object = UVERBS_OBJECT_DM,
-		.number = MLX5_IB_METHOD_DM_QUERY,
-		.slots = SLOTS(
-			REQUIRED(MLX5_IB_ATTR_QUERY_DM_REQ_HANDLE, HANDLE, ID, 0),
-			REQUIRED(MLX5_IB_ATTR_QUERY_DM_RESP_START_OFFSET, OUT_OFFSET, OUTPUT, 8),
-			REQUIRED(MLX5_IB_ATTR_QUERY_DM_RESP_PAGE_INDEX, OUT_NUMBER, OUTPUT, 2),
-			REQUIRED(MLX5_IB_ATTR_QUERY_DM_RESP_LENGTH, OUT_LENGTH, OUTPUT, 8)),
-	},
-	{},
-};
+extern const struct uverbs_command mlx5_methods[];
 
 static const struct uverbs_extension extensions[] = {
 	{ UVERBS_OBJECT_DEVICE, UVERBS_METHOD_QUERY_CONTEXT,
@@ -180,7 +96,7 @@ const struct provider provider_mlx5 = {
 	.oldest_kernel = RELEASE(4, 14),
 	.sure = WIDE_LIMITS,
 	.unfailing_destroys = TYPE(QP), /* mlx5_ib_destroy_qp() */
-	.methods = methods,
+	.methods = mlx5_methods,
 	.extensions = extensions,
 	.queue_pins = queue_pins,
 };

@@ -117,12 +117,32 @@ struct ibv_buf;
 
 #if !HAVE_mlx5dv_devx_umem_import
 struct mlx5dv_export_sizes {
-	uint32_t devx_umem_attrs_size;
+	uint32_t var_attrs_size, devx_umem_attrs_size, devx_obj_attrs_size;
 };
 #define mlx5dv_get_export_sizes(sizes) MISSING(void, sizes)
 #define mlx5dv_devx_umem_export(umem, data) MISSING(int, umem, data)
 #define mlx5dv_devx_umem_import(context, data) MISSING(struct mlx5dv_devx_umem *, context, data)
 #define mlx5dv_devx_umem_unimport(umem) MISSING(void, umem)
+#endif
+
+#if !HAVE_mlx5dv_devx_obj_import
+#define mlx5dv_devx_obj_export(obj, data) MISSING(int, obj, data)
+#define mlx5dv_devx_obj_import(context, data) MISSING(struct mlx5dv_devx_obj *, context, data)
+#define mlx5dv_devx_obj_unimport(obj) MISSING(void, obj)
+#endif
+
+#if !HAVE_mlx5dv_var_import
+#define mlx5dv_var_export(var, data) MISSING(int, var, data)
+#define mlx5dv_var_import(context, data) MISSING(struct mlx5dv_var *, context, data)
+#define mlx5dv_var_unimport(var) MISSING(void, var)
+#endif
+
+#if !HAVE_mlx5dv_devx_uar_export_dmabuf_fd
+#define mlx5dv_devx_uar_export_dmabuf_fd(uar) MISSING(int, uar)
+#endif
+
+#if !HAVE_mlx5dv_get_data_direct_sysfs_path
+#define mlx5dv_get_data_direct_sysfs_path(context, path, size) MISSING(int, context, path)
 #endif
 
 #endif

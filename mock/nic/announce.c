@@ -71,10 +71,13 @@ static void raise_event(struct object_name name)
 		[OBJECT_SRQ] = ASYNC_SRQ_ERR,
 		[OBJECT_WQ] = ASYNC_WQ_FATAL,
 	};
+	struct device *device = file_named(name)->device;
 	struct uobject *object = object_named(name);
 
+	if (device->driver->raise_event)
+		device->driver->raise_event(device, object);
 	if (!object) {
-		event_broadcast(file_named(name)->device, ASYNC_PORT_ACTIVE);
+		event_broadcast(device, ASYNC_PORT_ACTIVE);
 		return;
 	}
 	event_raise(object, types[object->type]);

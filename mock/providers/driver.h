@@ -61,6 +61,9 @@ struct driver {
 	/* What is left of an object whose change or destruction the firmware has failed. */
 	void (*after_failure)(struct uobject *object, enum verb verb);
 
+	/* An error of @object, or with none a change of the port, for the driver's own channels. */
+	void (*raise_event)(struct device *device, const struct uobject *object);
+
 	verb_handler *query_context;
 	/* Each sets the MR's first pin. Without the first, the core's plain_reg_user_mr() does. */
 	int (*reg_user_mr)(struct mr *mr, const struct mr_attr *attr);

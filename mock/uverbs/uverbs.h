@@ -86,6 +86,9 @@ struct key_holder {
 	unsigned int access;
 	unsigned int pool; /* from 1, for a key that the driver keeps to give out again */
 	bool revoked;	   /* it reaches nothing any more */
+	/* Of an indirect key: the piece of another key in which @sge starts. False if there is
+	 * none. */
+	bool (*resolve)(const struct key_holder *holder, struct sge *sge);
 };
 
 #define KEY_POOLS 256

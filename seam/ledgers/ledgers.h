@@ -77,6 +77,8 @@ struct kernel_object *objects_check_destroy(const struct open_file *file, enum o
 void objects_apply(const struct descriptor *descriptor, const struct event *event);
 /* The object of @type that this call has made for its caller; NULL if there is none. */
 struct kernel_object *objects_claim(enum object_type type);
+/* The library keeps what this call has made for itself: until @owner goes, or else the context. */
+void objects_keep(enum object_type type, struct kernel_object *owner);
 /* After a call, and after its result has claimed its object. What a call that @opened a context
  * has made may last as long as that. */
 void objects_check_unclaimed(bool opened);

@@ -119,6 +119,20 @@ struct kernel_object *objects_claim(enum object_type type)
 	return NULL;
 }
 
+void objects_keep(enum object_type type, struct kernel_object *owner)
+{
+	for (struct kernel_object **at = &current->made, *object; (object = *at);) {
+		if (!object->alive || object->type != type) {
+			at = &object->made_before;
+			continue;
+		}
+		*at = object->made_before;
+		object->owner = owner;
+		if (owner)
+			owner->companions++;
+	}
+}
+
 void objects_check_unclaimed(bool opened)
 {
 	struct kernel_object *result = current->made;
