@@ -109,6 +109,10 @@ struct provider {
 	const char *parent_drivers[3];
 	const char *node_desc; /* of a software device. The guest can have each such. */
 
+	/* Patterns of the files in its folder that are left out on purpose, and count in no
+	 * coverage. */
+	const char *left_out[2];
+
 	uint64_t capabilities;
 	uint64_t settings;	    /* SETTING() of each that only some providers heed */
 	unsigned int oldest_kernel; /* in which it is modelled, as RELEASE() writes it */

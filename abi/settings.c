@@ -59,6 +59,8 @@ const struct setting setting_table[SETTING_COUNT] = {
 	[SETTING_REUSE_NUMBERS] = SWITCH(
 		"reuse_numbers", 0,
 		"a new queue gets the lowest free number, as it may once the numbers have wrapped"),
+	[SETTING_ETHERNET] =
+		SWITCH("ethernet", 0, "a port that can be InfiniBand or Ethernet is the latter"),
 	[SETTING_GENERATION] = { "device", "generation", WORDS("newest", "older", "oldest"), 0, 0,
 				 "of the hardware, for the providers that tell them apart" },
 	[SETTING_DOORBELL_OFFSET] = { "device", "doorbell_offset", NULL, 0, 4088,

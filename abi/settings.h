@@ -60,6 +60,7 @@ enum setting_id {
 	SETTING_SECOND_PROVIDER,
 	SETTING_COPY_ON_FORK,
 	SETTING_REUSE_NUMBERS,
+	SETTING_ETHERNET,
 	SETTING_COUNT
 };
 static_assert(SETTING_COUNT <= 64, "a set of settings is a mask of 64 bits");

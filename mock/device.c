@@ -44,6 +44,8 @@ void device_add(const struct provider *provider, const struct driver *driver,
 	device->driver = driver;
 	device->settings = settings;
 	device->hardware = hardware_of(device);
+	if (provider->settings & SETTING(ETHERNET) && device_setting(device, SETTING_ETHERNET))
+		device->hardware.link = LINK_ROCE;
 	device->driver_data = pool_allocate(driver->device_data_size);
 	name_device(device);
 

@@ -68,11 +68,46 @@ static void qp_pins(const struct uverbs_request *request, struct event *event)
 	pin_unless(request, FIELD_DOORBELL_BUFFER, event, qp.db_addr, DOORBELL_RECORD_BYTES);
 }
 
+static void resize_pins(const struct uverbs_request *request, struct event *event)
+{
+	struct mlx5_ib_resize_cq cq;
+
+	request_read(request, FIELD_DRIVER_IN, &cq, sizeof(cq));
+	event_pin(event, cq.buf_addr,
+		  power_of_two_above(request_get(request, FIELD_ENTRIES) + 1) * cq.cqe_size);
+}
+
+static void srq_pins(const struct uverbs_request *request, struct event *event)
+{
+	struct mlx5_ib_create_srq srq;
+
+	request_read(request, FIELD_DRIVER_IN, &srq, sizeof(srq));
+	event_pin(event, srq.buf_addr,
+		  power_of_two_above(request_get(request, FIELD_ENTRIES) + 1) *
+			  mlx5_srq_entry_size(request_get(request, FIELD_MAX_SGE)));
+	event_pin(event, srq.db_addr, DOORBELL_RECORD_BYTES);
+}
+
+static void wq_pins(const struct uverbs_request *request, struct event *event)
+{
+	struct mlx5_ib_create_wq wq;
+
+	request_read(request, FIELD_DRIVER_IN, &wq, sizeof(wq));
+	event_pin(event, wq.buf_addr, (uint64_t)wq.rq_wqe_count << (wq.rq_wqe_shift & 31));
+	event_pin(event, wq.db_addr, DOORBELL_RECORD_BYTES);
+}
+
 static void queue_pins(const struct uverbs_request *request, struct event *event)
 {
-	if (request->command->verb == VERB_CREATE_CQ)
+	if (request->command->verb == VERB_RESIZE_CQ)
+		resize_pins(request, event);
+	else if (event->object == OBJECT_CQ)
 		cq_pins(request, event);
-	else if (event->object == OBJECT_QP)
+	else if (event->object == OBJECT_SRQ)
+		srq_pins(request, event);
+	else if (event->object == OBJECT_WQ)
+		wq_pins(request, event);
+	else if (!request_has(request, FIELD_RWQ_TABLE))
 		qp_pins(request, event);
 }
 
@@ -81,6 +116,7 @@ const struct provider provider_mlx5 = {
 	.library = "libmlx5.so",
 	.driver_id = RDMA_DRIVER_MLX5,
 	.parent_drivers = { "mlx5_core" },
+	.left_out = { "dr_*", "*vfio*" },
 	.capabilities = CAP(RC) | CAP(MULTICAST) | CAP(QUERIES_FIRMWARE) | CAP(CQ_EX) | CAP(QP_EX) |
 			CAP(DMABUF) | CAP(REREG) | CAP(IMPLICIT_ODP) | CAP(ADVISE) | CAP(NULL_MR) |
 			CAP(DMAH) | CAP(WINDOWS) | CAP(TYPE_1_BINDS) | CAP(WR_BINDS) | CAP(DM) |
@@ -88,11 +124,12 @@ const struct provider provider_mlx5 = {
 			CAP(DOMAIN_ALLOCATORS) | CAP(IMPORT) | CAP(COUNTS_DOMAINS) | CAP(STRICT) |
 			CAP(READS_RESERVED) | CAP(DATA_PATH) | CAP(COMPLETIONS) | CAP(CLEANS_CQ) |
 			CAP(LOCKLESS_POLL) | CAP(AH) | CAP(SRQ) | CAP(SRQ_EX) | CAP(XRC) |
+			CAP(RESIZE_CQ) | CAP(MODIFY_CQ) | CAP(WQ) | CAP(FLOWS) | CAP(COUNTERS) |
 			CAP(UNPLUG) | CAP(PYVERBS),
 	.settings = SETTING(ODP) | SETTING(DEVX) | SETTING(DEVICE_MEMORY) | SETTING(DM_OFFSET) |
 		    SETTING(DMAH) | SETTING(NULL_MR) | SETTING(DATA_DIRECT) | SETTING(CQE_VERSION) |
 		    SETTING(CACHE_LINE) | SETTING(FIRST_UAR) | SETTING(GRH_REQUIRED) |
-		    SETTING(CPUS) | VARIABLES,
+		    SETTING(CPUS) | SETTING(ETHERNET) | VARIABLES,
 	.oldest_kernel = RELEASE(4, 14),
 	.sure = WIDE_LIMITS,
 	.unfailing_destroys = TYPE(QP), /* mlx5_ib_destroy_qp() */

@@ -1,6 +1,8 @@
-/* The variables that mlx5 reads from the environment, as rows of the table in abi/settings.c. */
+/* What others need of mlx5: the variables that it reads, as rows for abi/settings.c, and a size. */
 #ifndef ABI_PROVIDERS_MLX5_H
 #define ABI_PROVIDERS_MLX5_H
+
+#include "base/util.h"
 
 #define MLX5_ALLOCATION_TYPES WORDS("ANON", "HUGE", "CONTIG", "PREFER_CONTIG", "PREFER_HUGE", "ALL")
 
@@ -27,5 +29,11 @@
 	[SETTING_CQ_MAX_BLOCK] = VARIABLE("MLX_CQ_MAX_LOG2_CONTIG_BSIZE", 64,                      \
 					  "the largest block of a contiguous CQ"),                 \
 	[SETTING_CQ_MIN_BLOCK] = VARIABLE("MLX_CQ_MIN_LOG2_CONTIG_BSIZE", 64, "and the smallest")
+
+/* mlx5_ib_create_srq(): a link to the next entry, and the SGEs. */
+static inline uint64_t mlx5_srq_entry_size(uint32_t max_sge)
+{
+	return MAX(power_of_two_above(16 + 16ULL * max_sge), 32);
+}
 
 #endif

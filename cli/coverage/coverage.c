@@ -59,6 +59,8 @@ static void print_table(const json_object *result)
 {
 	json_object *library, *function, *point;
 
+	whole_print(json_get(result, "whole"));
+	puts("\nThe functions in scope");
 	for_each_element(library, json_get(result, "libraries")) {
 		printf("%-40s %11s %21s\n", json_text(library, "name"), "lines", "branches");
 		for_each_element(function, json_get(library, "functions"))
@@ -134,10 +136,11 @@ static enum exit_status coverage(int count, char **paths)
 
 const struct subcommand coverage_command = {
 	.name = "coverage",
-	.summary = "show what programs reach of the libraries' lifecycle functions",
+	.summary = "show what programs reach of the libraries",
 	.usage = "[OPTION...] [PATH...]",
-	.help = "Runs the programs, or the seeds if none is named. Lists the lines and branches that\n"
-		"they cover of each function in scope, and the fault points that never failed.\n\n"
+	.help = "Runs the programs, or the seeds if none is named. Gives the share of each whole library's\n"
+		"lines that they cover. Then it lists the lines and branches of each lifecycle function in\n"
+		"scope, and the fault points that never failed.\n\n"
 		"  --sweep           also fail every fault point of each program\n"
 		"  --html FOLDER     also write FOLDER/index.html, with the annotated source\n"
 		"  --lcov FILE       also write the counts of every line, in scope or not\n"

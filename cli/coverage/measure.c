@@ -15,11 +15,6 @@
 static const char *const counts[] = { "lines", "covered_lines", "branches", "covered_branches" };
 static json_object *by_name; /* the functions in scope, a list for each name */
 
-static void add_to(json_object *object, const char *key, long long more)
-{
-	json_put_number(object, key, json_number(object, key) + more);
-}
-
 /* The function that @line lies in: the last of @functions to start by then. NULL if out of scope.
  */
 static json_object *function_at(const json_object *functions, long line)
@@ -117,7 +112,7 @@ static void finish_file(json_object *result, json_object *functions)
 
 static void read_counts(json_object *result, FILE *lcov)
 {
-	json_object *functions = NULL;
+	json_object *functions = NULL, *whole = whole_start(result);
 	char *line = NULL, *path = NULL;
 	size_t capacity = 0;
 
@@ -135,6 +130,8 @@ static void read_counts(json_object *result, FILE *lcov)
 			note_entered(result, functions, text);
 		} else if (!strcmp(tag, "DA") || !strcmp(tag, "BRDA")) {
 			count_line(functions, text, *tag == 'B');
+		} else if ((!strcmp(tag, "LF") || !strcmp(tag, "LH")) && path) {
+			whole_add(whole, path, counts[tag[1] == 'H'], strtoll(text, NULL, 10));
 		} else if (!strcmp(tag, "end_of_record")) {
 			finish_file(result, functions);
 		}

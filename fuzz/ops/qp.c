@@ -130,6 +130,8 @@ void qp_made(struct step *step, struct ibv_qp *qp, const struct ibv_qp_cap *gran
 	state->capacity = wanted_capacity(step);
 	state->extended = extended;
 	state->send_ops = extended ? number(step, "send_ops") : UINT64_MAX;
+	if (state->srq && srq_state_of(state->srq)->type != IBV_SRQT_BASIC)
+		state->transport = 0;
 	state->signals_all = number(step, "sq_sig_all");
 	step->result->facts |= step->facts & FACT(SRQ);
 	if (pd->facts & FACT(PARENT_DOMAIN))

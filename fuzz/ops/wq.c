@@ -1,4 +1,6 @@
 /* Work queues, indirection tables, and the QPs that spread packets over one. */
+#include "fuzz/ops/wq.h"
+
 #include "fuzz/ops/qp.h"
 #include "seam/state/pool.h"
 
@@ -6,12 +8,9 @@ KIND(WQ, .noun = "WQ", .prefix = "wq", .c_type = "struct ibv_wq *", .in_context 
 KIND(RWQ_TABLE, .noun = "indirection table", .prefix = "table",
      .c_type = "struct ibv_rwq_ind_table *", .in_context = true);
 
-static void create_wq(struct step *step)
+void expect_wq(struct step *step, struct ibv_wq_init_attr *attr)
 {
 	const struct sure_limits *sure = &current->provider->sure;
-	struct ibv_wq_init_attr attr[1];
-	struct work_queue *queue;
-	struct ibv_wq *wq;
 
 	FILL(ibv_wq_init_attr, attr);
 	SET_POINTER(attr, wq_context, COOKIE);
@@ -27,12 +26,18 @@ static void create_wq(struct step *step)
 	if (!attr->max_wr)
 		step->facts |= FACT(EMPTY);
 	unsure_if(step, attr->max_wr - 1 >= sure->max_wr || attr->max_sge - 1 >= sure->max_sge ||
-				attr->comp_mask || !device_has(CAP(STRICT)) ||
+				attr->comp_mask || !setting(SETTING_ETHERNET) ||
+				!device_has(CAP(STRICT)) ||
 				seam.settings->given[SETTING_QP_ALLOC_TYPE]);
 	intend(VERB_CREATE_WQ);
 	intend_handle(FIELD_PD, object(step, "pd"));
 	intend_handle(FIELD_RECV_CQ, object(step, "cq"));
-	wq = CALL(step, ibv_create_wq(attr->pd->context, attr));
+}
+
+void wq_made(struct step *step, struct ibv_wq *wq, const struct ibv_wq_init_attr *attr)
+{
+	struct work_queue *queue;
+
 	if (!made_in_kernel(step, wq, OBJECT_WQ))
 		return;
 	step->result->resource->state = queue = POOL_NEW(struct work_queue);
@@ -45,15 +50,16 @@ static void create_wq(struct step *step)
 	verify_handle(step->result, wq->handle);
 }
 
+static void create_wq(struct step *step)
+{
+	struct ibv_wq_init_attr attr;
+
+	expect_wq(step, &attr);
+	wq_made(step, CALL(step, ibv_create_wq(attr.pd->context, &attr)), &attr);
+}
+
 OP(ibv_create_wq, .number = 161, .summary = "create a receive work queue", .areas = AREA_QUEUE,
-   .needs = CAP(WQ), .makes = KIND_WQ, .convention = RETURNS_NULL,
-   .arguments = { OBJECT("pd", PD, USE_KERNEL_HOLDS), OBJECT("cq", CQ, USE_KERNEL_HOLDS),
-		  NUMBER("max_wr", 32, 8), NUMBER("max_sge", 32, 1),
-		  FLAGS("create_flags", 32,
-			CONSTANTS({ "CVLAN_STRIPPING", IBV_WQ_FLAGS_CVLAN_STRIPPING },
-				  { "SCATTER_FCS", IBV_WQ_FLAGS_SCATTER_FCS },
-				  { "DELAY_DROP", IBV_WQ_FLAGS_DELAY_DROP }),
-			0) },
+   .needs = CAP(WQ), .makes = KIND_WQ, .convention = RETURNS_NULL, .arguments = { WQ_ARGUMENTS },
    .source = "ibv_create_wq($pd->context, &$.attr)", .run = create_wq);
 
 static void modify_wq(struct step *step)

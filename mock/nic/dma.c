@@ -90,6 +90,13 @@ void dma_move(struct scatter *destination, struct scatter *source)
 	}
 }
 
+void dma_read(const struct scatter *source, uint8_t *to)
+{
+	for (const struct reach *reach = source->reaches; reach < source->reaches + source->count;
+	     to += reach++->length)
+		pin_read(reach->pin, reach->offset, to, reach->length);
+}
+
 void dma_skip(struct scatter *scatter, uint64_t length)
 {
 	struct reach *reach = scatter->reaches;

@@ -29,6 +29,7 @@ bool dma_gather(struct key_user user, const struct sge *sges, size_t count, uint
 /* The requester's own side of @work. */
 bool dma_gather_local(const struct qp *qp, const struct work *work, unsigned int rights,
 		      struct scatter *scatter);
+void dma_read(const struct scatter *source, uint8_t *to);
 void dma_skip(struct scatter *scatter, uint64_t length);
 /* All of @source. It uses both up. */
 void dma_move(struct scatter *destination, struct scatter *source);

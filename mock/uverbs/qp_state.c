@@ -90,7 +90,7 @@ int modify_qp(struct uverbs_file *file, struct uverbs_request *request)
 	error = mask & MASK_AV ? check_path(qp, request) : 0;
 	if (!error && device->driver->modify_qp)
 		error = device->driver->modify_qp(qp, mask, &state);
-	error = error ?: check_transition(qp, state, mask);
+	error = error ?: qp->own_states ? 0 : check_transition(qp, state, mask);
 	if (error)
 		return error;
 

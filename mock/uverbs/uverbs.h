@@ -204,6 +204,7 @@ struct qp {
 	uint32_t number;
 	unsigned int type;
 	unsigned int transport; /* the type whose states and traffic it has; a driver may set it */
+	bool own_states;	/* its driver checks each change of state, and the core none */
 	uint32_t flags;
 	struct ib_uverbs_qp_cap capacity;
 	enum qp_state state;

@@ -126,6 +126,9 @@ static void describe_device(const struct device *device,
 		.response_length = MIN(sizeof(extra), request_size(request, FIELD_DRIVER_OUT)),
 	};
 
+	if (has_ethernet(device))
+		extra.striding_rq_caps =
+			(struct mlx5_ib_striding_rq_caps){ 6, 13, 9, 16, QP_TYPE(RAW_PACKET) };
 	reply->base.vendor_id = 0x2c9;
 	reply->base.vendor_part_id = 4129;
 	reply->base.max_qp_wr = MLX5_MAX_QUEUE_ENTRIES;
@@ -150,6 +153,8 @@ static void describe_device(const struct device *device,
 
 static void describe_port(const struct device *device, struct ib_uverbs_query_port_resp *reply)
 {
+	if (has_ethernet(device))
+		return;
 	reply->link_layer = LINK_LAYER_INFINIBAND;
 	reply->lid = device->lid;
 	reply->sm_lid = 1;
@@ -323,6 +328,12 @@ const struct driver driver_mlx5 = {
 	.create_cq = fake_mlx5_create_cq,
 	.create_qp = fake_mlx5_create_qp,
 	.create_srq = fake_mlx5_create_srq,
+	.resize_cq = fake_mlx5_resize_cq,
+	.modify_qp = fake_mlx5_modify_qp,
+	.modified_qp = fake_mlx5_modified_qp,
+	.create_wq = fake_mlx5_create_wq,
+	.create_flow = fake_mlx5_create_flow,
+	.create_ah = fake_mlx5_create_ah,
 	.alloc_dm = fake_mlx5_alloc_dm,
 	.alloc_dmah = fake_mlx5_alloc_dmah,
 	.pins_own_queues = true,

@@ -3,6 +3,8 @@
 #ifndef MOCK_PROVIDERS_MLX5_MLX5_H
 #define MOCK_PROVIDERS_MLX5_MLX5_H
 
+#include <endian.h>
+
 #include <rdma/mlx5-abi.h>
 #include <rdma/mlx5_user_ioctl_verbs.h>
 
@@ -38,12 +40,32 @@ struct mlx5_queue_pair {
 	uint32_t send_blocks, receive_entries, receive_shift;
 	uint32_t user_index;
 	bool has_signatures;
+	bool scatters_receives, scatters_reads; /* short data goes into the CQE */
+	bool is_dct;
 	uint16_t sent, received; /* how far the device has read each */
 };
 
 static inline struct mlx5_file *mlx5_file(const struct uverbs_file *file)
 {
 	return file->driver_data;
+}
+
+/* The words of a QP's doorbell record, and of a CQ's. */
+enum {
+	RECORD_RECEIVE,
+	RECORD_SEND
+};
+enum {
+	RECORD_CONSUMED,
+	RECORD_ARMED
+};
+
+static inline uint32_t doorbell_record(const struct uobject *object, unsigned int word)
+{
+	uint32_t value;
+
+	pin_read(object->pins[PIN_DOORBELL], word * sizeof(value), &value, sizeof(value));
+	return be32toh(value);
 }
 
 /* context.c */
@@ -67,9 +89,20 @@ verb_handler fake_mlx5_query_dm, fake_mlx5_reg_umem;
 
 /* queues.c */
 int fake_mlx5_create_cq(struct cq *cq, struct uverbs_request *request);
+int fake_mlx5_resize_cq(struct cq *cq, uint32_t entries, struct uverbs_request *request);
 int fake_mlx5_create_qp(struct qp *qp, struct uverbs_request *request);
-
+int fake_mlx5_modify_qp(const struct qp *qp, uint64_t mask, uint64_t *state);
+void fake_mlx5_modified_qp(struct qp *qp, struct uverbs_request *request);
 int fake_mlx5_create_srq(struct srq *srq, struct uverbs_request *request);
+int fake_mlx5_create_wq(struct wq *wq, struct uverbs_request *request);
+int fake_mlx5_create_flow(struct uobject *flow, const struct qp *qp,
+			  const struct ib_uverbs_flow_attr *attr, struct uverbs_request *request);
+int fake_mlx5_create_ah(struct ah *ah, struct uverbs_request *request);
+
+/* cqe.c */
+bool mlx5_complete(struct qp *qp, struct cq *cq, struct work *work);
+/* Tells the library that the rest of the CQ's entries are in another ring. */
+void mlx5_end_ring(struct cq *cq);
 
 /* work.c */
 extern const struct queue_operations mlx5_queues;

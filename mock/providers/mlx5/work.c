@@ -1,27 +1,17 @@
 /*
- * mlx5: work queue entries and completions, as the device reads and writes them. All are
- * big-endian. An entry is made of units of 16 bytes, and a send entry takes whole blocks of 64.
+ * mlx5: work queue entries, as the device reads them. All are big-endian.
+ * An entry is made of units of 16 bytes, and a send entry takes whole blocks of 64.
  */
 #include <endian.h>
-#include <stdatomic.h>
 #include <string.h>
 
 #include "mock/providers/mlx5/mlx5.h"
 
 #define UNIT 16
+#define WANTS_EVENT 0x02
 #define WANTS_COMPLETION 0x08
 #define INLINE_DATA BIT(31)
 #define LKEY_END_OF_LIST 0x100
-
-/* The words of a QP's doorbell record, and of a CQ's. */
-enum {
-	RECORD_RECEIVE,
-	RECORD_SEND
-};
-enum {
-	RECORD_CONSUMED,
-	RECORD_ARMED
-};
 
 enum {
 	OPCODE_SEND_AND_INVALIDATE = 0x01,
@@ -83,36 +73,6 @@ struct key_change {
 #define RIGHT_REMOTE_READ BIT(4)
 #define RIGHT_REMOTE_WRITE BIT(5)
 
-/* The last 64 bytes of a CQ's entry. */
-struct completion {
-	uint8_t unused0[22];
-	uint16_t source_lid;
-	uint32_t source_qp, unused1;
-	uint32_t user_index, key_or_immediate, unused2, bytes;
-	uint8_t unused3[7], syndrome;
-	uint32_t opcode_and_qp;
-	uint16_t entry_index;
-	uint8_t unused4, kind_and_owner;
-};
-
-enum {
-	KIND_SENT = 0,
-	KIND_WRITE_WITH_IMMEDIATE = 1,
-	KIND_RECEIVED = 2,
-	KIND_RECEIVED_WITH_IMMEDIATE = 3,
-	KIND_RECEIVED_AND_INVALIDATED = 4,
-	KIND_SEND_ERROR = 13,
-	KIND_RECEIVE_ERROR = 14
-};
-
-static uint32_t doorbell_record(const struct uobject *object, unsigned int word)
-{
-	uint32_t value;
-
-	pin_read(object->pins[PIN_DOORBELL], word * sizeof(value), &value, sizeof(value));
-	return be32toh(value);
-}
-
 static void take_data(struct work *work, const uint8_t *at, const uint8_t *end)
 {
 	for (struct data_unit unit; at < end; at += UNIT) {
@@ -164,12 +124,23 @@ static void take_units(struct work *work, void *to, size_t size, const uint8_t *
 	*at += size;
 }
 
+/* The segment of a raw packet ends with as much of its header as it says. */
+static void skip_ethernet(struct work *work, const uint8_t **at, const uint8_t *end)
+{
+	uint8_t segment[MAX_INLINE_BYTES] = {};
+
+	take_units(work, segment, UNIT, at, end);
+	take_units(work, segment, align_up(14 + (segment[12] << 8 | segment[13]), UNIT) - UNIT, at,
+		   end);
+}
+
 static void decode_send(const struct qp *qp, struct work *work, const uint8_t *at,
 			const uint8_t *end)
 {
 	struct datagram_units datagram = {};
 	struct remote_unit remote = {};
 	uint64_t operands[2] = {};
+	uint32_t xrc[4] = {};
 
 	work->type = work->opcode < ARRAY_SIZE(types) ? types[work->opcode] : WORK_MALFORMED;
 	work->has_immediate =
@@ -178,12 +149,18 @@ static void decode_send(const struct qp *qp, struct work *work, const uint8_t *a
 		unmodelled(0, "mlx5 work request %#x", work->opcode);
 		return;
 	}
+	if (qp->type == IB_UVERBS_QPT_XRC_INI) {
+		take_units(work, &xrc, sizeof(xrc), &at, end);
+		work->remote_srqn = be32toh(xrc[0]);
+	}
 	if (work->type == WORK_BIND) {
 		work->count = end - at;
 		memcpy(work->data, at, work->count);
 		return;
 	}
-	if (qp->type == IB_UVERBS_QPT_UD)
+	if (qp->type == IB_UVERBS_QPT_RAW_PACKET)
+		skip_ethernet(work, &at, end);
+	else if (qp->type == IB_UVERBS_QPT_UD)
 		take_units(work, &datagram, sizeof(datagram), &at, end);
 	else if (work->type != WORK_SEND && work->type != WORK_SEND_AND_INVALIDATE)
 		take_units(work, &remote, sizeof(remote), &at, end);
@@ -201,9 +178,10 @@ static void decode_send(const struct qp *qp, struct work *work, const uint8_t *a
 static void read_block(const struct qp *qp, uint16_t index, uint8_t *to)
 {
 	const struct mlx5_queue_pair *queues = qp->driver_data;
-	uint64_t start = (uint64_t)queues->receive_entries << queues->receive_shift;
+	bool apart = qp->type == IB_UVERBS_QPT_RAW_PACKET;
+	uint64_t start = apart ? 0 : (uint64_t)queues->receive_entries << queues->receive_shift;
 
-	pin_read(qp->object.pins[PIN_QUEUE],
+	pin_read(qp->object.pins[apart ? PIN_SEND_QUEUE : PIN_QUEUE],
 		 start + (uint64_t)(index % queues->send_blocks) * SEND_BLOCK_BYTES, to,
 		 SEND_BLOCK_BYTES);
 }
@@ -211,12 +189,13 @@ static void read_block(const struct qp *qp, uint16_t index, uint8_t *to)
 static bool next_send(struct qp *qp, struct work *work)
 {
 	struct mlx5_queue_pair *queues = qp->driver_data;
-	uint16_t posted = doorbell_record(&qp->object, RECORD_SEND) - queues->sent;
+	uint16_t posted =
+		queues->send_blocks ? doorbell_record(&qp->object, RECORD_SEND) - queues->sent : 0;
 	uint8_t entry[MAX_INLINE_BYTES];
 	struct control_unit control;
 	size_t size, blocks;
 
-	if (!posted || !queues->send_blocks)
+	if (!posted)
 		return false;
 	read_block(qp, queues->sent, entry);
 	memcpy(&control, entry, sizeof(control));
@@ -225,6 +204,7 @@ static bool next_send(struct qp *qp, struct work *work)
 	work->id = queues->sent;
 	work->opcode = be32toh(control.index_and_opcode) & 0xff;
 	work->signalled = control.flags & WANTS_COMPLETION;
+	work->solicited = control.flags & WANTS_EVENT;
 	work->window_key = be32toh(control.immediate);
 	work->immediate = control.immediate;
 	/* The device checks that the entry is whole, its own, and the one that it expects. */
@@ -272,57 +252,6 @@ static bool next_receive(struct qp *qp, struct work *work)
 	pin_read(qp->object.pins[PIN_QUEUE], work->id % queues->receive_entries * size, entry,
 		 size);
 	take_data(work, entry + (queues->has_signatures ? UNIT : 0), entry + size);
-	return true;
-}
-
-static unsigned int kind_of(const struct work *work)
-{
-	if (work->type != WORK_RECEIVE)
-		return work->status ? KIND_SEND_ERROR : KIND_SENT;
-	if (work->status)
-		return KIND_RECEIVE_ERROR;
-	if (work->has_immediate)
-		return work->is_write_imm ? KIND_WRITE_WITH_IMMEDIATE :
-					    KIND_RECEIVED_WITH_IMMEDIATE;
-	return work->invalidated ? KIND_RECEIVED_AND_INVALIDATED : KIND_RECEIVED;
-}
-
-static bool complete(struct qp *qp, struct cq *cq, struct work *work)
-{
-	/* The remote errors' syndromes start at 0x12; the local ones are the statuses themselves.
-	 */
-	struct completion completion = {
-		.user_index = htobe32(((struct mlx5_queue_pair *)qp->driver_data)->user_index),
-		.source_lid = htobe16(qp->object.device->lid),
-		.source_qp = htobe32(work->remote_qpn),
-		.key_or_immediate = work->invalidated	? htobe32(work->window_key) :
-				    work->has_immediate ? work->immediate :
-							  0,
-		.bytes = htobe32(work->bytes),
-		.syndrome = work->status >= WC_REM_INV_REQ_ERR ?
-				    work->status - WC_REM_INV_REQ_ERR + 0x12 :
-				    work->status,
-		.opcode_and_qp = htobe32(work->opcode << 24 | qp->number),
-		.entry_index = htobe16(work->id),
-		/* The owner bit flips each time that the ring wraps. */
-		.kind_and_owner = kind_of(work) << 4 | !!(cq->produced & (cq->entries + 1)),
-	};
-	uint64_t end = ((cq->produced & cq->entries) + 1ULL) * cq->entry_size;
-
-	if (((cq->produced - doorbell_record(&cq->object, RECORD_CONSUMED)) & 0xffffff) >
-		    cq->entries &&
-	    !(cq->flags & IB_UVERBS_CQ_FLAGS_IGNORE_OVERRUN)) {
-		return unmodelled(false, "a CQ overrun");
-	}
-	/* The last byte gives the entry to a library that may be polling in another thread. */
-	pin_write(cq->object.pins[PIN_QUEUE], end - sizeof(completion), &completion,
-		  sizeof(completion) - 1);
-	atomic_thread_fence(memory_order_release);
-	pin_write(cq->object.pins[PIN_QUEUE], end - 1, &completion.kind_and_owner, 1);
-	cq->produced++;
-	/* Arming is a store too. It holds the number of events that the library has had. */
-	cq->armed = cq->channel && (doorbell_record(&cq->object, RECORD_ARMED) >> 28 & 3) ==
-					   (cq->events_raised & 3);
 	return true;
 }
 
@@ -389,7 +318,7 @@ const struct queue_operations mlx5_queues = {
 	.receive_too_short = WC_LOC_LEN_ERR,
 	.next_send = next_send,
 	.next_receive = next_receive,
-	.complete = complete,
+	.complete = mlx5_complete,
 	.change_window = change_window,
 	.reset = reset,
 };

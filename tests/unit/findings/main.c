@@ -7,7 +7,7 @@
 
 static const struct scene *const families[] = {
 	crash_scenes, descriptor_scenes, lock_scenes,	memory_scenes,	object_scenes,
-	page_scenes,  request_scenes,	 result_scenes, traffic_scenes,
+	page_scenes,  request_scenes,	 result_scenes, traffic_scenes, flight_scenes,
 };
 
 static const struct scene *expected;

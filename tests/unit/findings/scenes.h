@@ -25,8 +25,9 @@ struct scripted {
 };
 
 /* Each ends in an empty row. */
-extern const struct scene crash_scenes[], descriptor_scenes[], lock_scenes[], memory_scenes[],
-	object_scenes[], page_scenes[], request_scenes[], result_scenes[], traffic_scenes[];
+extern const struct scene crash_scenes[], descriptor_scenes[], flight_scenes[], lock_scenes[],
+	memory_scenes[], object_scenes[], page_scenes[], request_scenes[], result_scenes[],
+	traffic_scenes[];
 extern const struct scripted scripted_kinds[];
 
 /* Defines a scene whose body runs as the library, and which gives the errno that its call states.

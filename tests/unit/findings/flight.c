@@ -1,0 +1,70 @@
+/* Work in flight. Each scene makes the device's account differ from what the library reports. */
+#include "fuzz/ops/flight.h"
+#include "tests/unit/findings/scenes.h"
+
+#define READY                                                                \
+	DOMAIN "cq = ibv_create_cq(ctx)\n"                                   \
+	       "qp = ibv_create_qp(pd, cq)\n"                                \
+	       "mem = memory()\n"                                            \
+	       "mr = ibv_reg_mr(pd, mem, access=LOCAL_WRITE|REMOTE_WRITE)\n" \
+	       "bring_up(qp)\n"
+#define WRITE "post_send(qp, mr, opcode=RDMA_WRITE)\n"
+#define POLL "ibv_poll_cq(cq)\n"
+/* The scene stands in for the CQ's poll_cq, which lies in its context. */
+#define SCENE_AND(calls) READY "scene(pd)\n" calls
+
+static int (*library_poll)(struct ibv_cq *cq, int entries, struct ibv_wc *wc);
+
+static void replace_poll(const struct step *step, typeof(library_poll) with)
+{
+	struct ibv_context *context = ((struct ibv_pd *)pointer(step, "pd"))->context;
+
+	library_poll = context->ops.poll_cq;
+	context->ops.poll_cq = with;
+}
+
+/* Defines a scene in which @mistake is made with the `count` completions at `wc`. */
+#define POLL_SCENE(name, mistake)                                                 \
+	static int poll_##name(struct ibv_cq *cq, int entries, struct ibv_wc *wc) \
+	{                                                                         \
+		int count = library_poll(cq, entries, wc);                        \
+		if (wrong)                                                        \
+			(mistake);                                                \
+		return count;                                                     \
+	}                                                                         \
+	SCENE(name)                                                               \
+	{                                                                         \
+		replace_poll(step, poll_##name);                                  \
+	}
+
+static int invent(struct ibv_wc *wc)
+{
+	*wc = (struct ibv_wc){ .wr_id = 1, .opcode = IBV_WC_RDMA_WRITE };
+	return 1;
+}
+
+POLL_SCENE(other_id, wc->wr_id += 100)
+POLL_SCENE(repeated, wc[count++] = wc[0])
+POLL_SCENE(invented, count = invent(wc))
+POLL_SCENE(swallowed, count = 0)
+POLL_SCENE(passed_over, wc[0] = wc[--count])
+POLL_SCENE(other_status, wc->status = IBV_WC_GENERAL_ERR)
+POLL_SCENE(other_qp, wc->qp_num++)
+
+const struct scene flight_scenes[] = {
+	{ FINDING_UNKNOWN_COMPLETION, other_id, SCENE_AND(WRITE POLL), "ibv_poll_cq" },
+	{ FINDING_DOUBLE_COMPLETION, repeated, SCENE_AND(WRITE POLL), "ibv_poll_cq" },
+	{ FINDING_STALE_COMPLETION, invented, SCENE_AND(WRITE "ibv_destroy_qp(qp)\n" POLL),
+	  "ibv_poll_cq" },
+	{ FINDING_STALE_COMPLETION, invented, SCENE_AND(WRITE "bring_up(qp)\n" POLL),
+	  "ibv_poll_cq" },
+	{ FINDING_EARLY_COMPLETION, invented,
+	  SCENE_AND("post_send(qp, mr, opcode=RDMA_WRITE, pace=HELD)\n" POLL), "ibv_poll_cq" },
+	{ FINDING_EARLY_COMPLETION, invented, SCENE_AND("post_send(qp, mr)\n" POLL),
+	  "ibv_poll_cq" },
+	{ FINDING_LOST_COMPLETION, swallowed, SCENE_AND(WRITE POLL), "ibv_poll_cq" },
+	{ FINDING_LOST_COMPLETION, passed_over, SCENE_AND(WRITE WRITE POLL), "ibv_poll_cq" },
+	{ FINDING_WRONG_RESULT, other_status, SCENE_AND(WRITE POLL), "ibv_poll_cq" },
+	{ FINDING_WRONG_RESULT, other_qp, SCENE_AND(WRITE POLL), "ibv_poll_cq" },
+	{},
+};
