@@ -37,9 +37,11 @@ enum fact {
 	FACT_SENDING,	 /* fill_queues() on a QP that is ready to send */
 	FACT_QUEUE_FULL, /* more is posted than the queue has room for */
 	FACT_TOO_MANY_SGES,
-	FACT_WR_CALLS, /* post_send() through ibv_wr_*() */
-	FACT_SRQ,      /* a QP that has one */
-	FACT_EMPTY,    /* a QP that is to have no entries */
+	FACT_WR_CALLS,	/* post_send() through ibv_wr_*() */
+	FACT_NOT_READY, /* post_send() on a QP that has not reached RTS */
+	FACT_UNSIGNALLED,
+	FACT_SRQ,   /* a QP that has one */
+	FACT_EMPTY, /* a QP that is to have no entries */
 	FACT_HOLE,
 	FACT_OVERFLOW, /* a start and a length add up to more than 64 bits hold */
 	FACT_INVALID,
@@ -82,6 +84,8 @@ static inline const char *fact_name(enum fact fact)
 		[FACT_QUEUE_FULL] = "queue_full",
 		[FACT_TOO_MANY_SGES] = "too_many_sges",
 		[FACT_WR_CALLS] = "wr_calls",
+		[FACT_NOT_READY] = "not_ready",
+		[FACT_UNSIGNALLED] = "unsignalled",
 		[FACT_SRQ] = "srq",
 		[FACT_EMPTY] = "empty",
 		[FACT_HOLE] = "hole",

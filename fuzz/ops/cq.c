@@ -146,7 +146,9 @@ static void resize_cq(struct step *step)
 	if (skip_if(step, state->polling, "a poll of the CQ has not ended") ||
 	    skip_if(step,
 		    state->foreign || flight_is_blind() || entries < (uint64_t)state->reserved,
-		    "the CQ may hold more completions than would fit"))
+		    "the CQ may hold more completions than would fit") ||
+	    skip_if(step, state->reserved >= before,
+		    "a device may mark the resize with an entry, and the CQ has no room"))
 		return;
 	unsure_if(step, !entries || entries > current->provider->sure.cqe || target->facts ||
 				model_linked(target, KIND_PD) ||

@@ -240,7 +240,11 @@ static void check_outcome(const struct request_in_flight *request, const struct 
 		assert_wrong_completion(FINDING_EARLY_COMPLETION, wc->wr_id,
 					"completes, but the device still owns it");
 	verify(outcome->cq_handle == name_of(cq).handle, "CQ of a completion");
-	verify(wc->status == (enum ibv_wc_status)outcome->status, "status of a completion");
+	/* A library that flushes by itself cannot tell that an unsignalled send was done. */
+	verify(wc->status == (enum ibv_wc_status)outcome->status ||
+		       (wc->status == IBV_WC_WR_FLUSH_ERR && !outcome->status &&
+			!is_signalled(request)),
+	       "status of a completion");
 	verify(!(fields & IBV_WC_EX_WITH_QP_NUM) || wc->qp_num == outcome->qp_number,
 	       "qp_num of a completion");
 	if (wc->status || request->work.type != WORK_RECEIVE)

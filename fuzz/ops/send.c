@@ -171,6 +171,10 @@ static void expect_sends(struct step *step, const struct sending *sending)
 					       !sending->payload.num_sge));
 	if (number(step, "api"))
 		step->facts |= FACT(WR_CALLS);
+	if (!state->ready)
+		step->facts |= FACT(NOT_READY);
+	if (!(flags & IBV_SEND_SIGNALED) && !state->signals_all)
+		step->facts |= FACT(UNSIGNALLED);
 }
 
 #define WR_IN_C                                                                    \

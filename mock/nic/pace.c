@@ -88,8 +88,13 @@ bool nic_needs_polling(const struct qp *qp)
 
 void nic_progress(void)
 {
-	for_each_device(device)
+	for_each_device(device) {
 		for_each_listed(qp, struct qp, &device->qps)
 			if (nic_needs_polling(qp))
 				nic_run(qp);
+		/* A request may have broken a responder that had already had its turn. */
+		for_each_listed(qp, struct qp, &device->qps)
+			if (qp->state == QP_ERR && (qp->sends.first || qp->rnr_naks))
+				nic_run(qp);
+	}
 }
