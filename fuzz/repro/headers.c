@@ -72,13 +72,21 @@ static bool uses_any(const char *code, const char *names)
 	return false;
 }
 
-/* A provider's direct verbs start with its name and "dv", as their header's name does. */
-static bool uses_direct_verbs(const char *code, const struct provider *provider)
+/*
+ * A provider's direct verbs start with its name and "dv" or "_dv", as their header's name does.
+ * Returns which, or NULL if @code uses none.
+ */
+static const char *direct_suffix(const char *code, const struct provider *provider)
 {
+	static const char *const suffixes[] = { "dv", "_dv" };
 	char prefix[40];
 
-	snprintf(prefix, sizeof(prefix), "%sdv_", provider->name);
-	return provider->library && strcasestr(code, prefix);
+	for (size_t i = 0; i < ARRAY_SIZE(suffixes) && provider->library; i++) {
+		snprintf(prefix, sizeof(prefix), "%s%s_", provider->name, suffixes[i]);
+		if (strcasestr(code, prefix))
+			return suffixes[i];
+	}
+	return NULL;
 }
 
 void headers_print(FILE *out, const char *code)
@@ -88,8 +96,9 @@ void headers_print(FILE *out, const char *code)
 		if (uses_any(code, headers[i].names))
 			fprintf(out, "#include %s\n", headers[i].file);
 	for (enum provider_id id = 0; id < PROVIDER_COUNT; id++)
-		if (uses_direct_verbs(code, providers[id]))
-			fprintf(out, "#include <infiniband/%sdv.h>\n", providers[id]->name);
+		if (direct_suffix(code, providers[id]))
+			fprintf(out, "#include <infiniband/%s%s.h>\n", providers[id]->name,
+				direct_suffix(code, providers[id]));
 }
 
 void build_line_print(FILE *out, const char *code)
@@ -99,6 +108,6 @@ void build_line_print(FILE *out, const char *code)
 		if (headers[i].arguments && strstr(code, headers[i].file))
 			fputs(headers[i].arguments, out);
 	for (enum provider_id id = 0; id < PROVIDER_COUNT; id++)
-		if (uses_direct_verbs(code, providers[id]))
+		if (direct_suffix(code, providers[id]))
 			fprintf(out, " -l%s", providers[id]->name);
 }
