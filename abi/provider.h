@@ -61,6 +61,9 @@ enum capability_bit {
 	CAP_BIT_NEEDS_NETLINK,	  /* it is found by its driver's id, which sysfs does not tell */
 	CAP_BIT_CLEANS_CQ,     /* no completion is reported for a QP that was reset or destroyed */
 	CAP_BIT_LOCKLESS_POLL, /* ibv_start_poll() takes no lock on a single-threaded CQ */
+	CAP_BIT_IGNORES_RESET, /* a move to RESET succeeds, and leaves the QP and its work alone */
+	CAP_BIT_POSTS_IN_KERNEL, /* which checks a send's keys and address handle at once */
+	CAP_BIT_NO_SRQ_QUERY,
 
 	/* What is tested with it */
 	CAP_BIT_DATA_PATH,   /* the fake device reads its work queues, and does the work */

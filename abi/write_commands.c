@@ -87,7 +87,7 @@ static field_set unused_by_srq(const struct uverbs_request *request)
 		.name = #command, .verb = VERB_##what, .number = IB_USER_VERBS_CMD_##command, \
 		SIZES(request, request##_resp),                                               \
 		.slots = SLOTS(IN(request, handle, HANDLE), IN(request, wr_count, ENTRIES),   \
-			       WHOLE_REPLY),                                                  \
+			       REQUIRED(0, BODY, INPUT, 0), WHOLE_REPLY),                     \
 	}
 
 #define MULTICAST(command, request)                                                                \

@@ -25,6 +25,7 @@ enum fact {
 	FACT_DEGRADED, /* made while something failed, so it may lack abilities */
 	FACT_CLOSED,   /* an object of pyverbs that no longer wraps anything */
 	FACT_BORROWED, /* one whose memory is not its own */
+	FACT_USED,     /* a QP that has been brought up, had work in flight, or been put in error */
 	/* Of a call alone */
 	FACT_FAULTED, /* a call into pyverbs that has a fault, fired or not */
 	FACT_RAISED,
@@ -73,6 +74,7 @@ static inline const char *fact_name(enum fact fact)
 		[FACT_DEGRADED] = "degraded",
 		[FACT_CLOSED] = "closed",
 		[FACT_BORROWED] = "borrowed",
+		[FACT_USED] = "used",
 		[FACT_FAULTED] = "faulted",
 		[FACT_RAISED] = "raised",
 		[FACT_PARENT] = "parent",

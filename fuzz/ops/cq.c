@@ -158,6 +158,9 @@ static void resize_cq(struct step *step)
 		verify_as(cq->cqe >= (int)entries, "cq->cqe", "$cq->cqe < $cqe");
 	else
 		verify(cq->cqe == before, "cq->cqe");
+	/* The kernel may have moved the completions to a ring that the library could not map. */
+	if (step->status == STATUS_FAILED && (current->faults_fired || current->exhausted))
+		flight_go_blind();
 }
 
 OP(ibv_resize_cq, .number = 139, .summary = "give a CQ another size, keeping its completions",

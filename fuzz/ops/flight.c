@@ -129,6 +129,8 @@ void flight_add(struct object *owner, const struct posted_work *work, enum ibv_w
 {
 	flight.used = true;
 	stores_forget();
+	if (count && owner->kind == KIND_QP)
+		owner->facts |= FACT(USED);
 	while (count--) {
 		struct request_in_flight *request = POOL_NEW(struct request_in_flight);
 

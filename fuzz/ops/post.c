@@ -79,7 +79,7 @@ static void post_to(struct step *step, struct object *owner, const struct work_q
 	int accepted, error;
 
 	expect_room(step, queue, payload);
-	unsure_if(step, !in_order);
+	unsure_if(step, !in_order || (!payload->num_sge && !device_has(CAP(STRICT))));
 	error = CALL(step,
 		     post_receives(shared ? NULL : owner->pointer, shared ? owner->pointer : NULL,
 				   NULL, &wr, count_of(step), &accepted));

@@ -1,6 +1,12 @@
 /* Moving a QP from state to state, and asking after it. */
 #include "fuzz/ops/flight.h"
 
+static void note_reset(const struct object *qp)
+{
+	if (!device_has(CAP(IGNORES_RESET)))
+		flight_forget(qp);
+}
+
 static void modify_qp(struct step *step)
 {
 	struct object *target = object(step, "qp");
@@ -31,7 +37,9 @@ static void modify_qp(struct step *step)
 	if (step->status != STATUS_OK)
 		return;
 	if (state == IBV_QPS_RESET)
-		flight_forget(target);
+		note_reset(target);
+	if (state == IBV_QPS_ERR)
+		target->facts |= FACT(USED);
 	if (state == IBV_QPS_RTR)
 		state_of(target)->peer = target;
 	state_of(target)->ready |= state == IBV_QPS_RTS;
@@ -72,7 +80,7 @@ static int restart(struct step *step, struct object *qp, struct object *peer,
 
 	if (error)
 		return error;
-	flight_forget(qp);
+	note_reset(qp);
 	state->peer = peer;
 	error = CALL(step, start_qp(qp->pointer, state->transport, last, peer->pointer, address,
 				    (int)number(step, "rnr_retry")));
@@ -81,6 +89,7 @@ static int restart(struct step *step, struct object *qp, struct object *peer,
 	if (is_iwarp(qp))
 		seam.backend->work->connect(name_of(qp), state_of(peer)->number);
 	state->ready = state->was_ready = true;
+	qp->facts |= FACT(USED);
 	return 0;
 }
 

@@ -51,6 +51,7 @@ struct srq_state {
 	enum ibv_srq_type type;
 	struct object *cq, *xrcd; /* or NULL */
 	uint32_t number;	  /* of an XRC one */
+	uint32_t limit;		  /* as it was last set */
 	struct work_queue receives;
 };
 

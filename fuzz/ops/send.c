@@ -162,7 +162,7 @@ static void expect_sends(struct step *step, const struct sending *sending)
 	unsigned int flags = sending->wr.send_flags;
 
 	expect_room(step, &state->sends, &sending->payload);
-	unsure_if(step, !state->ready);
+	unsure_if(step, !state->ready || device_has(CAP(POSTS_IN_KERNEL)));
 	unsure_if(step, flags & IBV_SEND_INLINE && (!state->max_inline ||
 						    sending->payload.length > state->max_inline));
 	/* Some devices have no fence, or complete everything. */

@@ -41,6 +41,7 @@ static struct srq_state *srq_made(struct step *step, struct ibv_srq *srq,
 		return NULL;
 	state->receives =
 		(struct work_queue){ .max_wr = granted->max_wr, .max_sge = granted->max_sge };
+	state->limit = number(step, "srq_limit");
 	step->result->resource->state = state;
 	depend_on_domain(step->result, pd);
 	verify(srq->context == pd->context->pointer, "srq->context");
@@ -148,7 +149,8 @@ static void modify_srq(struct step *step)
 	static const struct constant masks[] = { { "MAX_WR", IBV_SRQ_MAX_WR },
 						 { "LIMIT", IBV_SRQ_LIMIT },
 						 {} };
-	struct work_queue *queue = &srq_state_of(object(step, "srq"))->receives;
+	struct srq_state *state = srq_state_of(object(step, "srq"));
+	struct work_queue *queue = &state->receives;
 	int mask = given(step, "max_wr") ? IBV_SRQ_MAX_WR : 0;
 	struct ibv_srq_attr attr[1];
 
@@ -167,12 +169,20 @@ static void modify_srq(struct step *step)
 	BIND("mask", "%s", c_flags(mask, masks, "IBV_SRQ_"));
 	unsure_if(step,
 		  mask & IBV_SRQ_MAX_WR && (!device_has(CAP(SRQ_RESIZE)) || mask & IBV_SRQ_LIMIT ||
+					    attr->max_wr < state->limit ||
 					    attr->max_wr - 1 >= current->provider->sure.max_wr));
 	intend(VERB_MODIFY_SRQ);
 	intend_handle(FIELD_HANDLE, object(step, "srq"));
-	if (returned(step, CALL(step, ibv_modify_srq(pointer(step, "srq"), attr, mask))) &&
-	    mask & IBV_SRQ_MAX_WR)
+	if (!returned(step, CALL(step, ibv_modify_srq(pointer(step, "srq"), attr, mask)))) {
+		/* The kernel has moved the receives to a ring that the library could not map. */
+		if (mask & IBV_SRQ_MAX_WR && current->intent_met)
+			flight_go_blind();
+		return;
+	}
+	if (mask & IBV_SRQ_MAX_WR)
 		queue->max_wr = number(step, "max_wr");
+	if (mask & IBV_SRQ_LIMIT)
+		state->limit = number(step, "srq_limit");
 }
 
 OP(ibv_modify_srq, .number = 145, .summary = "arm an SRQ's limit, or resize it with max_wr",
@@ -190,7 +200,8 @@ static void query_srq(struct step *step)
 }
 
 OP(ibv_query_srq, .number = 146, .summary = "ask for an SRQ's attributes", .areas = AREA_QUEUE,
-   .needs = CAP(SRQ), .convention = RETURNS_ERRNO, .arguments = { OBJECT("srq", SRQ, 0) },
+   .needs = CAP(SRQ), .lacks = CAP(NO_SRQ_QUERY), .convention = RETURNS_ERRNO,
+   .arguments = { OBJECT("srq", SRQ, 0) },
    .source = "ibv_query_srq($srq, &(struct ibv_srq_attr){ 0 })", .run = query_srq);
 
 static void destroy_srq(struct step *step)

@@ -47,10 +47,7 @@ static bool set_pace(struct object_name name, struct pace pace)
 
 static void arm(struct object_name name, bool solicited_only)
 {
-	struct cq *cq = object_named(name);
-
-	cq->armed = true;
-	cq->solicited_only = solicited_only;
+	channel_arm(object_named(name), solicited_only);
 }
 
 static void connect_qp(struct object_name name, uint32_t peer)

@@ -50,8 +50,9 @@ struct work {
 
 /* Only complete() is needed. */
 struct queue_operations {
-	bool rings_by_store;	      /* so every QP must be looked at for WQEs to decode */
-	bool flushes_own_failures;    /* work whose QP fails before it completes is only flushed */
+	bool rings_by_store;	   /* so every QP must be looked at for WQEs to decode */
+	bool flushes_own_failures; /* work whose QP fails before it completes is only flushed */
+	bool quiet_failures; /* an error is no solicited event, as the specification says it is */
 	enum wc_status receive_fault; /* of a receive whose key is bad, if not WC_LOC_PROT_ERR */
 	enum wc_status receive_too_short; /* likewise, if not WC_LOC_LEN_ERR */
 	/* These decode the next WQE, if there is one. @work starts out zeroed up to its sges. */

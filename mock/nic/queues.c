@@ -69,6 +69,7 @@ void nic_break(struct qp *qp)
 
 void queue_complete(struct qp *qp, struct work *work, enum wc_status status)
 {
+	const struct queue_operations *queues = qp->object.device->driver->queues;
 	bool is_receive = work->type == WORK_RECEIVE, due = false;
 	struct cq *cq = is_receive ? qp->recv_cq : qp->send_cq;
 
@@ -76,8 +77,9 @@ void queue_complete(struct qp *qp, struct work *work, enum wc_status status)
 	if (status)
 		nic_break(qp);
 	if (status || is_receive || work->signalled) {
-		due = qp->object.device->driver->queues->complete(qp, cq, work);
-		channel_notify(cq, status || (is_receive && work->solicited));
+		due = queues->complete(qp, cq, work);
+		channel_notify(cq, (status && !queues->quiet_failures) ||
+					   (is_receive && work->solicited));
 	}
 	if (work->posted)
 		work->posted->outcome = (struct outcome){

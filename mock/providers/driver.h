@@ -32,8 +32,9 @@ struct driver {
 	struct limits limits;
 	unsigned int num_comp_vectors; /* 1 if it is left out */
 	uint32_t first_mw_index;
-	unsigned int window_types; /* a bit for each */
-	unsigned int port_speed;   /* in units of 100 Mb/s, if it can tell */
+	unsigned int window_types;   /* a bit for each */
+	unsigned int port_speed;     /* in units of 100 Mb/s, if it can tell */
+	unsigned int missing_events; /* BIT() of each enum async_event that it never raises */
 	enum offsets offsets;
 	bool pins_own_queues; /* so the core does not pin what the descriptor's layouts name */
 	bool removable;	      /* it lets go of its users when the device is unplugged */

@@ -54,11 +54,15 @@ int arm_cq(struct uverbs_file *file, struct uverbs_request *request)
 	struct cq *cq;
 	int error = uobject_find(file, request, FIELD_HANDLE, OBJECT_CQ, &cq);
 
-	if (error)
-		return error;
+	if (!error)
+		channel_arm(cq, request_get(request, FIELD_FLAGS));
+	return error;
+}
+
+void channel_arm(struct cq *cq, bool solicited_only)
+{
+	cq->solicited_only = solicited_only && (!cq->armed || cq->solicited_only);
 	cq->armed = true;
-	cq->solicited_only = request_get(request, FIELD_FLAGS);
-	return 0;
 }
 
 void channel_notify(struct cq *cq, bool solicited)

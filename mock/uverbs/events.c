@@ -92,7 +92,8 @@ static void enqueue(struct event_file *file, struct uobject *queue, enum async_e
 
 void event_raise(struct uobject *queue, enum async_event type)
 {
-	enqueue(queue->events, queue, type);
+	if (!(queue->device->driver->missing_events & BIT(type)))
+		enqueue(queue->events, queue, type);
 }
 
 void event_broadcast(const struct device *device, enum async_event type)

@@ -79,3 +79,10 @@ uint64_t uobject_offer(struct uobject *object, uint64_t size, enum offered what)
 	*entry = offer(object->file, size, what);
 	return *entry ? (*entry)->offset : 0;
 }
+
+void uobject_replace_entry(struct uobject *object)
+{
+	map_entry_remove(object->entries[0]);
+	object->entries[0] = object->entries[1];
+	object->entries[1] = NULL;
+}

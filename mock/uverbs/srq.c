@@ -1,12 +1,6 @@
 /* Shared receive queues, and the XRC domains that some of them are in. */
 #include "mock/providers/driver.h"
 
-/* As enum ibv_srq_attr_mask. */
-enum {
-	SRQ_MAX_WR = 1 << 0,
-	SRQ_LIMIT = 1 << 1,
-};
-
 int create_srq(struct uverbs_file *file, struct uverbs_request *request)
 {
 	uint64_t type = request_get(request, FIELD_TYPE);

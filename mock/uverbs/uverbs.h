@@ -160,6 +160,12 @@ struct wq {
 	unsigned int state;
 };
 
+/* As enum ibv_srq_attr_mask. */
+enum {
+	SRQ_MAX_WR = 1 << 0,
+	SRQ_LIMIT = 1 << 1,
+};
+
 /* As enum ibv_qp_state. */
 enum qp_state {
 	QP_RESET,
@@ -263,6 +269,8 @@ enum offered {
  */
 uint64_t file_offer(struct uverbs_file *file, uint64_t size, enum offered what);
 uint64_t uobject_offer(struct uobject *object, uint64_t size, enum offered what);
+/* After a resize: the entry that was added second takes the place of the first. */
+void uobject_replace_entry(struct uobject *object);
 /* Pins what the request for a queue names, by the provider's descriptor and in its order. */
 int uobject_pin_queues(struct uobject *object, const struct uverbs_request *request);
 
@@ -287,6 +295,8 @@ int check_access(const struct device *device, unsigned int access);
 
 /* channel.c */
 int channel_join(struct cq *cq, int fd);
+/* A CQ that is armed for any completion stays so. */
+void channel_arm(struct cq *cq, bool solicited_only);
 /* After a completion: gives an event, if the CQ is armed for such. */
 void channel_notify(struct cq *cq, bool solicited);
 
