@@ -30,6 +30,11 @@ set(roots ibv_get_device_list ibv_alloc_pd ibv_fork_init drmGetVersion drmModeCr
     amdgpu_device_initialize amdgpu_bo_alloc radeon_bo_open radeon_bo_manager_gem_ctor)
 list(TRANSFORM roots PREPEND --undefined=)
 
+# Coverage must count the files that nothing leads to as well.
+if(VERBSFUZZ_SANITIZER STREQUAL coverage)
+  list(APPEND providers lib/statics/libibverbs.a)
+endif()
+
 function(join_libraries output)
   add_custom_command(OUTPUT "${output}"
     COMMAND "${CMAKE_LINKER}" -r -o "${output}" ${wrapped} ${roots} ${ARGN} "${gpu_allocator}"

@@ -49,6 +49,7 @@ static void create_target(struct step *step)
 					    .comp_mask = IBV_QP_INIT_ATTR_XRCD,
 					    .xrcd = pointer(step, "xrcd") };
 
+	unsure_if(step, seam.settings->given[SETTING_QP_ALLOC_TYPE]);
 	intend(VERB_CREATE_QP);
 	intend_handle(FIELD_XRCD, object(step, "xrcd"));
 	intend_field(FIELD_TYPE, IBV_QPT_XRC_RECV);

@@ -1,0 +1,4 @@
+# mthca frees an address handle twice.
+# file: providers/mthca/ah.c
+112i\
+			free(ah);

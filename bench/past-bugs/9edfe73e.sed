@@ -1,0 +1,4 @@
+# bnxt_re keeps the completions of a QP that is reset.
+# file: providers/bnxt_re/verbs.c
+2199d
+2205,2206d
