@@ -80,23 +80,31 @@ void request_read(const struct uverbs_request *request, enum field field, void *
 		memset((char *)to + sent, 0, size - sent);
 }
 
+void request_write_part(struct uverbs_request *request, enum field field, const void *from,
+			size_t size)
+{
+	char *to = to_pointer(request_get(request, field));
+
+	size = MIN(size, request_size(request, field));
+	if (!size)
+		return;
+	memcpy(to, from, size);
+	mark_initialised(to, size);
+}
+
 void request_write(struct uverbs_request *request, enum field field, const void *from, size_t size)
 {
 	size_t room = request_size(request, field);
-	char *to = to_pointer(request_get(request, field));
 
-	if (!room)
-		return;
 	/* The kernel copies a write() command's reply out whole, with its reserved fields cleared.
 	 */
-	if (request->reply) {
+	if (room && request->reply) {
 		memset(request->reply, 0, request->reply_size);
 		request->reply = NULL;
 	}
-	memcpy(to, from, MIN(size, room));
-	mark_initialised(to, MIN(size, room));
+	request_write_part(request, field, from, size);
 	if (size < room)
-		memset(to + size, 0, room - size);
+		memset((char *)to_pointer(request_get(request, field)) + size, 0, room - size);
 }
 
 void request_put(struct uverbs_request *request, enum field field, uint64_t value)

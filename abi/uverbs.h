@@ -266,6 +266,9 @@ void request_read(const struct uverbs_request *request, enum field field, void *
 
 /* Fills an output with as much as the caller has room for. An absent one is left alone. */
 void request_write(struct uverbs_request *request, enum field field, const void *from, size_t size);
+/* The same, but what follows the @size bytes is left as it was, as by a kernel that has no more. */
+void request_write_part(struct uverbs_request *request, enum field field, const void *from,
+			size_t size);
 void request_put(struct uverbs_request *request, enum field field, uint64_t value);
 
 #endif

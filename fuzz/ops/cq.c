@@ -86,9 +86,12 @@ bool expect_cq_ex(struct step *step, struct ibv_cq_init_attr_ex *attr)
 	}
 	SET_FLAGS(attr, comp_mask, mask, masks, "IBV_CQ_INIT_ATTR_MASK_");
 
-	if (skip_if(step, domain && !(domain->facts & FACT(PARENT_DOMAIN)),
-		    "parent_domain is a plain protection domain"))
-		return false;
+	if (domain && !(domain->facts & FACT(PARENT_DOMAIN))) {
+		if (skip_if(step, !device_has(CAP(PARENT_DOMAINS)),
+			    "the provider cannot tell a parent domain from a PD"))
+			return false;
+		invalid_if(step, true, "parent_domain is a plain protection domain");
+	}
 	expect_cq(step);
 	doubtful_if(step, mask & ~CQ_MASKS, "a mask bit is unknown");
 	unsure_if(step, attr->wc_flags & ~IBV_WC_STANDARD_FLAGS || number(step, "flags"));

@@ -75,7 +75,7 @@ static bool expect_qp(struct step *step, bool of_driver_type)
 		   !of_driver_type && type != IBV_QPT_RC && type != IBV_QPT_UC &&
 			   type != IBV_QPT_UD && type != IBV_QPT_RAW_PACKET,
 		   "there is no such type of QP");
-	if (!wanted.max_send_wr && !wanted.max_recv_wr)
+	if (!wanted.max_send_wr && (!wanted.max_recv_wr || given(step, "srq")))
 		step->facts |= FACT(EMPTY);
 	unsure_if(step, type == IBV_QPT_RAW_PACKET || seam.settings->given[SETTING_QP_ALLOC_TYPE] ||
 				seam.settings->given[SETTING_HUGE_RC]);

@@ -2,6 +2,7 @@
 #include "fuzz/ops/post.h"
 
 #define USUAL_BYTES 64
+#define SHORTEST_FRAME 60
 #define MTU_BYTES 1024
 #define IMMEDIATE 0x11223344
 
@@ -163,6 +164,8 @@ static void expect_sends(struct step *step, const struct sending *sending)
 
 	expect_room(step, &state->sends, &sending->payload);
 	unsure_if(step, !state->ready || device_has(CAP(POSTS_IN_KERNEL)));
+	unsure_if(step, state->transport == IBV_QPT_RAW_PACKET &&
+				sending->payload.length < SHORTEST_FRAME);
 	unsure_if(step, flags & IBV_SEND_INLINE && (!state->max_inline ||
 						    sending->payload.length > state->max_inline));
 	/* Some devices have no fence, or complete everything. */

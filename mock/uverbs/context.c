@@ -66,6 +66,16 @@ static void report_limits(const struct device *device, struct ib_uverbs_query_de
 	reply->max_qp = limits->qps;
 }
 
+/* As much of the extended reply as this release has. */
+static size_t device_reply_size(void)
+{
+	if (kernel_since(5, 1))
+		return sizeof(struct ib_uverbs_ex_query_device_resp);
+	return kernel_since(4, 17) ?
+		       offsetof(struct ib_uverbs_ex_query_device_resp, xrc_odp_caps) :
+		       offsetof(struct ib_uverbs_ex_query_device_resp, cq_moderation_caps);
+}
+
 int query_device(struct uverbs_file *file, struct uverbs_request *request)
 {
 	const struct device *device = file->device;
@@ -90,7 +100,7 @@ int query_device(struct uverbs_file *file, struct uverbs_request *request)
 			.max_pkeys = 1,
 			.phys_port_cnt = 1,
 		},
-		.response_length = MIN(sizeof(reply), request_size(request, FIELD_OUT_BODY)),
+		.response_length = MIN(device_reply_size(), request_size(request, FIELD_OUT_BODY)),
 	};
 
 	if (request_get(request, FIELD_FLAGS))
@@ -99,7 +109,7 @@ int query_device(struct uverbs_file *file, struct uverbs_request *request)
 	if (device->driver->query_device)
 		device->driver->query_device(device, &reply, request);
 	reply.device_cap_flags_ex |= reply.base.device_cap_flags;
-	request_write(request, FIELD_OUT_BODY, &reply, sizeof(reply));
+	request_write_part(request, FIELD_OUT_BODY, &reply, reply.response_length);
 	return 0;
 }
 

@@ -17,6 +17,11 @@ static void describe_context(const struct uverbs_file *file, struct uverbs_reque
 {
 	const struct device *device = file->device;
 	const struct mlx5_file *context = mlx5_file(file);
+	/* An older kernel fills only what it has. */
+	size_t size =
+		kernel_since(4, 19) ? sizeof(struct mlx5_ib_alloc_ucontext_resp) :
+		kernel_since(4, 16) ? offsetof(struct mlx5_ib_alloc_ucontext_resp, dump_fill_mkey) :
+				      offsetof(struct mlx5_ib_alloc_ucontext_resp, num_dyn_bfregs);
 	struct mlx5_ib_alloc_ucontext_resp reply = {
 		.qp_tab_size = 1 << 17,
 		.bf_reg_size = device_setting(device, SETTING_BLUEFLAME) ? 512 : 0,
@@ -29,7 +34,7 @@ static void describe_context(const struct uverbs_file *file, struct uverbs_reque
 		.max_srq_recv_wr = MLX5_MAX_QUEUE_ENTRIES,
 		.num_ports = 1,
 		.comp_mask = MLX5_IB_ALLOC_UCONTEXT_RESP_MASK_CORE_CLOCK_OFFSET,
-		.response_length = MIN(sizeof(reply), request_size(request, FIELD_DRIVER_OUT)),
+		.response_length = MIN(size, request_size(request, FIELD_DRIVER_OUT)),
 		.cqe_version = context->cqe_version,
 		.cmds_supp_uhw =
 			MLX5_USER_CMDS_SUPP_UHW_QUERY_DEVICE | MLX5_USER_CMDS_SUPP_UHW_CREATE_AH,
@@ -49,7 +54,7 @@ static void describe_context(const struct uverbs_file *file, struct uverbs_reque
 		reply.comp_mask |= MLX5_IB_ALLOC_UCONTEXT_RESP_MASK_DUMP_FILL_MKEY;
 		reply.dump_fill_mkey = MLX5_NULL_KEY;
 	}
-	request_write(request, FIELD_DRIVER_OUT, &reply, sizeof(reply));
+	request_write_part(request, FIELD_DRIVER_OUT, &reply, size);
 }
 
 static bool has_devx(const struct device *device)
@@ -122,8 +127,12 @@ static void describe_device(const struct device *device,
 			    struct ib_uverbs_ex_query_device_resp *reply,
 			    struct uverbs_request *request)
 {
+	size_t size =
+		kernel_since(6, 12) ? sizeof(struct mlx5_ib_query_device_resp) :
+		kernel_since(4, 15) ? offsetof(struct mlx5_ib_query_device_resp, dci_streams_caps) :
+				      offsetof(struct mlx5_ib_query_device_resp, striding_rq_caps);
 	struct mlx5_ib_query_device_resp extra = {
-		.response_length = MIN(sizeof(extra), request_size(request, FIELD_DRIVER_OUT)),
+		.response_length = MIN(size, request_size(request, FIELD_DRIVER_OUT)),
 	};
 
 	if (has_ethernet(device))
@@ -148,7 +157,7 @@ static void describe_device(const struct device *device,
 		reply->max_dm_size = device_setting(device, SETTING_DEVICE_MEMORY);
 	if (kernel_since(7, 2) && configured(SETTING_CC_BOUNCE))
 		reply->device_cap_flags_ex |= IB_UVERBS_DEVICE_CC_DMA_BOUNCE;
-	request_write(request, FIELD_DRIVER_OUT, &extra, sizeof(extra));
+	request_write_part(request, FIELD_DRIVER_OUT, &extra, size);
 }
 
 static void describe_port(const struct device *device, struct ib_uverbs_query_port_resp *reply)

@@ -197,7 +197,10 @@ int fake_mlx5_create_qp(struct qp *qp, struct uverbs_request *request)
 	}
 	error = error ?: pin_doorbell(&qp->object, request, ucmd.db_addr);
 	if (!error)
-		request_write(request, FIELD_DRIVER_OUT, &reply, sizeof(reply));
+		request_write_part(request, FIELD_DRIVER_OUT, &reply,
+				   kernel_since(4, 20) ?
+					   sizeof(reply) :
+					   offsetof(struct mlx5_ib_create_qp_resp, comp_mask));
 	return error;
 }
 
