@@ -111,6 +111,9 @@ static void create_mlx5_qp(struct step *step)
 			CALL(step,
 			     mlx5dv_create_qp(object(step, "pd")->context->pointer, &attr, dv)),
 			&attr.cap, given(step, "send_ops"));
+	/* Signature offloads are left out, and such a QP needs them to leave RESET. */
+	if (step->result->alive && number(step, "dv_flags") & MLX5DV_QP_CREATE_SIG_PIPELINING)
+		state_of(step->result)->transport = 0;
 }
 
 static const struct constant direct_masks[] = {
