@@ -27,6 +27,7 @@
 #define MAX_TOUCHED_BYTES (8UL << 20)
 
 #define RISKY "it may make a driver warn, or worse; --risky allows that"
+#define ON_THE_NETWORK "it would send packets, or take those of others; --risky allows that"
 
 /* What was chosen, of all that a host has. */
 struct host_choice {

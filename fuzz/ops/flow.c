@@ -47,6 +47,8 @@ static void create_flow(struct step *step)
 				    .flags = number(step, "flags") } };
 	struct ibv_flow *flow;
 
+	if (skip_if(step, seam.backend->host->cautious, ON_THE_NETWORK))
+		return;
 	SAY("struct flow_rule $.rule = { .attr = { .type = $type{IBV_FLOW_ATTR_}, .size = sizeof(struct ibv_flow_attr),\n"
 	    "\t.port = 1, .flags = $flags{IBV_FLOW_ATTR_FLAGS_} } };");
 	if (given(step, "counters")) {
@@ -170,6 +172,8 @@ static void attach_mcast(struct step *step)
 {
 	struct multicast *group = POOL_NEW(struct multicast);
 
+	if (skip_if(step, seam.backend->host->cautious, ON_THE_NETWORK))
+		return;
 	*group = multicast_group(pointer(step, "qp"), current->index, number(step, "lid"));
 	BIND("number", "%d", current->index);
 	invalid_if(step, group->qp->qp_type != IBV_QPT_UD, "only a UD QP can be attached");

@@ -206,6 +206,7 @@ static void post_to_send_queue(struct step *step)
 	int accepted, error;
 
 	if (skip_if(step, !state->send_cq, "the QP has no send queue") ||
+	    skip_if(step, state->transport == IBV_QPT_RAW_PACKET && seam.backend->host->cautious, ON_THE_NETWORK) ||
 	    !flight_admit_qp(step, sending.qp) || !choose_opcode(step, &sending) ||
 	    !choose_peer(step, &sending) ||
 	    !flight_has_room(step, state->send_cq, sending.other_cq, count_of(step)) ||
