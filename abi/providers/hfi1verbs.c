@@ -5,9 +5,11 @@ const struct provider provider_hfi1verbs = {
 	PROVIDER(hfi1verbs),
 	.driver_id = RDMA_DRIVER_HFI1,
 	.parent_drivers = { "hfi1" },
-	.capabilities = CAP(RC) | CAP(MULTICAST),
+	.capabilities = CAP(RC) | CAP(MULTICAST) | CAP(AH) | CAP(SRQ) | CAP(SRQ_RESIZE) |
+			CAP(RESIZE_CQ) | CAP(POSTS_IN_KERNEL) | CAP(COMPLETIONS),
 	.settings = SETTING(GENERATION),
 	.oldest_kernel = RELEASE(6, 12),
-	.sure = MODEST_LIMITS(RC),
-	.unfailing_destroys = TYPE(QP) | TYPE(CQ) | TYPE(PD),
+	.sure = { 1023, 256, 16, 0, QP_TYPE(RC) | QP_TYPE(UC) | QP_TYPE(UD),
+		  .opcodes = RC_OPCODES },
+	.unfailing_destroys = TYPE(QP) | TYPE(CQ) | TYPE(PD) | TYPE(SRQ) | TYPE(AH),
 };

@@ -5,9 +5,11 @@ const struct provider provider_siw = {
 	PROVIDER(siw),
 	.driver_id = RDMA_DRIVER_SIW,
 	.node_desc = "Software iWARP stack",
-	.capabilities = CAP(NEEDS_NETLINK),
+	.capabilities = CAP(SRQ) | CAP(NO_SRQ_QUERY) | CAP(NEEDS_NETLINK) | CAP(IGNORES_RESET) |
+			CAP(COMPLETIONS),
 	.settings = SETTING(GENERATION),
 	.oldest_kernel = RELEASE(6, 12),
-	.sure = MODEST_LIMITS(RC),
-	.unfailing_destroys = TYPE(QP) | TYPE(CQ) | TYPE(PD) | TYPE(MR),
+	.sure = { 1023, 256, 6, 80, QP_TYPE(RC),
+		  .opcodes = OPCODE(RDMA_WRITE) | OPCODE(RDMA_READ) },
+	.unfailing_destroys = TYPE(QP) | TYPE(CQ) | TYPE(PD) | TYPE(MR) | TYPE(SRQ),
 };

@@ -65,7 +65,7 @@ static void keep_attributes(struct qp *qp, const struct uverbs_request *request)
 #undef KEEP
 }
 
-static int check_path(const struct qp *qp, const struct uverbs_request *request)
+int check_path(const struct qp *qp, const struct uverbs_request *request)
 {
 	struct ib_uverbs_modify_qp cmd;
 

@@ -1,9 +1,12 @@
 /* rxe: the device, and making its objects. */
+#include <string.h>
 
+#include "base/sanitizer.h"
 #include "mock/providers/rxe/rxe.h"
 
 #define MAX_WORK_REQUESTS (1 << 20)
 #define MAX_SGE 32
+#define MAX_SRQ_SGE 27
 #define MAX_CQE 32767
 #define CACHE_LINE 64
 #define MTU_1024 3
@@ -36,6 +39,8 @@ static void describe_device(const struct device *device,
 	reply->base.max_qp_wr = MAX_WORK_REQUESTS;
 	reply->base.max_sge = MAX_SGE;
 	reply->base.max_cqe = MAX_CQE;
+	reply->base.max_srq_wr = MAX_WORK_REQUESTS;
+	reply->base.max_srq_sge = MAX_SRQ_SGE;
 	reply->base.max_sge_rd = MAX_SGE;
 	reply->base.atomic_cap = 1;
 }
@@ -88,6 +93,29 @@ static int new_ring(struct uobject *object, unsigned int slot, uint32_t *entries
 	return 0;
 }
 
+/* rxe_queue_resize(): what the ring holds moves to the start of a new one. */
+static int resize_ring(struct uobject *object, uint32_t *entries, uint32_t wanted,
+		       struct mminfo *place)
+{
+	struct rxe_queue_buf *old = ring_of(object, 0), *new;
+	size_t entry_size = 1UL << old->log2_elem_size;
+	int error;
+
+	if (power_of_two_above(wanted + 1ULL) <= ring_count(old))
+		return -EINVAL;
+	error = new_ring(object, 1, &wanted, entry_size, place);
+	if (error)
+		return error;
+	new = ring_of(object, 1);
+	for (; new->producer_index < ring_count(old); new->producer_index++)
+		memcpy(entry_at(new, new->producer_index),
+		       entry_at(old, old->consumer_index + new->producer_index), entry_size);
+	old->consumer_index = old->producer_index;
+	uobject_replace_entry(object);
+	*entries = wanted;
+	return 0;
+}
+
 /* rxe_create_cq() */
 static int make_cq(struct cq *cq, struct uverbs_request *request)
 {
@@ -104,6 +132,17 @@ static int make_cq(struct cq *cq, struct uverbs_request *request)
 	if (!error)
 		request_write(request, FIELD_DRIVER_OUT, &reply, sizeof(reply));
 	return error;
+}
+
+/* rxe_resize_cq() */
+static int remake_cq(struct cq *cq, uint32_t entries, struct uverbs_request *request)
+{
+	struct rxe_resize_cq_resp reply;
+
+	if (request_size(request, FIELD_DRIVER_OUT) < sizeof(reply) || entries > MAX_CQE ||
+	    entries < ring_count(ring_of(&cq->object, 0)))
+		return -EINVAL;
+	return resize_ring(&cq->object, &cq->entries, entries, &reply.mi) ?: REPLY(request, reply);
 }
 
 /* rxe_create_qp() */
@@ -147,14 +186,50 @@ static int make_srq(struct srq *srq, struct uverbs_request *request)
 
 	if (srq->type != IB_UVERBS_SRQT_BASIC)
 		return -EOPNOTSUPP;
-	if (!srq->entries || srq->entries > MAX_WORK_REQUESTS || srq->max_sge > 27)
+	if (!srq->entries || srq->entries > MAX_WORK_REQUESTS || srq->max_sge > MAX_SRQ_SGE)
 		return -EINVAL;
 	srq->max_sge = MAX(srq->max_sge, 1);
+	srq->limit = request_get(request, FIELD_LIMIT);
 	error = new_ring(&srq->object, 0, &srq->entries,
 			 sizeof(struct rxe_recv_wqe) + srq->max_sge * sizeof(struct rxe_sge),
 			 &reply.mi);
 	if (!error)
 		request_write(request, FIELD_DRIVER_OUT, &reply, sizeof(reply));
+	return error;
+}
+
+/* rxe_srq_from_attr(). The command has no reply, so the request says where one is to go. */
+static int remake_srq(struct srq *srq, uint32_t entries, struct uverbs_request *request)
+{
+	struct rxe_modify_srq_cmd cmd;
+	struct mminfo place;
+	int error;
+
+	request_read(request, FIELD_DRIVER_IN, &cmd, sizeof(cmd));
+	if (!entries || entries > MAX_WORK_REQUESTS || entries < srq->limit)
+		return -EINVAL;
+	error = resize_ring(&srq->object, &srq->entries, entries, &place);
+	if (error || !cmd.mmap_info_addr)
+		return error;
+	memcpy(to_pointer(cmd.mmap_info_addr), &place, sizeof(place));
+	mark_initialised(to_pointer(cmd.mmap_info_addr), sizeof(place));
+	return 0;
+}
+
+/* rxe_srq_chk_attr() holds a new limit to the old size, even in a resize. */
+static int change_srq(struct uverbs_file *file, struct uverbs_request *request)
+{
+	uint64_t mask = request_get(request, FIELD_FLAGS),
+		 limit = request_get(request, FIELD_LIMIT);
+	struct srq *srq;
+	int error = uobject_find(file, request, FIELD_HANDLE, OBJECT_SRQ, &srq);
+
+	if (error || (mask & SRQ_LIMIT && limit > srq->entries))
+		return error ?: -EINVAL;
+	if (mask & SRQ_MAX_WR)
+		error = remake_srq(srq, request_get(request, FIELD_ENTRIES), request);
+	if (!error && mask & SRQ_LIMIT)
+		srq->limit = limit;
 	return error;
 }
 
@@ -171,15 +246,17 @@ const struct driver driver_rxe = {
 	.device_data_size = sizeof(uint64_t), /* the offsets that it has given out */
 	.first_mw_index = 1 << 19,
 	.window_types = BIT(1) | BIT(2),
+	.missing_events = BIT(ASYNC_QP_REQ_ERR),
 	.query_device = describe_device,
 	.query_port = describe_port,
 	.capable_access = capable_access,
 	.has_verb = has_verb,
 	.reg_user_mr = reg_user_mr,
 	.create_cq = make_cq,
+	.resize_cq = remake_cq,
 	.create_qp = make_qp,
 	.create_srq = make_srq,
 	.create_ah = make_ah,
 	.queues = &rxe_queues,
-	.methods = { [VERB_RING_DOORBELL] = rxe_ring_doorbell },
+	.methods = { [VERB_RING_DOORBELL] = rxe_ring_doorbell, [VERB_MODIFY_SRQ] = change_srq },
 };

@@ -33,21 +33,11 @@ static const struct {
 	[IB_UVERBS_WR_SEND_WITH_INV] = { WORK_SEND_AND_INVALIDATE, IB_UVERBS_WC_SEND },
 };
 
-static struct rxe_queue_buf *ring_of(const struct uobject *object, unsigned int which)
-{
-	return (struct rxe_queue_buf *)object->entries[which]->buffer->data;
-}
-
-static void *entry_at(struct rxe_queue_buf *ring, uint32_t index)
-{
-	return ring->data + ((size_t)(index & ring->index_mask) << ring->log2_elem_size);
-}
-
 static const void *consume(struct rxe_queue_buf *ring)
 {
 	uint32_t index = ring->consumer_index;
 
-	if (!((ring->producer_index - index) & ring->index_mask))
+	if (!ring_count(ring))
 		return NULL;
 	ring->consumer_index = (index + 1) & ring->index_mask;
 	return entry_at(ring, index);
@@ -140,9 +130,8 @@ static bool complete(struct qp *qp, struct cq *cq, struct work *work)
 					   .qp_num = qp->number };
 	struct rxe_queue_buf *ring = ring_of(&cq->object, 0);
 
-	if (!((ring->producer_index + 1 - ring->consumer_index) & ring->index_mask)) {
+	if (ring_count(ring) == ring->index_mask)
 		return unmodelled(false, "a CQ overrun");
-	}
 	if (!work->status) {
 		completion.opcode = work->opcode + work->is_write_imm;
 		completion.byte_len = work->bytes;
@@ -239,6 +228,7 @@ int rxe_ring_doorbell(struct uverbs_file *file, struct uverbs_request *request)
 
 const struct queue_operations rxe_queues = {
 	.flushes_own_failures = true, /* flush_send_queue() */
+	.quiet_failures = true,
 	.receive_fault = WC_LOC_QP_OP_ERR,
 	.receive_too_short = WC_LOC_QP_OP_ERR,
 	.next_send = next_send,
