@@ -26,6 +26,7 @@ enum fact {
 	FACT_CLOSED,   /* an object of pyverbs that no longer wraps anything */
 	FACT_BORROWED, /* one whose memory is not its own */
 	FACT_USED,     /* a QP that has been brought up, had work in flight, or been put in error */
+	FACT_TWO_CQS,  /* a QP whose send_cq is not its recv_cq */
 	/* Of a call alone */
 	FACT_FAULTED, /* a call into pyverbs that has a fault, fired or not */
 	FACT_RAISED,
@@ -75,6 +76,7 @@ static inline const char *fact_name(enum fact fact)
 		[FACT_CLOSED] = "closed",
 		[FACT_BORROWED] = "borrowed",
 		[FACT_USED] = "used",
+		[FACT_TWO_CQS] = "two_cqs",
 		[FACT_FAULTED] = "faulted",
 		[FACT_RAISED] = "raised",
 		[FACT_PARENT] = "parent",

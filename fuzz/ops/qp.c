@@ -134,6 +134,8 @@ void qp_made(struct step *step, struct ibv_qp *qp, const struct ibv_qp_cap *gran
 		state->transport = 0;
 	state->signals_all = number(step, "sq_sig_all");
 	step->result->facts |= step->facts & FACT(SRQ);
+	if (state->send_cq != state->recv_cq)
+		step->result->facts |= FACT(TWO_CQS);
 	if (pd->facts & FACT(PARENT_DOMAIN))
 		model_link(step->result, pd, USE_LIBRARY_HOLDS);
 	verify(qp->srq == pointer(step, "srq"), "qp->srq");
