@@ -33,7 +33,11 @@ static void modify_qp(struct step *step)
 	intend_handle(FIELD_HANDLE, target);
 	intend_field(FIELD_STATE, state);
 	returned(step, CALL(step, move_qp(qp, state, qp, &address)));
-	verify(qp->state == (step->status == STATUS_OK ? state : before), "qp->state");
+	/* A library may notice on the way that the QP has failed. */
+	verify(qp->state == (step->status == STATUS_OK ? state : before) ||
+		       (step->status != STATUS_OK && qp->state == IBV_QPS_ERR &&
+			target->facts & FACT(USED)),
+	       "qp->state");
 	if (step->status != STATUS_OK)
 		return;
 	if (state == IBV_QPS_RESET)
