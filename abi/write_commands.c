@@ -293,6 +293,7 @@ const struct uverbs_command uverbs_write_commands[] = {
 	{
 		.name = "POLL_CQ",
 		.verb = VERB_POLL_CQ,
+		.cannot_fail = true,
 		.number = IB_USER_VERBS_CMD_POLL_CQ,
 		SIZES(poll_cq, poll_cq_resp),
 		.slots = SLOTS(IN(poll_cq, cq_handle, HANDLE), IN(poll_cq, ne, ENTRIES),

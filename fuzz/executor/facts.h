@@ -39,6 +39,7 @@ enum fact {
 	FACT_SENDING,	 /* fill_queues() on a QP that is ready to send */
 	FACT_QUEUE_FULL, /* more is posted than the queue has room for */
 	FACT_TOO_MANY_SGES,
+	FACT_TOO_MUCH_INLINE,
 	FACT_WR_CALLS,	/* post_send() through ibv_wr_*() */
 	FACT_NOT_READY, /* post_send() on a QP that has not reached RTS */
 	FACT_UNSIGNALLED,
@@ -87,6 +88,7 @@ static inline const char *fact_name(enum fact fact)
 		[FACT_SENDING] = "sending",
 		[FACT_QUEUE_FULL] = "queue_full",
 		[FACT_TOO_MANY_SGES] = "too_many_sges",
+		[FACT_TOO_MUCH_INLINE] = "too_much_inline",
 		[FACT_WR_CALLS] = "wr_calls",
 		[FACT_NOT_READY] = "not_ready",
 		[FACT_UNSIGNALLED] = "unsignalled",

@@ -140,7 +140,7 @@ OP(ibv_destroy_cq, .number = 19, .summary = "destroy a completion queue",
 
 static void resize_cq(struct step *step)
 {
-	const struct object *target = object(step, "cq");
+	struct object *target = object(step, "cq");
 	const struct cq_state *state = cq_state_of(target);
 	uint64_t entries = number(step, "cqe");
 	struct ibv_cq *cq = target->pointer;
@@ -161,6 +161,9 @@ static void resize_cq(struct step *step)
 		verify_as(cq->cqe >= (int)entries, "cq->cqe", "$cq->cqe < $cqe");
 	else
 		verify(cq->cqe == before, "cq->cqe");
+	/* The rest of a resize that met a failure may be left to a later poll. */
+	if (current->failures && step->status == STATUS_OK)
+		target->facts |= FACT(DEGRADED);
 	/* The kernel may have moved the completions to a ring that the library could not map. */
 	if (step->status == STATUS_FAILED && (current->faults_fired || current->exhausted))
 		flight_go_blind();

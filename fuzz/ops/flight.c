@@ -306,6 +306,18 @@ void flight_end_poll(const struct object *cq, bool found_empty)
 	state->taken = 0;
 }
 
+bool flight_is_flushing(const struct object *cq)
+{
+	for (size_t i = 0; i < flight.count; i++) {
+		const struct request_in_flight *request = flight.requests[i];
+
+		if (!request->fate && request->cq == cq &&
+		    request->work.outcome.status == WC_WR_FLUSH_ERR)
+			return true;
+	}
+	return false;
+}
+
 uint64_t flight_awaited(const struct object *cq)
 {
 	for (size_t i = 0; i < flight.count && !flight.blind; i++) {

@@ -46,6 +46,8 @@ void flight_forget(const struct object *owner);
 /* Checks a completion. @fields are those of the extended API that it has, or POLL_CQ. */
 void flight_take(const struct object *cq, const struct ibv_wc *wc, uint64_t fields);
 void flight_end_poll(const struct object *cq, bool found_empty);
+/* Whether the device has flushed a request that @cq has yet to report. */
+bool flight_is_flushing(const struct object *cq);
 /* The id of a request whose completion @cq must give, or on a real device will soon; or 0. */
 uint64_t flight_awaited(const struct object *cq);
 

@@ -18,6 +18,8 @@ static bool may_poll(struct step *step, const struct object *cq, bool extended)
 	    skip_if(step, cq_state_of(cq)->polling, "a poll of the CQ has not ended") ||
 	    !flight_admit_cq(step, cq))
 		return false;
+	if (flight_is_flushing(cq))
+		step->facts |= FACT(FLUSHING);
 	if (!device_does_work())
 		SAY("/* This needs the device: under `verbsfuzz exec` nothing stands in for its completions. */");
 	return true;

@@ -166,8 +166,10 @@ static void expect_sends(struct step *step, const struct sending *sending)
 	unsure_if(step, !state->ready || device_has(CAP(POSTS_IN_KERNEL)));
 	unsure_if(step, state->transport == IBV_QPT_RAW_PACKET &&
 				sending->payload.length < SHORTEST_FRAME);
-	unsure_if(step, flags & IBV_SEND_INLINE && (!state->max_inline ||
-						    sending->payload.length > state->max_inline));
+	if (flags & IBV_SEND_INLINE && sending->payload.length > state->max_inline)
+		step->facts |= FACT(TOO_MUCH_INLINE);
+	unsure_if(step, step->facts & FACT(TOO_MUCH_INLINE) ||
+				(flags & IBV_SEND_INLINE && !state->max_inline));
 	/* Some devices have no fence, or complete everything. */
 	unsure_if(step,
 		  !device_has(CAP(STRICT)) && ((flags & ~IBV_SEND_INLINE) != IBV_SEND_SIGNALED ||
