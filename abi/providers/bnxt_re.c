@@ -46,20 +46,58 @@ static const struct uverbs_command methods[] = {
 	{},
 };
 
-static const struct queue_layout queues[] = {
-	{ OBJECT_CQ, { RING_AT(bnxt_re_cq_req, cq_va) } },
-	{ OBJECT_QP, { MEMORY_AT(bnxt_re_qp_req, qpsva), MEMORY_AT(bnxt_re_qp_req, qprva) } },
-	{},
-};
+#define SLOT_BYTES 16
+#define HEADER_SLOTS 2
+#define STATIC_WQE_BYTES 128
+#define RESERVED_SENDS 128
+#define CQE_BYTES 32
+
+/* bnxt_re_init_user_qp(), less the table of PSNs, whose size only the context tells. */
+static void pin_qp(const struct uverbs_request *request, struct event *event)
+{
+	struct bnxt_re_qp_req ucmd;
+	struct ib_uverbs_qp_cap cap;
+
+	request_read(request, FIELD_DRIVER_IN, &ucmd, sizeof(ucmd));
+	request_read(request, FIELD_CAPACITY, &cap, sizeof(cap));
+	/* Only a QP whose WQEs vary in size counts its slots. */
+	event_pin(event, ucmd.qpsva,
+		  ucmd.sq_slots ? (uint64_t)ucmd.sq_slots * SLOT_BYTES :
+				  (cap.max_send_wr + 1ULL + RESERVED_SENDS) * STATIC_WQE_BYTES);
+	if (ucmd.qprva)
+		event_pin(event, ucmd.qprva,
+			  (cap.max_recv_wr + 1ULL) *
+				  (ucmd.sq_slots ? (cap.max_recv_sge + HEADER_SLOTS) * SLOT_BYTES :
+						   STATIC_WQE_BYTES));
+}
+
+/* The request for a CQ, a resize or an SRQ starts with its ring, which has a spare entry. */
+static void queue_pins(const struct uverbs_request *request, struct event *event)
+{
+	uint64_t ring;
+
+	if (event->object == OBJECT_QP) {
+		pin_qp(request, event);
+		return;
+	}
+	request_read(request, FIELD_DRIVER_IN, &ring, sizeof(ring));
+	event_pin(event, ring,
+		  (request_get(request, FIELD_ENTRIES) + 1) *
+			  (event->object == OBJECT_CQ ? CQE_BYTES : STATIC_WQE_BYTES));
+}
 
 const struct provider provider_bnxt_re = {
 	PROVIDER(bnxt_re),
 	.driver_id = RDMA_DRIVER_BNXT_RE,
 	.parent_drivers = { "bnxt_en" },
-	.capabilities = CAP(RC) | CAP(QP_EX) | CAP(DMABUF),
+	.capabilities = CAP(RC) | CAP(QP_EX) | CAP(DMABUF) | CAP(AH) | CAP(SRQ) | CAP(RESIZE_CQ) |
+			CAP(FLOWS) | CAP(CLEANS_CQ) | CAP(COMPLETIONS),
 	.settings = SETTING(GENERATION),
 	.oldest_kernel = RELEASE(6, 12),
-	.sure = MODEST_LIMITS(RC),
+	/* Atomics depend on the PCIe root port. */
+	.sure = { 32767, 1024, 6, 96, QP_TYPE(RC) | QP_TYPE(UD), false,
+		  RC_OPCODES & ~(OPCODE(ATOMIC_CMP_AND_SWP) | OPCODE(ATOMIC_FETCH_AND_ADD)) },
+	.unfailing_destroys = TYPE(PD) | TYPE(SRQ),
 	.methods = methods,
-	.queues = queues,
+	.queue_pins = queue_pins,
 };

@@ -17,10 +17,11 @@ const struct provider provider_ionic = {
 	.parent_drivers = { "ionic" },
 	.capabilities = CAP(RC) | CAP(CQ_EX) | CAP(QP_EX) | CAP(DMABUF) | CAP(WINDOWS) |
 			CAP(TYPE_1_BINDS) | CAP(WR_BINDS) | CAP(THREAD_DOMAINS) |
-			CAP(PARENT_DOMAINS) | CAP(NEEDS_NETLINK),
+			CAP(PARENT_DOMAINS) | CAP(NEEDS_NETLINK) | CAP(AH) | CAP(CLEANS_CQ) |
+			CAP(COMPLETIONS),
 	.settings = SETTING(GENERATION),
 	.oldest_kernel = RELEASE(7, 2),
-	.sure = MODEST_LIMITS(RC),
+	.sure = { 32767, 1024, 8, 256, QP_TYPE(RC) | QP_TYPE(UD), false, RC_OPCODES },
 	.unfailing_destroys = TYPE(PD),
 	.queues = queues,
 };

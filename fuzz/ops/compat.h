@@ -48,6 +48,32 @@ struct efadv_cq_init_attr {
 	MISSING(struct ibv_cq_ex *, context, attributes, own)
 #endif
 
+#if HAVE_hnsdv_create_qp
+#include <infiniband/hnsdv.h>
+#else
+struct hnsdv_qp_init_attr {
+	uint64_t comp_mask;
+	uint8_t congest_type;
+};
+struct hnsdv_context {
+	uint64_t comp_mask;
+};
+#define hnsdv_create_qp(context, attributes, own) MISSING(struct ibv_qp *, context, attributes, own)
+#define hnsdv_query_device(context, attributes) MISSING(int, context, attributes)
+#define hnsdv_is_supported(device) MISSING(bool, device)
+#endif
+
+#if HAVE_ionic_dv_pd_set_udma_mask
+#include <infiniband/ionic_dv.h>
+#else
+#define ionic_dv_ctx_get_udma_count(context) MISSING(uint8_t, context)
+#define ionic_dv_ctx_get_udma_mask(context) MISSING(uint8_t, context)
+#define ionic_dv_pd_get_udma_mask(pd) MISSING(uint8_t, pd)
+#define ionic_dv_pd_set_udma_mask(pd, mask) MISSING(int, pd)
+#define ionic_dv_pd_set_sqcmb(pd, ...) MISSING(int, pd)
+#define ionic_dv_pd_set_rqcmb(pd, ...) MISSING(int, pd)
+#endif
+
 #if HAVE_manadv_set_context_attr
 #include <infiniband/manadv.h>
 #else

@@ -1,12 +1,12 @@
 /* ionic: a CQ is a ring for each DMA engine, and a QP's queues may be copied to the device's
  * memory. */
-#include "mock/providers/driver.h"
+#include "mock/providers/ionic/ionic.h"
 
 /* A tree that lacks the header lacks the provider too, so nothing could use these. */
 #if HAVE_ionic_qdesc
 static unsigned int engine_count(const struct device *device)
 {
-	return generation_is(device, GENERATION_OLDEST) ? 1 : 2;
+	return generation_is(device, GENERATION_OLDEST) ? 1 : MAX_ENGINES;
 }
 
 /* ionic_validate_qdesc() */
@@ -43,6 +43,7 @@ static int open_context(struct uverbs_file *file, struct uverbs_request *request
 
 static int make_cq(struct cq *cq, struct uverbs_request *request)
 {
+	struct ionic_completion_queue *own = POOL_NEW(struct ionic_completion_queue);
 	struct ionic_cq_req ucmd;
 
 	request_read(request, FIELD_DRIVER_IN, &ucmd, sizeof(ucmd));
@@ -50,6 +51,10 @@ static int make_cq(struct cq *cq, struct uverbs_request *request)
 	if (!cq->engines || (cq->engines & 1 && !is_ring(&ucmd.cq[0])) ||
 	    (cq->engines & 2 && !is_ring(&ucmd.cq[1])))
 		return -EINVAL;
+	/* A ring that the request leaves out has no pin. */
+	own->rings[0] = (struct ionic_ring){ 0, ucmd.cq[0].mask + 1 };
+	own->rings[1] = (struct ionic_ring){ !!ucmd.cq[0].size, ucmd.cq[1].mask + 1 };
+	cq->driver_data = own;
 	return REPLY(request,
 		     (struct ionic_cq_resp){ { cq->number * 2, cq->number * 2 + 1 }, cq->engines });
 }
@@ -72,6 +77,7 @@ static uint8_t place_queue(struct qp *qp, const struct ionic_qdesc *queue, uint8
 static int make_qp(struct qp *qp, struct uverbs_request *request)
 {
 	unsigned int engines = qp->send_cq->engines & qp->recv_cq->engines;
+	struct ionic_queue_pair *own = POOL_NEW(struct ionic_queue_pair);
 	struct ionic_qp_resp reply = { .qpid = qp->number };
 	struct ionic_qp_req ucmd;
 
@@ -80,9 +86,16 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 	if (!engines || !is_ring(&ucmd.sq) || !is_ring(&ucmd.rq))
 		return -EINVAL;
 	reply.udma_idx = engines == 3 ? qp->number % 2 : engines / 2;
+	*own = (struct ionic_queue_pair){ reply.udma_idx, { ucmd.sq.mask + 1, ucmd.rq.mask + 1 } };
+	qp->driver_data = own;
 	reply.sq_cmb = place_queue(qp, &ucmd.sq, ucmd.sq_cmb, &reply.sq_cmb_offset);
 	reply.rq_cmb = place_queue(qp, &ucmd.rq, ucmd.rq_cmb, &reply.rq_cmb_offset);
 	return REPLY(request, reply);
+}
+
+static int make_ah(struct ah *ah, struct uverbs_request *request)
+{
+	return REPLY(request, (struct ionic_ah_resp){ ah->number });
 }
 #endif
 
@@ -99,5 +112,7 @@ const struct driver driver_ionic = {
 	.get_context = open_context,
 	.create_cq = make_cq,
 	.create_qp = make_qp,
+	.create_ah = make_ah,
+	.queues = &ionic_queues,
 #endif
 };
