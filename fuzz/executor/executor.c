@@ -39,6 +39,10 @@ static bool prepare(struct step *step)
 		if (use & USE_ENDS) {
 			current->target = used->resource->kernel;
 			unsure_if(step, used->resource->possible_holders);
+			/* What the library keeps for one twin, it cannot destroy through another.
+			 */
+			unsure_if(step, used->resource->wrappers > 1 && current->target &&
+						current->target->companions);
 			invalid_if(step, model_is_held(used),
 				   "other objects still use the one that is destroyed");
 		}

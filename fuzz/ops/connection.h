@@ -45,6 +45,7 @@ struct request {
 	struct ibv_sge sges[MAX_SGES];
 	bool through_wr_calls;
 	struct ibv_mw_bind *type_1_bind; /* if set, ibv_bind_mw() posts it */
+	int (*post)(struct ibv_qp *qp, struct request *request); /* or this, for IBV_WR_DRIVER1 */
 };
 
 #define LINK OBJECT("link", CONNECTION, 0)

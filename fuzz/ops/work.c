@@ -13,6 +13,7 @@ static const struct {
 	[IBV_WR_LOCAL_INV] = { IBV_QP_EX_WITH_LOCAL_INV, IBV_WC_LOCAL_INV },
 	[IBV_WR_BIND_MW] = { IBV_QP_EX_WITH_BIND_MW, IBV_WC_BIND_MW },
 	[IBV_WR_SEND_WITH_INV] = { IBV_QP_EX_WITH_SEND_WITH_INV, IBV_WC_SEND },
+	[IBV_WR_DRIVER1] = { UINT64_MAX, IBV_WC_DRIVER1 },
 };
 
 bool request_is_possible(struct step *step, const struct object *qp, const struct request *request)
@@ -30,7 +31,8 @@ bool request_is_possible(struct step *step, const struct object *qp, const struc
 
 static int post(struct ibv_qp *qp, struct request *request)
 {
-
+	if (request->post)
+		return request->post(qp, request);
 	if (request->type_1_bind) {
 		request->type_1_bind->wr_id = request->wr.wr_id;
 		request->type_1_bind->send_flags = request->wr.send_flags;

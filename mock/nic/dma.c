@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define MAX_INDIRECTION 4
+
 static bool holder_grants(const struct key_holder *holder, const struct pd *pd,
 			  const struct sge *sge, unsigned int rights)
 {
@@ -11,6 +13,7 @@ static bool holder_grants(const struct key_holder *holder, const struct pd *pd,
 	       range_fits(sge->address - holder->iova, sge->length, holder->length);
 }
 
+/* Through an indirect key, @reach may be only the first part of @sge. */
 static bool translate(struct key_user user, struct sge sge, unsigned int rights,
 		      struct reach *reach)
 {
@@ -34,8 +37,31 @@ static bool translate(struct key_user user, struct sge sge, unsigned int rights,
 		    holder->object.type != OBJECT_MR)
 			return false;
 	}
+	for (unsigned int depth = 0; holder->resolve; depth++) {
+		if (depth == MAX_INDIRECTION || !holder->resolve(holder, &sge))
+			return false;
+		holder = key_find(device, sge.key);
+		if (!holder_grants(holder, user.pd, &sge,
+				   writing ? IB_UVERBS_ACCESS_LOCAL_WRITE : 0) ||
+		    holder->object.type == OBJECT_MW)
+			return false;
+	}
 	*reach = (struct reach){ holder->object.pins[0], sge.address - holder->iova, sge.length };
 	return pin_reaches(reach->pin, reach->offset, reach->length, writing);
+}
+
+static bool scatter_add(struct scatter *scatter, struct reach reach)
+{
+	struct reach *last = scatter->count ? &scatter->reaches[scatter->count - 1] : NULL;
+
+	scatter->length += reach.length;
+	if (last && last->pin == reach.pin && last->offset + last->length == reach.offset)
+		last->length += reach.length;
+	else if (scatter->count < ARRAY_SIZE(scatter->reaches))
+		scatter->reaches[scatter->count++] = reach;
+	else
+		return unmodelled(false, "a transfer of more than %d pieces", MAX_WQE_SGES);
+	return true;
 }
 
 bool dma_gather(struct key_user user, const struct sge *sges, size_t count, uint64_t limit,
@@ -47,10 +73,11 @@ bool dma_gather(struct key_user user, const struct sge *sges, size_t count, uint
 		struct sge sge = sges[i];
 
 		sge.length = MIN(sge.length, limit - scatter->length);
-		if (sge.length &&
-		    !translate(user, sge, rights, &scatter->reaches[scatter->count++]))
-			return false;
-		scatter->length += sge.length;
+		for (struct reach reach; sge.length; sge.length -= reach.length) {
+			if (!translate(user, sge, rights, &reach) || !scatter_add(scatter, reach))
+				return false;
+			sge.address += reach.length;
+		}
 	}
 	return true;
 }

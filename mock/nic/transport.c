@@ -114,6 +114,9 @@ static enum wc_status respond(struct qp *peer, struct work *work, struct scatter
 	/* A read's own key matters only once the answer has come. */
 	if (!local_is_good)
 		return WC_LOC_PROT_ERR;
+	/* An indirect key may cut the word in two. */
+	if (is_atomic(work) && remote.count > 1)
+		return WC_REM_INV_REQ_ERR;
 	if (is_atomic(work))
 		change_atomically(work, local, remote.reaches);
 	else

@@ -58,6 +58,7 @@ struct kernel_object {
 	bool alive;
 	bool on_demand;
 	bool claimed; /* a wrapper that the program holds stands, or stood, for it */
+	bool kept;    /* see objects_keep() */
 	/* The object of the program's that the library made this one for, and must destroy it with.
 	 */
 	struct kernel_object *owner;

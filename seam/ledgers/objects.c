@@ -21,7 +21,8 @@ static bool may_destroy(const struct kernel_object *object)
 {
 	if (object == current->target || current->any_target || object->made.call == current->index)
 		return true;
-	if (object->owner)
+	/* An unimport has no target, and takes with it what its own wrapper kept. */
+	if (object->owner && (current->target || !object->kept))
 		return object->owner == current->target;
 	return current->releases && !object->claimed;
 }
@@ -127,6 +128,7 @@ void objects_keep(enum object_type type, struct kernel_object *owner)
 			continue;
 		}
 		*at = object->made_before;
+		object->kept = true;
 		object->owner = owner;
 		if (owner)
 			owner->companions++;

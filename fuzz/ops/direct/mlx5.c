@@ -106,11 +106,12 @@ static void create_mlx5_qp(struct step *step)
 
 	unsure_if(step, dv->comp_mask & ~MLX5DV_QP_INIT_ATTR_MASK_QP_CREATE_FLAGS ||
 				number(step, "dv_flags"));
-	if (expect_qp_ex(step, &attr, 0, dv->comp_mask & MLX5DV_QP_INIT_ATTR_MASK_DC))
-		qp_made(step,
-			CALL(step,
-			     mlx5dv_create_qp(object(step, "pd")->context->pointer, &attr, dv)),
-			&attr.cap, given(step, "send_ops"));
+	if (!expect_qp_ex(step, &attr, 0, dv->comp_mask & MLX5DV_QP_INIT_ATTR_MASK_DC))
+		return;
+	qp_made(step, CALL(step, mlx5dv_create_qp(object(step, "pd")->context->pointer, &attr, dv)),
+		&attr.cap, given(step, "send_ops"));
+	/* For mlx5dv_wr_memcpy(), the PD gets an MR of the library's own. */
+	objects_keep(OBJECT_MR, object(step, "pd")->in_kernel->kernel);
 	/* Signature offloads are left out, and such a QP needs them to leave RESET. */
 	if (step->result->alive && number(step, "dv_flags") & MLX5DV_QP_CREATE_SIG_PIPELINING)
 		state_of(step->result)->transport = 0;

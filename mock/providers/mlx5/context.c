@@ -1,11 +1,9 @@
 /* mlx5: contexts, doorbell pages and capabilities. */
-#include "mock/providers/mlx5/mlx5.h"
+#include "mock/providers/mlx5/devx.h"
 
 #define REGISTERS_PER_PAGE 2
 #define MAX_STATIC_REGISTERS 512
 #define DYNAMIC_REGISTERS 1024
-#define FIRST_ENTRY_COMMAND 9
-#define QUERY_HCA_CAP 0x100
 #define LINK_LAYER_INFINIBAND 1
 
 struct uar {
@@ -115,6 +113,7 @@ static bool has_verb(const struct device *device, enum verb verb)
 	switch (verb) {
 	case VERB_REG_UMEM:
 	case VERB_FIRMWARE_COMMAND:
+	case VERB_CREATE_DEVX ... VERB_ALLOC_PACING:
 		return has_devx(device);
 	case VERB_ALLOC_DMAH:
 		return device_setting(device, SETTING_DMAH);
@@ -182,20 +181,6 @@ static int query_pd(struct uverbs_file *file, struct uverbs_request *request)
 	if (!error)
 		request_put(request, FIELD_OUT_NUMBER, pd->number);
 	return error;
-}
-
-/* The firmware has none of the optional features that the library asks after. */
-static int firmware_command(struct uverbs_file *file, struct uverbs_request *request)
-{
-	uint8_t head[2];
-
-	if (!mlx5_file(file)->devx)
-		return -EINVAL;
-	request_read(request, FIELD_BODY, head, sizeof(head));
-	if ((head[0] << 8 | head[1]) != QUERY_HCA_CAP)
-		return unmodelled(-EINVAL, "mlx5 firmware command %#x", head[0] << 8 | head[1]);
-	request_put(request, FIELD_OUT_BODY, 0);
-	return 0;
 }
 
 /* A page offset holds the command in its second byte, and the index around it. */
@@ -333,6 +318,7 @@ const struct driver driver_mlx5 = {
 	.reg_dm_mr = fake_mlx5_reg_dm_mr,
 	.rereg_mr = fake_mlx5_rereg_mr,
 	.after_failure = fake_mlx5_after_failure,
+	.raise_event = fake_mlx5_raise_event,
 	.advise_mr = fake_mlx5_advise_mr,
 	.create_cq = fake_mlx5_create_cq,
 	.create_qp = fake_mlx5_create_qp,
@@ -352,6 +338,25 @@ const struct driver driver_mlx5 = {
 		[VERB_QUERY_DM] = fake_mlx5_query_dm,
 		[VERB_REG_UMEM] = fake_mlx5_reg_umem,
 		[VERB_ALLOC_UAR] = alloc_uar,
-		[VERB_FIRMWARE_COMMAND] = firmware_command,
+		[VERB_FIRMWARE_COMMAND] = fake_mlx5_general_command,
+		[VERB_CREATE_DEVX] = fake_mlx5_create_object,
+		[VERB_QUERY_DEVX] = fake_mlx5_use_object,
+		[VERB_MODIFY_DEVX] = fake_mlx5_use_object,
+		[VERB_QUERY_DEVX_ASYNC] = fake_mlx5_query_async,
+		[VERB_OPEN_COMMAND_FILE] = fake_mlx5_open_command_file,
+		[VERB_OPEN_DEVX_EVENTS] = fake_mlx5_open_event_file,
+		[VERB_SUBSCRIBE] = fake_mlx5_subscribe,
+		[VERB_QUERY_EQN] = fake_mlx5_query_eqn,
+		[VERB_QUERY_UAR] = fake_mlx5_query_uar,
+		[VERB_ALLOC_VAR] = fake_mlx5_alloc_var,
+		[VERB_ALLOC_PACING] = fake_mlx5_alloc_pacing,
+		[VERB_MAP_DM_OP] = fake_mlx5_map_dm_op,
+		[VERB_CREATE_MATCHER] = fake_mlx5_create_matcher,
+		[VERB_CREATE_MATCHED_FLOW] = fake_mlx5_create_matched_flow,
+		[VERB_CREATE_MODIFY_HEADER] = fake_mlx5_create_modify_header,
+		[VERB_CREATE_REFORMAT] = fake_mlx5_create_reformat,
+		[VERB_CREATE_ANCHOR] = fake_mlx5_create_anchor,
+		[VERB_QUERY_VPORT] = fake_mlx5_query_vport,
+		[VERB_QUERY_DIRECT_PATH] = fake_mlx5_query_direct_path,
 	},
 };

@@ -195,7 +195,7 @@ static void put_dm_place(struct uverbs_request *request, const struct dm *dm)
 	request_put(request, FIELD_OUT_NUMBER, dm->page_index);
 }
 
-/* handle_alloc_dm_memic() */
+/* handle_alloc_dm_memic(). The other types are for software steering, which the device lacks. */
 int fake_mlx5_alloc_dm(struct dm *dm, struct uverbs_request *request)
 {
 	const struct device *device = dm->object.device;
@@ -204,7 +204,7 @@ int fake_mlx5_alloc_dm(struct dm *dm, struct uverbs_request *request)
 	struct mlx5_device *data = device->driver_data;
 
 	if (request_get(request, FIELD_TYPE) != MLX5_IB_UAPI_DM_TYPE_MEMIC)
-		return unmodelled(-EOPNOTSUPP, "mlx5 steering memory");
+		return configured(SETTING_PRIVILEGED) ? -EOPNOTSUPP : -EPERM;
 	if (!device_setting(device, SETTING_DEVICE_MEMORY))
 		return -EOPNOTSUPP;
 	if (!size || alignment > DM_MAX_ALIGNMENT)
@@ -276,14 +276,16 @@ int fake_mlx5_reg_umem(struct uverbs_file *file, struct uverbs_request *request)
 	error = check_access(device, access);
 	if (error)
 		return error;
-	umem = UOBJECT_NEW(file, OBJECT_UMEM, struct uobject);
+	umem = &UOBJECT_NEW(file, OBJECT_UMEM, struct mlx5_umem)->object;
 	if (request_has(request, FIELD_FD))
 		error = pin_dmabuf(&umem->pins[0], (int)request_get(request, FIELD_FD), start,
 				   length, access, false);
 	else
 		error = pin_memory(&umem->pins[0], start, length, access);
 	error = uobject_commit(umem, request, error ?: check_page_sizes(request, umem->pins[0]));
-	if (!error)
-		request_put(request, FIELD_OUT_NUMBER, uobject_next_number(device, OBJECT_UMEM));
-	return error;
+	if (error)
+		return error;
+	((struct mlx5_umem *)umem)->id = uobject_next_number(device, OBJECT_UMEM);
+	request_put(request, FIELD_OUT_NUMBER, ((struct mlx5_umem *)umem)->id);
+	return 0;
 }

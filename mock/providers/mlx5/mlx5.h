@@ -13,9 +13,11 @@
 #define MLX5_MAX_QUEUE_ENTRIES (1 << 15)
 #define MLX5_MAX_CQ_ENTRIES (1 << 22)
 #define MLX5_NULL_KEY 0x700000
+#define FIRST_ENTRY_COMMAND 9
 
 struct mlx5_device {
 	uint64_t memory_used, bar_used;
+	struct subscription *subscriptions; /* to DEVX events */
 };
 
 struct mlx5_file {
@@ -25,6 +27,11 @@ struct mlx5_file {
 	uint32_t static_registers; /* otherwise, how many it was given at the start */
 	uint64_t legacy_pages[8];  /* and a bit for each page that it has mapped since */
 	uint32_t next_entry;
+};
+
+struct mlx5_umem {
+	struct uobject object;
+	uint32_t id;
 };
 
 enum {
@@ -43,6 +50,7 @@ struct mlx5_queue_pair {
 	bool scatters_receives, scatters_reads; /* short data goes into the CQE */
 	bool is_dct;
 	uint16_t sent, received; /* how far the device has read each */
+	bool second_lag_port;
 };
 
 static inline struct mlx5_file *mlx5_file(const struct uverbs_file *file)
@@ -86,6 +94,10 @@ int fake_mlx5_advise_mr(const struct pd *pd, unsigned int advice, unsigned int f
 int fake_mlx5_alloc_dm(struct dm *dm, struct uverbs_request *request);
 int fake_mlx5_alloc_dmah(const struct uverbs_request *request);
 verb_handler fake_mlx5_query_dm, fake_mlx5_reg_umem;
+
+/* mkey.c: work that the device does by itself, other than on a window */
+bool mlx5_is_direct_work(const struct qp *qp, const struct work *work);
+enum wc_status mlx5_do_direct_work(const struct qp *qp, const struct work *work);
 
 /* queues.c */
 int fake_mlx5_create_cq(struct cq *cq, struct uverbs_request *request);

@@ -14,6 +14,7 @@
 #define LKEY_END_OF_LIST 0x100
 
 enum {
+	OPCODE_NOP = 0x00,
 	OPCODE_SEND_AND_INVALIDATE = 0x01,
 	OPCODE_WRITE = 0x08,
 	OPCODE_WRITE_IMMEDIATE = 0x09,
@@ -23,6 +24,7 @@ enum {
 	OPCODE_COMPARE_AND_SWAP = 0x11,
 	OPCODE_FETCH_AND_ADD = 0x12,
 	OPCODE_CHANGE_KEY = 0x25, /* UMR */
+	OPCODE_MEMCPY = 0x2f,
 };
 
 struct control_unit {
@@ -110,6 +112,8 @@ static const enum work_type types[] = {
 	[OPCODE_COMPARE_AND_SWAP] = WORK_COMPARE_AND_SWAP,
 	[OPCODE_FETCH_AND_ADD] = WORK_FETCH_AND_ADD,
 	[OPCODE_CHANGE_KEY] = WORK_BIND,
+	[OPCODE_NOP] = WORK_BIND, /* like a bind, these two stay within the device */
+	[OPCODE_MEMCPY] = WORK_BIND,
 };
 
 /* An entry that is too short for its opcode is malformed. */
@@ -271,6 +275,8 @@ static enum wc_status change_window(struct qp *qp, const struct work *work)
 	struct key_change change = {};
 	uint64_t members;
 
+	if (mlx5_is_direct_work(qp, work))
+		return mlx5_do_direct_work(qp, work);
 	memcpy(&change, work->data, MIN(work->count, sizeof(change)));
 	members = be64toh(change.members);
 	if (work->count <
