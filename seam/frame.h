@@ -78,6 +78,7 @@ struct call_frame {
 	bool intent_met;		/* the last request of the intended verb succeeded */
 	bool buffer_refused;		/* the last buffer ioctl that allocates failed */
 
+	uint64_t map_offset;	    /* of the last mmap() of a file */
 	struct kernel_object *made; /* the newest that it has made; see `made_before` */
 	unsigned int held_count;
 

@@ -39,10 +39,12 @@ static bool prepare(struct step *step)
 		if (use & USE_ENDS) {
 			current->target = used->resource->kernel;
 			unsure_if(step, used->resource->possible_holders);
+			if (current->target && current->target->companions)
+				step->facts |= FACT(COMPANIONS);
 			/* What the library keeps for one twin, it cannot destroy through another.
 			 */
-			unsure_if(step, used->resource->wrappers > 1 && current->target &&
-						current->target->companions);
+			unsure_if(step,
+				  step->facts & FACT(COMPANIONS) && used->resource->wrappers > 1);
 			invalid_if(step, model_is_held(used),
 				   "other objects still use the one that is destroyed");
 		}

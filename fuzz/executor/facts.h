@@ -50,6 +50,8 @@ enum fact {
 	FACT_INVALID,
 	FACT_FORK_TRACKING,
 	FACT_DEVICE_REMOVED,
+	FACT_COMPANIONS,  /* the library keeps kernel objects of its own for what is destroyed */
+	FACT_LONG_STRIDE, /* a layout that repeats every 64 KiB or more */
 	FACT_COUNT
 };
 
@@ -99,6 +101,8 @@ static inline const char *fact_name(enum fact fact)
 		[FACT_INVALID] = "invalid",
 		[FACT_FORK_TRACKING] = "fork_tracking",
 		[FACT_DEVICE_REMOVED] = "device_removed",
+		[FACT_COMPANIONS] = "companions",
+		[FACT_LONG_STRIDE] = "long_stride",
 	};
 
 	return names[fact];

@@ -124,6 +124,7 @@ void model_make(struct object *object, const struct call *call)
 	if (!object->resource) {
 		object->resource = POOL_NEW(struct resource);
 		object->resource->original = object;
+		object->resource->map_offset = current->map_offset;
 	}
 	object->resource->wrappers++;
 	object->in_kernel = object->resource;

@@ -143,6 +143,7 @@ static void export_dm(struct step *step)
 	const struct object *dm = object(step, "dm");
 
 	intend(VERB_EXPORT_DMABUF);
+	intend_field(FIELD_OFFSET, dm->resource->map_offset);
 	if (!made_descriptor(step, CALL(step, ibv_dm_export_dmabuf_fd(dm->pointer))))
 		return;
 	step->result->facts |= FACT(DEVICE_MEMORY) | FACT(DMABUF);

@@ -36,6 +36,8 @@ int seam_mmap(void **address, size_t length, int protection, int flags, int fd, 
 	      outcome(error));
 	if (error)
 		return seam_note_refusal(FAULT_MMAP, error);
+	if (fd >= 0)
+		current->map_offset = offset;
 	if (flags & MAP_FIXED && region_at((uintptr_t)*address))
 		pages_set_mapped((struct range){ (uintptr_t)*address, length }, true);
 	else

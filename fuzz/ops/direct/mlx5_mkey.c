@@ -143,8 +143,8 @@ static bool layout_of(struct step *step, const struct object *qp, struct key_lay
 	if (units > spare_units(qp))
 		step->facts |= FACT(TOO_MANY_SGES);
 	if (layout->repeat && length / layout->repeat > UINT16_MAX)
-		step->facts |= FACT(OVERFLOW);
-	unsure_if(step, step->facts & (FACT(TOO_MANY_SGES) | FACT(OVERFLOW)) ||
+		step->facts |= FACT(LONG_STRIDE);
+	unsure_if(step, step->facts & (FACT(TOO_MANY_SGES) | FACT(LONG_STRIDE)) ||
 				units > mkey_state_of(step)->max_entries);
 	invalid_if(step, layout->entries && layout->access & ~BASIC_ACCESS && !step->unsure,
 		   "a key takes only the basic access flags");
