@@ -64,6 +64,7 @@ enum capability_bit {
 	CAP_BIT_IGNORES_RESET, /* a move to RESET succeeds, and leaves the QP and its work alone */
 	CAP_BIT_POSTS_IN_KERNEL, /* which checks a send's keys and address handle at once */
 	CAP_BIT_NO_SRQ_QUERY,
+	CAP_BIT_STALE_FAILS_POLL, /* once for each entry of a QP that was reset or destroyed */
 
 	/* What is tested with it */
 	CAP_BIT_DATA_PATH,   /* the fake device reads its work queues, and does the work */

@@ -132,9 +132,9 @@ static inline int poll_with(struct ibv_cq *plain, uint64_t fields, int entries, 
 		return error == ENOENT ? 0 : -1;
 	do
 		wcs[count++] = read_completion(cq, fields);
-	while (count < entries && !(error = ibv_next_poll(cq)));
+	while (count < entries && !ibv_next_poll(cq));
 	ibv_end_poll(cq);
-	return error && error != ENOENT ? -1 : count;
+	return count;
 }
 
 #endif

@@ -39,6 +39,11 @@ static bool keeps_polling(const struct object *cq, unsigned int empty)
 	return id && empty < MAX_EMPTY_POLLS;
 }
 
+static bool may_meet_stale_entry(const struct object *cq)
+{
+	return device_has(CAP(STALE_FAILS_POLL)) && cq_state_of(cq)->dropped;
+}
+
 static void poll_cq(struct step *step)
 {
 	const struct object *cq = object(step, "cq");
@@ -55,7 +60,12 @@ static void poll_cq(struct step *step)
 	BIND("expected", "%d", !!flight_awaited(cq));
 	do {
 		memset(wcs, 0xa5, (wanted - total) * sizeof(*wcs));
-		count = CALL(step, poll_with(cq->pointer, fields, wanted - total, wcs));
+		for (int stale = may_meet_stale_entry(cq) ? cq_state_of(cq)->dropped : 0;;
+		     stale--) {
+			count = CALL(step, poll_with(cq->pointer, fields, wanted - total, wcs));
+			if (count >= 0 || !stale)
+				break;
+		}
 		if (current->failures)
 			flight_go_blind();
 		verify(count <= wanted - total && (count >= 0 || flight_is_blind()),
@@ -83,7 +93,7 @@ static bool take_current(struct step *step, const struct object *cq, int error)
 	uint64_t fields = cq_state_of(cq)->fields;
 	struct ibv_wc wc;
 
-	unsure_if(step, flight_is_blind() || !seam.backend->work ||
+	unsure_if(step, flight_is_blind() || !seam.backend->work || may_meet_stale_entry(cq) ||
 				(error == ENOENT && !flight_awaited(cq)));
 	if (!returned(step, error))
 		return false;
@@ -118,8 +128,10 @@ static void next_poll(struct step *step)
 {
 	const struct object *cq = model_linked(object(step, "poll"), KIND_CQ);
 
-	if (flight_admit_cq(step, cq))
-		take_current(step, cq, CALL(step, ibv_next_poll(cq->pointer)));
+	if (!skip_if(step, cq_state_of(cq)->spent, "a poll that has failed may only be ended") &&
+	    flight_admit_cq(step, cq))
+		cq_state_of(cq)->spent =
+			!take_current(step, cq, CALL(step, ibv_next_poll(cq->pointer)));
 }
 
 OP(ibv_next_poll, .number = 137, .summary = "go on to the next completion", .areas = AREA_QUEUE,
@@ -131,7 +143,7 @@ static void end_poll(struct step *step)
 	const struct object *cq = model_linked(object(step, "poll"), KIND_CQ);
 
 	CALL_VOID(step, ibv_end_poll(cq->pointer));
-	cq_state_of(cq)->polling = false;
+	cq_state_of(cq)->polling = cq_state_of(cq)->spent = false;
 	flight_end_poll(cq, false);
 }
 

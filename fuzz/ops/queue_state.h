@@ -21,6 +21,7 @@ struct cq_state {
 	/* For work in flight */
 	bool tracked;
 	bool polling; /* between ibv_start_poll() and ibv_end_poll() */
+	bool spent;   /* that poll has failed, or found no more */
 	int taken;    /* reserved entries that are free once the poll ends */
 	int dropped;  /* and those that are free once it has been found empty */
 };
