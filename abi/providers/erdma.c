@@ -17,9 +17,10 @@ const struct provider provider_erdma = {
 	PROVIDER(erdma),
 	.driver_id = RDMA_DRIVER_ERDMA,
 	.parent_drivers = { "erdma" },
+	.capabilities = CAP(COMPLETIONS),
 	.settings = SETTING(GENERATION),
 	.oldest_kernel = RELEASE(6, 12),
-	.sure = MODEST_LIMITS(RC),
+	.sure = { 1023, 256, 1, 96, QP_TYPE(RC), .opcodes = RC_OPCODES },
 	.unfailing_destroys = TYPE(QP) | TYPE(CQ) | TYPE(PD) | TYPE(MR),
 	.queues = queues,
 };

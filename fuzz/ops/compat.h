@@ -36,7 +36,7 @@ enum {
 #include <infiniband/efadv.h>
 #else
 struct efadv_cq_init_attr {
-	uint64_t flags;
+	uint64_t wc_flags, flags;
 	struct {
 		uint8_t *buffer;
 		uint64_t length, offset;
@@ -74,11 +74,52 @@ struct hnsdv_context {
 #define ionic_dv_pd_set_rqcmb(pd, ...) MISSING(int, pd)
 #endif
 
+/* The newest of efa's calls. An older header has only some of the others, so they go together. */
+#if !HAVE_efadv_get_max_rq_depth
+struct efadv_stand_in {
+	uint64_t comp_mask, wc_flags, wr_flags, flags, sl, num_entries;
+	uint32_t max_sq_wr, max_send_sge, max_recv_sge, max_inline_data;
+};
+#define efadv_device_attr efadv_stand_in
+#define efadv_ah_attr efadv_stand_in
+#define efadv_mr_attr efadv_stand_in
+#define efadv_cq_attr efadv_stand_in
+#define efadv_wq_attr efadv_stand_in
+#define efadv_qp_init_attr efadv_stand_in
+#define efadv_sq_depth_attr efadv_stand_in
+#define efadv_rq_depth_attr efadv_stand_in
+#define efadv_query_device(context, attr, size) MISSING(int, context, attr)
+#define efadv_query_ah(ah, attr, size) MISSING(int, ah, attr)
+#define efadv_query_mr(mr, attr, size) MISSING(int, mr, attr)
+#define efadv_query_cq(cq, attr, size) MISSING(int, cq, attr)
+#define efadv_query_qp_wqs(qp, sq, rq, size) MISSING(int, qp, sq, rq)
+#define efadv_get_max_sq_depth(context, attr, size) MISSING(int, context, attr)
+#define efadv_get_max_rq_depth(context, attr, size) MISSING(int, context, attr)
+#define efadv_create_driver_qp(pd, attr, type) MISSING(struct ibv_qp *, pd, attr)
+#define efadv_create_qp_ex(context, attr, own, size) MISSING(struct ibv_qp *, context, attr, own)
+#endif
+
 #if HAVE_manadv_set_context_attr
 #include <infiniband/manadv.h>
 #else
+struct manadv_stand_in {
+	uint32_t count, sq_count;
+};
+#define manadv_qp manadv_stand_in
+#define manadv_cq manadv_stand_in
+#define manadv_rwq manadv_stand_in
+struct manadv_obj {
+	struct {
+		void *in, *out;
+	} qp, cq, rwq;
+};
+#define manadv_init_obj(objects, types) MISSING(int, objects)
 #define manadv_ctx_allocators mlx5dv_ctx_allocators
 #define manadv_set_context_attr(context, type, value) MISSING(int, context, value)
+#endif
+
+#if !HAVE_manadv_alloc_pd
+#define manadv_alloc_pd(context, flags) MISSING(struct ibv_pd *, context)
 #endif
 
 #if HAVE_mlx4dv_set_context_attr

@@ -1,10 +1,9 @@
 /* erdma, as iWARP. */
 #include <rdma/erdma-abi.h>
 
-#include "mock/providers/driver.h"
+#include "mock/providers/erdma/erdma.h"
 
 #define BLOCKS_PER_SEND 4
-#define BLOCK_BYTES 32
 
 static int open_context(struct uverbs_file *file, struct uverbs_request *request)
 {
@@ -29,13 +28,25 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 	uint32_t send = power_of_two_above(qp->capacity.max_send_wr * BLOCKS_PER_SEND);
 	uint32_t receive = power_of_two_above(qp->capacity.max_recv_wr);
 	uint32_t offset = align_up(send * BLOCK_BYTES, PAGE_BYTES);
+	struct erdma_qp *own = POOL_NEW(struct erdma_qp);
 	struct erdma_ureq_create_qp ucmd;
 
 	request_read(request, FIELD_DRIVER_IN, &ucmd, sizeof(ucmd));
 	if (!qp->capacity.max_send_wr || !qp->capacity.max_recv_wr ||
 	    qp->capacity.max_recv_sge > 1 || ucmd.qbuf_len < offset + receive * BLOCK_BYTES)
 		return -EINVAL;
+	own->blocks = send;
+	qp->driver_data = own;
 	return REPLY(request, (struct erdma_uresp_create_qp){ qp->number, send, receive, offset });
+}
+
+/* erdma_modify_qp_state_iwarp() answers a reset with success, and the device keeps the work. */
+static int refuse_reset(const struct qp *qp, uint64_t mask, uint64_t *state)
+{
+	(void)mask;
+	if (*state != QP_RESET || !(qp->sends.last || qp->receives.last))
+		return 0;
+	return unmodelled(-EINVAL, "resetting an erdma QP that has had work");
 }
 
 const struct driver driver_erdma = {
@@ -47,4 +58,6 @@ const struct driver driver_erdma = {
 	.get_context = open_context,
 	.create_cq = make_cq,
 	.create_qp = make_qp,
+	.modify_qp = refuse_reset,
+	.queues = &erdma_queues,
 };
