@@ -61,6 +61,8 @@ struct call_frame {
 	unsigned int fault_count;
 	bool releases; /* so it may give up resources that earlier calls made */
 	const struct kernel_object *target; /* the one kernel object that it is meant to destroy */
+	const struct kernel_object
+		*polled; /* a CQ, whose rings from before a resize it may release */
 
 	bool for_caller;   /* what it allocates is the caller's to fill */
 	bool any_target;   /* it may destroy whatever it likes, as a call into pyverbs does */

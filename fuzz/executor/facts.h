@@ -46,7 +46,9 @@ enum fact {
 	FACT_SRQ,   /* a QP that has one */
 	FACT_EMPTY, /* a QP that is to have no entries */
 	FACT_HOLE,
-	FACT_OVERFLOW, /* a start and a length add up to more than 64 bits hold */
+	FACT_IN_FLIGHT, /* a reset, destroy or resize of a queue with work that is not yet polled */
+	FACT_POLLING,	/* a reset or destroy of a QP while a poll of its CQ is open */
+	FACT_OVERFLOW,	/* a start and a length add up to more than 64 bits hold */
 	FACT_INVALID,
 	FACT_FORK_TRACKING,
 	FACT_DEVICE_REMOVED,
@@ -97,6 +99,8 @@ static inline const char *fact_name(enum fact fact)
 		[FACT_SRQ] = "srq",
 		[FACT_EMPTY] = "empty",
 		[FACT_HOLE] = "hole",
+		[FACT_IN_FLIGHT] = "in_flight",
+		[FACT_POLLING] = "polling",
 		[FACT_OVERFLOW] = "overflow",
 		[FACT_INVALID] = "invalid",
 		[FACT_FORK_TRACKING] = "fork_tracking",

@@ -157,10 +157,15 @@ static void resize_cq(struct step *step)
 				model_linked(target, KIND_PD) ||
 				seam.settings->given[SETTING_CQ_ALLOC_TYPE] ||
 				seam.settings->given[SETTING_HUGE_CQ]);
-	if (returned(step, CALL(step, ibv_resize_cq(cq, (int)entries))))
+	if (state->reserved)
+		step->facts |= FACT(IN_FLIGHT);
+	if (returned(step, CALL(step, ibv_resize_cq(cq, (int)entries)))) {
+		/* A library may have registered the new ring. */
+		objects_keep(OBJECT_MR, target->resource->kernel);
 		verify_as(cq->cqe >= (int)entries, "cq->cqe", "$cq->cqe < $cqe");
-	else
+	} else {
 		verify(cq->cqe == before, "cq->cqe");
+	}
 	/* The rest of a resize that met a failure may be left to a later poll. */
 	if (current->failures && step->status == STATUS_OK)
 		target->facts |= FACT(DEGRADED);

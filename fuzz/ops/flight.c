@@ -179,6 +179,19 @@ static void drop_shared(const struct object *srq, uint32_t number)
 	}
 }
 
+uint64_t flight_facts(const struct object *qp)
+{
+	const struct qp_state *state = state_of(qp);
+	bool polling = (state->send_cq && cq_state_of(state->send_cq)->polling) ||
+		       (state->recv_cq && cq_state_of(state->recv_cq)->polling);
+	bool in_flight = state->sends.oldest || state->receives.oldest;
+
+	for (size_t i = 0; state->srq && i < flight.count; i++)
+		in_flight |= !flight.requests[i]->fate &&
+			     flight.requests[i]->work.outcome.qp_number == state->number;
+	return (in_flight ? FACT(IN_FLIGHT) : 0) | (polling ? FACT(POLLING) : 0);
+}
+
 void flight_forget(const struct object *owner)
 {
 	struct qp_state *qp = owner->kind == KIND_QP ? state_of(owner) : NULL;

@@ -40,6 +40,8 @@ void flight_add(struct object *owner, const struct posted_work *work, enum ibv_w
 		int count, const struct object *other_cq);
 /* Returns whether the device says that the QP is in the error state. */
 bool flight_set_pace(const struct object *qp, struct pace pace);
+/* The facts of a call that is about to reset or destroy @qp. */
+uint64_t flight_facts(const struct object *qp);
 /* The QP has been reset or destroyed, or the SRQ destroyed. */
 void flight_forget(const struct object *owner);
 

@@ -20,6 +20,7 @@ static bool may_poll(struct step *step, const struct object *cq, bool extended)
 		return false;
 	if (flight_is_flushing(cq))
 		step->facts |= FACT(FLUSHING);
+	current->polled = cq->resource->kernel;
 	if (!device_does_work())
 		SAY("/* This needs the device: under `verbsfuzz exec` nothing stands in for its completions. */");
 	return true;

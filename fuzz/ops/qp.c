@@ -242,6 +242,7 @@ OP(ibv_create_qp_ex, .number = 21,
 
 static void destroy_qp(struct step *step)
 {
+	step->facts |= flight_facts(object(step, "qp"));
 	if (returned(step, CALL(step, ibv_destroy_qp(pointer(step, "qp")))))
 		flight_forget(object(step, "qp"));
 }

@@ -29,6 +29,8 @@ static void modify_qp(struct step *step)
 	unsure_if(step, !device_has(CAP(STRICT)) || (state != IBV_QPS_RESET &&
 						     (state != before + 1 || state > IBV_QPS_RTS)));
 	unsure_if(step, state != IBV_QPS_RESET && flight_is_used());
+	if (state == IBV_QPS_RESET)
+		step->facts |= flight_facts(target);
 	intend(VERB_MODIFY_QP);
 	intend_handle(FIELD_HANDLE, target);
 	intend_field(FIELD_STATE, state);
@@ -116,6 +118,7 @@ static void bring_up_qps(struct step *step)
 		return;
 	if (is_iwarp(qp))
 		SAY("/* librdmacm must connect an iWARP QP after this; nothing here stands in for it. */");
+	step->facts |= flight_facts(qp) | flight_facts(peer);
 	say_restart("first", qp, peer);
 	say_restart("second", peer, qp);
 	BIND("calls", "%s", peer == qp ? "$first" : "$first ?:\n\t$second");

@@ -21,6 +21,8 @@ static bool may_destroy(const struct kernel_object *object)
 {
 	if (object == current->target || current->any_target || object->made.call == current->index)
 		return true;
+	if (object->owner && object->owner == current->polled)
+		return true;
 	/* An unimport has no target, and takes with it what its own wrapper kept. */
 	if (object->owner && (current->target || !object->kept))
 		return object->owner == current->target;
