@@ -44,7 +44,7 @@ enum fact {
 	FACT_NOT_READY, /* post_send() on a QP that has not reached RTS */
 	FACT_UNSIGNALLED,
 	FACT_SRQ,   /* a QP that has one */
-	FACT_EMPTY, /* a QP that is to have no entries */
+	FACT_EMPTY, /* a queue that is to have no entries, or a request with no SGEs */
 	FACT_HOLE,
 	FACT_IN_FLIGHT, /* a reset, destroy or resize of a queue with work that is not yet polled */
 	FACT_POLLING,	/* a reset or destroy of a QP while a poll of its CQ is open */

@@ -141,6 +141,7 @@ void flight_add(struct object *owner, const struct posted_work *work, enum ibv_w
 		flight.requests[flight.count++] = request;
 		place(request);
 		request->queue->outstanding++;
+		request->queue->oversized |= work->count > request->queue->max_sge;
 		if (other_cq)
 			cq_state_of(other_cq)->reserved++;
 		if (seam.backend->work)

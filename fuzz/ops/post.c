@@ -44,9 +44,11 @@ void expect_room(struct step *step, const struct work_queue *queue, const struct
 	/* A queue may have more room than it says. What it then takes must still complete. */
 	if (queue->outstanding + count_of(step) > queue->max_wr)
 		step->facts |= FACT(QUEUE_FULL);
+	if (!payload->num_sge)
+		step->facts |= FACT(EMPTY);
 	if (payload->num_sge > (int)queue->max_sge)
 		step->facts |= FACT(TOO_MANY_SGES);
-	unsure_if(step, step->facts & (FACT(QUEUE_FULL) | FACT(TOO_MANY_SGES)));
+	unsure_if(step, queue->oversized || step->facts & (FACT(QUEUE_FULL) | FACT(TOO_MANY_SGES)));
 }
 
 int posted(struct step *step, int error, int accepted, bool in_order)

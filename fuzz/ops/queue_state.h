@@ -31,6 +31,7 @@ struct work_queue {
 	struct request_in_flight *oldest, *newest;
 	unsigned int outstanding;
 	unsigned int max_wr, max_sge; /* as granted */
+	bool oversized; /* it has taken a request with more SGEs, and so with more than its room */
 };
 
 struct qp_state {
