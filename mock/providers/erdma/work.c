@@ -11,6 +11,7 @@ enum {
 	OPCODE_RECEIVE = 4,
 	OPCODE_RECEIVED_WRITE = 5,
 	OPCODE_RECEIVED_IMMEDIATE = 12,
+	OPCODE_GARBLED = 0xff, /* ours, for a header that does not name its QP */
 };
 
 enum syndrome {
@@ -38,7 +39,8 @@ static void locate(struct qp *qp, struct work *work)
 	work->id = own->next_block;
 	pin_read(qp->object.pins[RING], work->id % own->blocks * BLOCK_BYTES, &header,
 		 sizeof(header));
-	work->opcode = header >> 27 & 0x1f;
+	work->opcode =
+		(header >> 32 & 0xfffff) == qp->number ? header >> 27 & 0x1f : OPCODE_GARBLED;
 	own->next_block += (header >> 52 & 7) + 1;
 }
 
@@ -85,6 +87,9 @@ static bool complete(struct qp *qp, struct cq *cq, struct work *work)
 		.length = htobe32(work->bytes),
 	};
 
+	/* The library has written over a WQE that the device had yet to read. */
+	if (work->opcode == OPCODE_GARBLED)
+		return true;
 	pin_write(cq->object.pins[RING], cq->produced++ % cq->entries * sizeof(cqe), &cqe,
 		  sizeof(cqe));
 	return true;

@@ -51,6 +51,9 @@ static int open_context(struct uverbs_file *file, struct uverbs_request *request
 	};
 	uint32_t srq_quanta = generation_is(device, GENERATION_NEWEST) ? MAX_SRQ_QUANTA : 0;
 
+	file->driver_data = POOL_NEW(struct irdma_alloc_ucontext_req);
+	request_read(request, FIELD_DRIVER_IN, file->driver_data,
+		     sizeof(struct irdma_alloc_ucontext_req));
 	/* max_hw_srq_quanta, the last member */
 	memcpy((char *)(&reply + 1) - sizeof(srq_quanta), &srq_quanta, sizeof(srq_quanta));
 	return REPLY(request, reply);
@@ -123,6 +126,10 @@ static int make_cq(struct cq *cq, struct uverbs_request *request)
 	struct irdma_create_cq_req ucmd;
 
 	request_read(request, FIELD_DRIVER_IN, &ucmd, sizeof(ucmd));
+	/* cq_validate_flags() */
+	if (cq->flags &
+	    ~(is_first_generation(cq->object.device) ? 0 : IB_UVERBS_CQ_FLAGS_TIMESTAMP_COMPLETION))
+		return -EOPNOTSUPP;
 	if (!set_cq_ring(cq, ucmd.user_cq_buf) ||
 	    (!is_first_generation(cq->object.device) &&
 	     !take_ring(&cq->object, IRDMA_MEMREG_TYPE_CQ, ucmd.user_shadow_area)))
@@ -173,8 +180,10 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 	const struct ib_uverbs_qp_cap *wanted = &qp->capacity;
 	unsigned int send = entry_shift(device, wanted->max_send_sge + !is_first_generation(device),
 					wanted->max_inline_data);
-	unsigned int receive =
-		is_first_generation(device) ? 2 : entry_shift(device, wanted->max_recv_sge, 0);
+	const struct irdma_alloc_ucontext_req *context = qp->object.file->driver_data;
+	unsigned int receive = is_first_generation(device) && context->userspace_ver > 4 ?
+				       2 :
+				       entry_shift(device, wanted->max_recv_sge, 0);
 	struct irdma_create_qp_resp reply = {
 		.qp_id = qp->number,
 		.actual_sq_size = queue_entries(wanted->max_send_wr, send, RESERVED_SEND_QUANTA),
@@ -258,7 +267,8 @@ const struct driver driver_irdma = {
 	.hardware = { { 0x8086, 0x1592, IRDMA_ABI_VER, LINK_ROCE },
 		      {},
 		      { .device = 0x37d0, .link = LINK_IWARP } },
-	.limits = { (1 << 20) - 1, 4063, 13, 101, 1 << 17, QP_TYPE(RC) | QP_TYPE(UD) },
+	.limits = { (1 << 20) - 1, 4063, 13, 101, 1 << 17, QP_TYPE(RC) | QP_TYPE(UD),
+		    .cq_flags = true },
 	.window_types = BIT(1) | BIT(2),
 	.removable = true,
 	.num_comp_vectors = 4,
