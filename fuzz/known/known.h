@@ -11,7 +11,7 @@
 #include "fuzz/executor/step.h"
 
 #define MAX_TITLES 16
-#define MAX_RULES 6
+#define MAX_RULES 16
 #define MAX_CONDITIONS 6
 
 enum condition_type {
