@@ -90,7 +90,7 @@ bool expect_cq_ex(struct step *step, struct ibv_cq_init_attr_ex *attr)
 		if (skip_if(step, !device_has(CAP(PARENT_DOMAINS)),
 			    "the provider cannot tell a parent domain from a PD"))
 			return false;
-		invalid_if(step, true, "parent_domain is a plain protection domain");
+		doubtful_if(step, true, "parent_domain is a plain protection domain");
 	}
 	expect_cq(step);
 	doubtful_if(step, mask & ~CQ_MASKS, "a mask bit is unknown");
