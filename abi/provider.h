@@ -59,6 +59,7 @@ enum capability_bit {
 	CAP_BIT_OWN_WC_WITH_INV,  /* it reports an invalidation by another bit than IBV_WC_WITH_INV
 				   */
 	CAP_BIT_NEEDS_NETLINK,	  /* it is found by its driver's id, which sysfs does not tell */
+	CAP_BIT_NO_OPEN_QP,	  /* it has XRC, but no ibv_open_qp() */
 	CAP_BIT_CLEANS_CQ,     /* no completion is reported for a QP that was reset or destroyed */
 	CAP_BIT_LOCKLESS_POLL, /* ibv_start_poll() takes no lock on a single-threaded CQ */
 	CAP_BIT_IGNORES_RESET, /* a move to RESET succeeds, and leaves the QP and its work alone */

@@ -51,7 +51,9 @@ void device_add(const struct provider *provider, const struct driver *driver,
 
 	device->guid = FIRST_GUID + device->index;
 	device->lid = 1 + device->index;
-	device->gid[0] = device->hardware.link == LINK_ROCE ? 0 : LINK_LOCAL_PREFIX;
+	device->gid[0] = device->hardware.link == LINK_ROCE && !driver->mac_based_gid ?
+				 0 :
+				 LINK_LOCAL_PREFIX;
 	device->gid[1] = device->gid[0] ? device->guid : FIRST_IPV4_GID + device->index;
 }
 

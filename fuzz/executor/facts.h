@@ -43,8 +43,10 @@ enum fact {
 	FACT_WR_CALLS,	/* post_send() through ibv_wr_*() */
 	FACT_NOT_READY, /* post_send() on a QP that has not reached RTS */
 	FACT_UNSIGNALLED,
-	FACT_SRQ,   /* a QP that has one */
-	FACT_EMPTY, /* a queue that is to have no entries, or a request with no SGEs */
+	FACT_XRC,      /* post_send() on such a QP */
+	FACT_SRQ,      /* a QP that has one */
+	FACT_EMPTY,    /* a queue that is to have no entries, or a request with no SGEs */
+	FACT_OUTLIVED, /* a poll of a CQ that may still speak of a QP that was reset or destroyed */
 	FACT_HOLE,
 	FACT_IN_FLIGHT, /* a reset, destroy or resize of a queue with work that is not yet polled */
 	FACT_POLLING,	/* a reset or destroy of a QP while a poll of its CQ is open */
@@ -96,8 +98,10 @@ static inline const char *fact_name(enum fact fact)
 		[FACT_WR_CALLS] = "wr_calls",
 		[FACT_NOT_READY] = "not_ready",
 		[FACT_UNSIGNALLED] = "unsignalled",
+		[FACT_XRC] = "xrc",
 		[FACT_SRQ] = "srq",
 		[FACT_EMPTY] = "empty",
+		[FACT_OUTLIVED] = "outlived",
 		[FACT_HOLE] = "hole",
 		[FACT_IN_FLIGHT] = "in_flight",
 		[FACT_POLLING] = "polling",

@@ -11,6 +11,9 @@ static void ah_made(struct step *step, struct ibv_ah *ah)
 	if (!made(step, ah))
 		return;
 	step->result->resource->kernel = objects_claim(OBJECT_AH);
+	/* A library may keep many in a page that it registers. The MR holds the PD until it goes.
+	 */
+	objects_keep(OBJECT_MR, NULL);
 	verify(ah->context == step->result->context->pointer, "ah->context");
 	verify(ah->pd == pointer(step, "pd"), "ah->pd");
 }

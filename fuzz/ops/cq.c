@@ -159,6 +159,8 @@ static void resize_cq(struct step *step)
 				seam.settings->given[SETTING_HUGE_CQ]);
 	if (state->reserved)
 		step->facts |= FACT(IN_FLIGHT);
+	/* A library may move the completions at once, and release the old ring. */
+	current->polled = target->resource->kernel;
 	if (returned(step, CALL(step, ibv_resize_cq(cq, (int)entries)))) {
 		/* A library may have registered the new ring. */
 		objects_keep(OBJECT_MR, target->resource->kernel);

@@ -193,6 +193,12 @@ uint64_t flight_facts(const struct object *qp)
 	return (in_flight ? FACT(IN_FLIGHT) : 0) | (polling ? FACT(POLLING) : 0);
 }
 
+static void note_outlived(const struct object *cq, bool has_work)
+{
+	if (cq)
+		cq_state_of(cq)->outlived |= has_work || flight.blind || cq_state_of(cq)->polling;
+}
+
 void flight_forget(const struct object *owner)
 {
 	struct qp_state *qp = owner->kind == KIND_QP ? state_of(owner) : NULL;
@@ -201,6 +207,10 @@ void flight_forget(const struct object *owner)
 		drop_shared(owner, 0);
 		return;
 	}
+	note_outlived(qp->send_cq, qp->sends.oldest);
+	note_outlived(qp->recv_cq,
+		      qp->receives.oldest ||
+			      (qp->srq && srq_state_of(qp->srq)->receives.outstanding));
 	drop_queue(&qp->sends);
 	drop_queue(&qp->receives);
 	qp->ready = false;
@@ -317,6 +327,7 @@ void flight_end_poll(const struct object *cq, bool found_empty)
 
 	state->reserved -= state->taken + (found_empty ? state->dropped : 0);
 	state->dropped = found_empty ? 0 : state->dropped;
+	state->outlived &= !found_empty;
 	state->taken = 0;
 }
 

@@ -11,12 +11,19 @@ KIND(POLL, .noun = "poll", .prefix = "poll", .c_type = "struct ibv_cq_ex *", .in
 #define MAX_EMPTY_POLLS 64
 #define REAL_PAUSE_MICROSECONDS 2000
 
+static bool admit_poll(struct step *step, const struct object *cq)
+{
+	if (cq_state_of(cq)->outlived)
+		step->facts |= FACT(OUTLIVED);
+	return flight_admit_cq(step, cq) && !step_skip_known(step);
+}
+
 static bool may_poll(struct step *step, const struct object *cq, bool extended)
 {
 	if (skip_if(step, extended && !cq_state_of(cq)->extended,
 		    "the CQ is not an extended one") ||
 	    skip_if(step, cq_state_of(cq)->polling, "a poll of the CQ has not ended") ||
-	    !flight_admit_cq(step, cq))
+	    !admit_poll(step, cq))
 		return false;
 	if (flight_is_flushing(cq))
 		step->facts |= FACT(FLUSHING);
@@ -130,7 +137,7 @@ static void next_poll(struct step *step)
 	const struct object *cq = model_linked(object(step, "poll"), KIND_CQ);
 
 	if (!skip_if(step, cq_state_of(cq)->spent, "a poll that has failed may only be ended") &&
-	    flight_admit_cq(step, cq))
+	    admit_poll(step, cq))
 		cq_state_of(cq)->spent =
 			!take_current(step, cq, CALL(step, ibv_next_poll(cq->pointer)));
 }

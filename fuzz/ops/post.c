@@ -49,6 +49,8 @@ void expect_room(struct step *step, const struct work_queue *queue, const struct
 	if (payload->num_sge > (int)queue->max_sge)
 		step->facts |= FACT(TOO_MANY_SGES);
 	unsure_if(step, queue->oversized || step->facts & (FACT(QUEUE_FULL) | FACT(TOO_MANY_SGES)));
+	/* Or it may have been granted more SGEs than the device has. */
+	unsure_if(step, payload->num_sge > (int)current->provider->sure.max_sge);
 }
 
 int posted(struct step *step, int error, int accepted, bool in_order)

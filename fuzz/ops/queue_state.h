@@ -20,10 +20,11 @@ struct cq_state {
 	bool stale;	    /* it may hold completions that nobody waits for */
 	/* For work in flight */
 	bool tracked;
-	bool polling; /* between ibv_start_poll() and ibv_end_poll() */
-	bool spent;   /* that poll has failed, or found no more */
-	int taken;    /* reserved entries that are free once the poll ends */
-	int dropped;  /* and those that are free once it has been found empty */
+	bool polling;  /* between ibv_start_poll() and ibv_end_poll() */
+	bool spent;    /* that poll has failed, or found no more */
+	bool outlived; /* see FACT_OUTLIVED */
+	int taken;     /* reserved entries that are free once the poll ends */
+	int dropped;   /* and those that are free once it has been found empty */
 };
 
 /* The requests in flight that a queue has not been seen to finish, oldest first. */

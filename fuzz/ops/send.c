@@ -4,6 +4,7 @@
 #define USUAL_BYTES 64
 #define SHORTEST_FRAME 60
 #define MTU_BYTES 1024
+#define ETHERNET_HEADER_BYTES 14
 #define IMMEDIATE 0x11223344
 
 enum api {
@@ -86,12 +87,13 @@ static bool choose_peer(struct step *step, struct sending *sending)
 {
 	const struct qp_state *state = state_of(sending->qp);
 	const struct object *srq = object(step, "srq");
-	bool datagram = state->transport == IBV_QPT_UD, xrc = state->transport == IBV_QPT_XRC_SEND;
+	bool datagram = state->transport == IBV_QPT_UD;
+	/* With no SRQ an XRC request names number 0, which the responder refuses. */
+	bool xrc = state->transport == IBV_QPT_XRC_SEND && srq;
 
 	sending->peer = (datagram ? object(step, "peer") : NULL) ?: state->peer ?: sending->qp;
 	if (skip_if(step, datagram && !given(step, "ah"), "a datagram needs an address handle") ||
-	    skip_if(step, xrc && !(srq && srq_state_of(srq)->xrcd),
-		    "XRC needs an SRQ of that type") ||
+	    skip_if(step, xrc && !srq_state_of(srq)->xrcd, "XRC needs an SRQ of that type") ||
 	    skip_if(step, !sending->peer->alive, "the peer has been destroyed") ||
 	    !flight_admit_qp(step, sending->peer) ||
 	    (xrc && !flight_admit_cq(step, srq_state_of(srq)->cq)))
@@ -176,6 +178,8 @@ static void expect_sends(struct step *step, const struct sending *sending)
 					       !sending->payload.num_sge));
 	if (number(step, "api"))
 		step->facts |= FACT(WR_CALLS);
+	if (state->transport == IBV_QPT_XRC_SEND)
+		step->facts |= FACT(XRC);
 	if (!state->ready)
 		step->facts |= FACT(NOT_READY);
 	if (!(flags & IBV_SEND_SIGNALED) && !state->signals_all)
@@ -208,7 +212,8 @@ static void post_to_send_queue(struct step *step)
 	int accepted, error;
 
 	if (skip_if(step, !state->send_cq, "the QP has no send queue") ||
-	    skip_if(step, state->transport == IBV_QPT_RAW_PACKET && seam.backend->host->cautious, ON_THE_NETWORK) ||
+	    skip_if(step, state->transport == IBV_QPT_RAW_PACKET && seam.backend->host->cautious,
+		    ON_THE_NETWORK) ||
 	    !flight_admit_qp(step, sending.qp) || !choose_opcode(step, &sending) ||
 	    !choose_peer(step, &sending) ||
 	    !flight_has_room(step, state->send_cq, sending.other_cq, count_of(step)) ||
@@ -217,6 +222,12 @@ static void post_to_send_queue(struct step *step)
 			&sending.payload) ||
 	    skip_if(step, sending.to.ah && sending.payload.length > MTU_BYTES,
 		    "a datagram is one packet") ||
+	    skip_if(step,
+		    state->transport == IBV_QPT_RAW_PACKET &&
+			    sending.payload.length <
+				    ETHERNET_HEADER_BYTES *
+					    (uint32_t)MAX(sending.payload.num_sge, 1),
+		    "a raw packet's first SGE holds its Ethernet header") ||
 	    skip_if(step,
 		    is_atomic(sending.opcode) && (sending.payload.length != sizeof(uint64_t) ||
 						  sending.payload.num_sge != 1),

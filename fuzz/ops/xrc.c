@@ -147,6 +147,7 @@ static void open_qp(struct step *step)
 }
 
 OP(ibv_open_qp, .number = 160, .summary = "open another handle to an XRC_RECV QP, by its number",
-   .areas = AREA_QUEUE, .needs = CAP(XRC), .makes = KIND_QP, .convention = RETURNS_NULL,
+   .areas = AREA_QUEUE, .needs = CAP(XRC), .lacks = CAP(NO_OPEN_QP), .makes = KIND_QP,
+   .convention = RETURNS_NULL,
    .arguments = { OBJECT("xrcd", XRCD, USE_KERNEL_HOLDS), OBJECT("qp", QP, 0) },
    .source = "ibv_open_qp($xrcd->context, &$.attr)", .run = open_qp);

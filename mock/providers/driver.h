@@ -37,6 +37,7 @@ struct driver {
 	unsigned int missing_events; /* BIT() of each enum async_event that it never raises */
 	enum offsets offsets;
 	bool pins_own_queues; /* so the core does not pin what the descriptor's layouts name */
+	bool mac_based_gid;   /* on RoCE too, since resolving a neighbour's address has no model */
 	bool removable;	      /* it lets go of its users when the device is unplugged */
 
 	/* These only add to what the core does, and may be left out. */

@@ -69,6 +69,9 @@ static struct region *check_unmap(enum region_kind kind, const void *address)
 int seam_munmap(void *address, size_t length)
 {
 	TRACE("munmap length=%zu", length);
+	/* A buffer that was never allocated: like free(NULL), this can release nothing. */
+	if (!address && !length)
+		return -EINVAL;
 	/* Nothing is there, so it does no harm that later checks would see. */
 	if (current->in_library && (!address || address == MAP_FAILED)) {
 		finding_assert_unless_known(FINDING(WRONG_UNMAP_ADDRESS),
