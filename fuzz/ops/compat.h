@@ -127,6 +127,36 @@ struct manadv_obj {
 #else
 #define mlx4dv_ctx_allocators mlx5dv_ctx_allocators
 #define mlx4dv_set_context_attr(context, type, value) MISSING(int, context, value)
+enum {
+	MLX4DV_OBJ_QP = 1 << 0,
+	MLX4DV_OBJ_CQ = 1 << 1,
+	MLX4DV_OBJ_SRQ = 1 << 2,
+	MLX4DV_OBJ_RWQ = 1 << 3,
+	MLX4DV_QP_MASK_UAR_MMAP_OFFSET = 1,
+	MLX4DV_CQ_MASK_UAR = 1,
+	MLX4DV_QP_INIT_ATTR_MASK_INL_RECV = 1,
+};
+/* One struct stands in for those of all the queues. */
+struct mlx4dv_qp {
+	uint64_t comp_mask, inl_recv_sz, cqe_cnt, cqe_size;
+	struct {
+		uint64_t wqe_cnt, wqe_shift, offset, length;
+	} sq, rq, buf;
+};
+struct mlx4dv_obj {
+	struct {
+		void *in, *out;
+	} qp, cq, srq, rwq;
+};
+#define mlx4dv_cq mlx4dv_qp
+#define mlx4dv_srq mlx4dv_qp
+#define mlx4dv_rwq mlx4dv_qp
+#define mlx4dv_context mlx4dv_qp
+#define mlx4dv_qp_init_attr mlx4dv_qp
+#define mlx4dv_query_device(context, attributes) MISSING(int, context, attributes)
+#define mlx4dv_create_qp(context, attributes, own) \
+	MISSING(struct ibv_qp *, context, attributes, own)
+#define mlx4dv_init_obj(obj, types) MISSING(int, obj)
 #endif
 
 /* It is part of the source tree, and of no installed library. */
