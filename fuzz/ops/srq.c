@@ -9,10 +9,15 @@ KIND(SRQ, .noun = "SRQ", .prefix = "srq", .c_type = "struct ibv_srq *", .in_cont
 	OBJECT("pd", PD, USE_KERNEL_HOLDS), NUMBER("max_wr", 32, 8), NUMBER("max_sge", 32, 1), \
 		NUMBER("srq_limit", 32, 0)
 
+static void *context_of(const struct step *step)
+{
+	return takes(step, "no_context") && number(step, "no_context") ? NULL : COOKIE;
+}
+
 /* Both forms of the struct start alike. */
 #define SET_COMMON(init, step)                                        \
 	do {                                                          \
-		SET_POINTER(init, srq_context, COOKIE);               \
+		SET_POINTER(init, srq_context, context_of(step));     \
 		SET(init, attr.max_wr, number(step, "max_wr"));       \
 		SET(init, attr.max_sge, number(step, "max_sge"));     \
 		SET(init, attr.srq_limit, number(step, "srq_limit")); \
@@ -45,7 +50,7 @@ static struct srq_state *srq_made(struct step *step, struct ibv_srq *srq,
 	step->result->resource->state = state;
 	depend_on_domain(step->result, pd);
 	verify(srq->context == pd->context->pointer, "srq->context");
-	verify_harmless(srq->srq_context == COOKIE, "srq->srq_context",
+	verify_harmless(!context_of(step) || srq->srq_context == COOKIE, "srq->srq_context",
 			"$= && $=->srq_context != COOKIE");
 	verify_as(srq->pd == pd->pointer, "srq->pd", "$= && $=->pd != $pd");
 	verify_as(granted->max_wr >= number(step, "max_wr") &&
@@ -141,7 +146,8 @@ OP(ibv_create_srq_ex, .number = 144,
    .areas = AREA_QUEUE, .needs = CAP(SRQ_EX), .makes = KIND_SRQ, .convention = RETURNS_NULL,
    .arguments = { SRQ_ARGUMENTS, OBJECT("xrcd", XRCD, USE_OPTIONAL | USE_KERNEL_HOLDS),
 		  OBJECT("cq", CQ, USE_OPTIONAL | USE_KERNEL_HOLDS), NUMBER("max_num_tags", 32, 0),
-		  NUMBER("basic", 1, 0), FLAGS("extra_mask", 32, NULL, 0) },
+		  NUMBER("basic", 1, 0), FLAGS("extra_mask", 32, NULL, 0),
+		  NUMBER("no_context", 1, 0) },
    .source = "ibv_create_srq_ex($pd->context, &$.init)", .run = create_srq_ex);
 
 static void modify_srq(struct step *step)

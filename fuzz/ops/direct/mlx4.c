@@ -4,6 +4,13 @@
 
 #define SURE_INLINE_RECEIVE 256
 
+/* These calls take any context for their own. */
+static bool is_mlx4(struct step *step)
+{
+	return !skip_if(step, current->provider != &provider_mlx4,
+			"the device is another provider's");
+}
+
 static void set_mlx4_attr(struct step *step)
 {
 	struct mlx4dv_ctx_allocators allocators = QUEUE_ALLOCATORS;
@@ -26,9 +33,11 @@ static void set_wq_range(struct step *step)
 {
 	uint8_t log_size = number(step, "log_size");
 
-	returned(step, CALL(step, mlx4dv_set_context_attr(pointer(step, "ctx"),
-							  MLX4DV_SET_CTX_ATTR_LOG_WQS_RANGE_SZ,
-							  &log_size)));
+	if (is_mlx4(step))
+		returned(step,
+			 CALL(step, mlx4dv_set_context_attr(pointer(step, "ctx"),
+							    MLX4DV_SET_CTX_ATTR_LOG_WQS_RANGE_SZ,
+							    &log_size)));
 }
 
 OP(mlx4dv_set_wq_range, .number = 330,
@@ -41,8 +50,9 @@ OP(mlx4dv_set_wq_range, .number = 330,
 
 static void query_mlx4_device(struct step *step)
 {
-	returned(step,
-		 CALL(step, mlx4dv_query_device(pointer(step, "ctx"), &(struct mlx4dv_context){})));
+	if (is_mlx4(step))
+		returned(step, CALL(step, mlx4dv_query_device(pointer(step, "ctx"),
+							      &(struct mlx4dv_context){})));
 }
 
 OP(mlx4dv_query_device, .number = 331, .summary = "ask for an mlx4 device's own attributes",
@@ -64,7 +74,7 @@ static void create_mlx4_qp(struct step *step)
 	}
 	invalid_if(step, dv->comp_mask & ~MLX4DV_QP_INIT_ATTR_MASK_INL_RECV,
 		   "a mask bit is unknown");
-	if (expect_qp_ex(step, &attr, 0, false))
+	if (is_mlx4(step) && expect_qp_ex(step, &attr, 0, false))
 		qp_made(step,
 			CALL(step,
 			     mlx4dv_create_qp(object(step, "pd")->context->pointer, &attr, dv)),
@@ -104,7 +114,8 @@ static void init_obj(struct step *step)
 			 (obj.srq.in ? MLX4DV_OBJ_SRQ : 0) | (obj.rwq.in ? MLX4DV_OBJ_RWQ : 0);
 
 	/* From then on the CQ is the caller's to poll and to clean. */
-	if (skip_if(step, taken && (cq_state_of(taken)->tracked || cq_state_of(taken)->users),
+	if (!is_mlx4(step) ||
+	    skip_if(step, taken && (cq_state_of(taken)->tracked || cq_state_of(taken)->users),
 		    "the CQ has had work of another kind"))
 		return;
 	if (taken)
