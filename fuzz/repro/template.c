@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define NAME_BYTES 40
+#define NAME_BYTES 64
 
 bool kind_is_descriptor(enum kind kind)
 {
