@@ -22,6 +22,8 @@ for folder in $(printf '%s\n' "$root"/reproducers/* | grep -vxFf <(confirmed_on 
 	fork-huge-page-size) has "$name.out" 'unmapped while registered' && continue ;;
 	# No caller can tell where the page lies, and the file says so.
 	erdma-doorbell-fork) has "$name.c" "only \`verbsfuzz run\` can tell" && continue ;;
+	# These take the executor's model of keys, of work or of requests, and the file says so.
+	mlx5-interleaved-* | mlx5-dm-export-after-op) has "$name.c" "only \`verbsfuzz run\` can tell" && continue ;;
 	esac
 	shows_its_bug "$name" $status || fail "$name does not show its bug: $(cat "$name.out")"
 done

@@ -14,6 +14,8 @@
 #define MLX5_MAX_CQ_ENTRIES (1 << 22)
 #define MLX5_NULL_KEY 0x700000
 #define FIRST_ENTRY_COMMAND 9
+#define REGISTERS_PER_PAGE 2
+#define DYNAMIC_REGISTERS 1024
 
 struct mlx5_device {
 	uint64_t memory_used, bar_used;
@@ -76,7 +78,9 @@ static inline uint32_t doorbell_record(const struct uobject *object, unsigned in
 	return be32toh(value);
 }
 
-/* context.c */
+/* pages.c */
+verb_handler fake_mlx5_alloc_uar;
+int fake_mlx5_mmap(struct uverbs_file *file, struct map_request *request);
 /* A new entry for @buffer, in the range of offsets of @command. */
 struct map_entry *mlx5_add_entry(struct uverbs_file *file, unsigned int command,
 				 struct buffer *buffer, uint32_t *index);

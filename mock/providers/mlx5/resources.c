@@ -79,7 +79,7 @@ int fake_mlx5_query_uar(struct uverbs_file *file, struct uverbs_request *request
 	if (!mlx5_owns_legacy_register(file, index))
 		return -EINVAL;
 	request_put(request, FIELD_OUT_NUMBER,
-		    device_setting(file->device, SETTING_FIRST_UAR) + index / 2);
+		    device_setting(file->device, SETTING_FIRST_UAR) + index / REGISTERS_PER_PAGE);
 	return 0;
 }
 
