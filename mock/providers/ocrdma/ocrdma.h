@@ -1,5 +1,4 @@
-/* ocrdma: its queues are the kernel's memory, and on Skyhawk a PD may have a page to push work to.
- */
+/* ocrdma: its queues are the kernel's memory, and on Skyhawk a PD may have a push page. */
 #ifndef MOCK_PROVIDERS_OCRDMA_OCRDMA_H
 #define MOCK_PROVIDERS_OCRDMA_OCRDMA_H
 

@@ -92,8 +92,8 @@ int rdmavt_post_send(struct uverbs_file *file, struct uverbs_request *request)
 	int error = qp_of_request(file, request, &qp);
 
 	request_read(request, FIELD_BODY, &cmd, sizeof(cmd));
-	if (size < sizeof(cmd) + (uint64_t)cmd.wr_count * cmd.wqe_size +
-			   cmd.sge_count * sizeof(struct ib_uverbs_sge))
+	if (!wrs || size < sizeof(cmd) + (uint64_t)cmd.wr_count * cmd.wqe_size +
+				    cmd.sge_count * sizeof(struct ib_uverbs_sge))
 		return -ENOSPC;
 	if (error || cmd.wqe_size < sizeof(wr))
 		return error ?: -EINVAL;
