@@ -146,8 +146,7 @@ static bool layout_of(struct step *step, const struct object *qp, struct key_lay
 		step->facts |= FACT(LONG_STRIDE);
 	unsure_if(step, step->facts & (FACT(TOO_MANY_SGES) | FACT(LONG_STRIDE)) ||
 				units > mkey_state_of(step)->max_entries);
-	invalid_if(step, layout->entries && layout->access & ~BASIC_ACCESS && !step->unsure,
-		   "a key takes only the basic access flags");
+	unsure_if(step, layout->access & ~BASIC_ACCESS);
 	return true;
 }
 
@@ -188,22 +187,27 @@ static void batch_posted(struct step *step, struct batch batch, int error, bool 
 	flight_set_pace(qp, (struct pace){ state->pace });
 }
 
+/* A dead key of the same value may come to life, so a live one that is never used hides it. */
+static void lose_track(const struct step *step)
+{
+	const struct mlx5dv_mkey *wrapper = pointer(step, "mkey");
+	struct mkey_state *mkey = mkey_state_of(step);
+
+	key_end(mkey->key);
+	mkey->key = key_add(&(struct key){ .value = wrapper->rkey, .obscure = true });
+	mkey->in_flight = true;
+}
+
 static void post_configure(struct step *step)
 {
-	struct mkey_state *mkey = mkey_state_of(step);
 	const struct object *qp = object(step, "qp");
 	struct key_layout layout;
 	struct batch batch;
 
 	if (!layout_of(step, qp, &layout) || !prepare_batch(step, &batch))
 		return;
-	/* An abort reports nothing. */
-	if (batch.aborted)
-		step->reason = NULL;
 	unsure_if(step, !(batch.flags & IBV_SEND_INLINE));
-	mkey->in_flight = true;
-	if (mkey->key)
-		mkey->key->obscure = true;
+	lose_track(step);
 	batch_posted(step, batch, CALL(step, post_layouts(qp->pointer, batch, &layout)),
 		     state_of(qp)->signals_all, IBV_WC_DRIVER1);
 }
@@ -229,17 +233,17 @@ static int post_layout_request(struct ibv_qp *qp, struct request *request)
 /* Returns whether the request was done. */
 static bool perform(struct step *step, struct connection *connection, struct request *request)
 {
-	struct mkey_state *mkey = mkey_state_of(step);
 	int error;
 
 	unsure_if(step, connection->state != CONNECTION_READY ||
 				model_linked(object(step, "mkey"), KIND_PD)->in_kernel !=
 					state_of(connection->server)->pd->in_kernel);
-	if (!request_is_possible(step, connection->server, request))
+	if (skip_if(step, seam.backend->host->cautious && (step->unsure || step->reason), RISKY) ||
+	    !request_is_possible(step, connection->server, request))
 		return false;
 	error = request_perform(step, connection, connection->server, request);
-	if (connection->state == CONNECTION_LOST && mkey->key)
-		mkey->key->obscure = true;
+	if (connection->state == CONNECTION_LOST)
+		lose_track(step);
 	if (error > MAX_ERRNO)
 		connection_fail(connection);
 	return returned(step, error);
@@ -298,7 +302,7 @@ static void invalidate(struct step *step)
 				   .through_wr_calls = number(step, "api") };
 	struct connection *connection = connection_of(step);
 
-	if (connection && perform(step, connection, &request))
+	if (connection && perform(step, connection, &request) && !mkey_state_of(step)->in_flight)
 		key_end(mkey_state_of(step)->key);
 }
 

@@ -197,6 +197,8 @@ static void create_flow(struct step *step)
 	struct mlx5dv_flow_action_attr actions[MAX_ACTIONS];
 	size_t count = 0;
 
+	if (skip_if(step, seam.backend->host->cautious, ON_THE_NETWORK))
+		return;
 	DIRTY(actions);
 	SAY("struct mlx5dv_flow_action_attr $.actions[%d];\nDIRTY($.actions);", MAX_ACTIONS);
 	ADD_ACTION("tag", TAG, tag_value, number(step, "tag"));
