@@ -120,7 +120,7 @@ static void init_obj(struct step *step)
 		return;
 	if (taken)
 		cq_state_of(taken)->foreign = cq_state_of(taken)->stale = true;
-	SAY("struct mlx4dv_rwq $.wq = { 0 };");
+	SAY("struct mlx4dv_rwq $.wq = { .comp_mask = 0 };");
 	BIND("types", "%s", c_number(types));
 	if (!returned(step, CALL(step, mlx4dv_init_obj(&obj, types))))
 		return;
@@ -137,6 +137,6 @@ OP(mlx4dv_init_obj, .number = 333,
 		  OBJECT("cq", CQ, USE_OPTIONAL), OBJECT("srq", SRQ, USE_OPTIONAL),
 		  OBJECT("wq", WQ, USE_OPTIONAL) },
    .source =
-	   "mlx4dv_init_obj(&(struct mlx4dv_obj){ { $qp, &(struct mlx4dv_qp){ 0 } }, { $cq, &(struct mlx4dv_cq){ 0 } },\n"
-	   "\t{ $srq, &(struct mlx4dv_srq){ 0 } }, { $wq, &$.wq } }, $types)",
+	   "mlx4dv_init_obj(&(struct mlx4dv_obj){ { $qp, &(struct mlx4dv_qp){ .comp_mask = 0 } }, { $cq, &(struct mlx4dv_cq){ .comp_mask = 0 } },\n"
+	   "\t{ $srq, &(struct mlx4dv_srq){ .comp_mask = 0 } }, { $wq, &$.wq } }, $types)",
    .run = IF_HAVE(mlx4dv_set_context_attr, init_obj));
