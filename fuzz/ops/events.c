@@ -132,8 +132,7 @@ static void raise_event(struct step *step)
 								     object(step, "ctx");
 	bool is_qp = subject->kind == KIND_QP;
 
-	if (skip_if_short(step, SHORT_OF_CALL, !seam.backend->work,
-			  "a real device cannot be made to fail") ||
+	if (skip_if(step, !seam.backend->work, "a real device cannot be made to fail") ||
 	    skip_if(step, device_is_removed(), "a removed device does no work") ||
 	    skip_if(step, is_qp && state_of(subject)->was_connected,
 		    "the QP has been part of a connection") ||

@@ -312,8 +312,8 @@ static void progress(struct step *step)
 			     number_or(step, "sends", 0), number(step, "status") };
 
 	if (skip_if(step, !is_failure(pace.status), "no send fails with that status") ||
-	    skip_if_short(step, SHORT_OF_CALL, pace.status && !seam.backend->work,
-			  "a real device cannot be made to fail") ||
+	    skip_if(step, pace.status && !seam.backend->work,
+		    "a real device cannot be made to fail") ||
 	    !flight_admit_qp(step, qp))
 		return;
 	if (pace.status)
