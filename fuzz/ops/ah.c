@@ -11,6 +11,8 @@ static void ah_made(struct step *step, struct ibv_ah *ah)
 	if (!made(step, ah))
 		return;
 	step->result->resource->kernel = objects_claim(OBJECT_AH);
+	/* Nor may a twin destroy the PD. */
+	model_link(step->result, object(step, "pd")->in_kernel->original, USE_BACKS);
 	/* A library may keep many in a page that it registers. The MR holds the PD until it goes.
 	 */
 	objects_keep(OBJECT_MR, NULL);

@@ -129,7 +129,7 @@ void flight_add(struct object *owner, const struct posted_work *work, enum ibv_w
 {
 	flight.used = true;
 	stores_forget();
-	if (count && owner->kind == KIND_QP)
+	if ((count || flight.blind) && owner->kind == KIND_QP)
 		owner->facts |= FACT(USED);
 	while (count--) {
 		struct request_in_flight *request = POOL_NEW(struct request_in_flight);

@@ -25,7 +25,7 @@ assert_folder_is_sound() {
 	done
 }
 
-verbsfuzz fuzz --no-known --time 0 --seed 1 --jobs 2 --out "$scratch/out" 2>/dev/null &
+verbsfuzz fuzz --target mr --no-known --time 0 --seed 1 --jobs 2 --out "$scratch/out" 2>/dev/null &
 eventually has_findings 3
 exits 2 verbsfuzz fuzz --out out
 has stderr "another run is using"
@@ -36,7 +36,7 @@ assert_folder_is_sound
 
 inputs=$(find out/corpus -type f | wc -l)
 set -m # or a background command would ignore Ctrl-C
-verbsfuzz fuzz --no-known --time 0 --seed 2 --out out --json >summary 2>progress &
+verbsfuzz fuzz --target mr --no-known --time 0 --seed 2 --out out --json >summary 2>progress &
 eventually grep -q found progress
 eventually libfuzzer_has_read_over 0
 kill -INT $!

@@ -88,7 +88,7 @@ OP(mlx4dv_create_qp, .number = 332,
    .arguments = { QP_ARGUMENTS, SEND_OPS,
 		  FLAGS("dv_mask", 64, CONSTANTS({ "INL_RECV", MLX4DV_QP_INIT_ATTR_MASK_INL_RECV }),
 			MLX4DV_QP_INIT_ATTR_MASK_INL_RECV),
-		  NUMBER("inl_recv_sz", 32, 64),
+		  NUMBER("inl_recv_sz", 16, 64),
 		  OBJECT("srq", SRQ, USE_OPTIONAL | USE_KERNEL_HOLDS) },
    .source = "mlx4dv_create_qp($pd->context, &$.attr, &$.dv)",
    .run = IF_HAVE(mlx4dv_set_context_attr, create_mlx4_qp));

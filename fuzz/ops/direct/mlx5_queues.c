@@ -97,7 +97,8 @@ static void create_striding_wq(struct step *step)
 	}
 	invalid_if(step, dv->comp_mask & ~MLX5DV_WQ_INIT_ATTR_MASK_STRIDING_RQ,
 		   "a mask bit is unknown");
-	unsure_if(step, given(step, "log_stride_bytes") || given(step, "log_strides"));
+	unsure_if(step, given(step, "log_stride_bytes") || given(step, "log_strides") ||
+				settings_release(seam.settings) < RELEASE(4, 15));
 	expect_wq(step, &attr);
 	wq_made(step, CALL(step, mlx5dv_create_wq(attr.pd->context, &attr, dv)), &attr);
 }

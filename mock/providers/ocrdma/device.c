@@ -121,7 +121,7 @@ static int make_srq(struct srq *srq, struct uverbs_request *request)
 	return REPLY(request, reply);
 }
 
-/* ocrdma_create_ah() puts the id in the context's table at the DLID, which on RoCE is always 0. */
+/* ocrdma_create_ah() puts the id in the context's table, at the DLID. */
 static int make_ah(struct ah *ah, struct uverbs_request *request)
 {
 	(void)request;
