@@ -65,6 +65,7 @@ enum capability_bit {
 	CAP_BIT_IGNORES_RESET, /* a move to RESET succeeds, and leaves the QP and its work alone */
 	CAP_BIT_POSTS_IN_KERNEL, /* which checks a send's keys and address handle at once */
 	CAP_BIT_NO_SRQ_QUERY,
+	CAP_BIT_ERROR_HOLDS_CQ,	  /* a failed QP stops each of two CQs until the other is polled */
 	CAP_BIT_STALE_FAILS_POLL, /* once for each entry of a QP that was reset or destroyed */
 
 	/* What is tested with it */

@@ -79,7 +79,8 @@ static inline int post_receives(struct ibv_qp *qp, struct ibv_srq *srq, struct i
 	}
 	error = qp  ? ibv_post_recv(qp, list, &bad_wr) :
 		srq ? ibv_post_srq_recv(srq, list, &bad_wr) :
-		      ibv_post_wq_recv(wq, list, &bad_wr);
+		wq  ? ibv_post_wq_recv(wq, list, &bad_wr) :
+		      EINVAL;
 	*accepted = !error ? count : bad_wr ? (int)(bad_wr - list) : -1;
 	return error;
 }

@@ -138,10 +138,6 @@ static void raise_event(struct step *step)
 		    "the QP has been part of a connection") ||
 	    skip_if(step, is_qp && !state_of(subject)->ready, "only a QP that is at work can fail"))
 		return;
-	if (subject->kind == KIND_SRQ)
-		step->facts |= FACT(SRQ);
-	if (step_skip_known(step))
-		return;
 	if (is_qp)
 		flight_note_error();
 	else if (subject->kind == KIND_CQ || subject->kind == KIND_SRQ)

@@ -72,6 +72,8 @@ bool flight_admit_qp(struct step *step, const struct object *qp)
 	const struct qp_state *state = state_of(qp);
 
 	return !skip_if(step, !state->transport, "this type of QP takes no such work") &&
+	       !skip_if(step, device_has(CAP(ERROR_HOLDS_CQ)) && qp->facts & FACT(TWO_CQS),
+			"on this provider the QP's two CQs would have to be polled together") &&
 	       !skip_if(step, is_foreign(state->recv_cq), "the CQ has had work of another kind") &&
 	       flight_admit_cq(step, state->send_cq) && flight_admit_cq(step, state->recv_cq);
 }

@@ -173,5 +173,5 @@ int open_qp(struct uverbs_file *file, struct uverbs_request *request)
 	if (!error && (request_get(request, FIELD_TYPE) != IB_UVERBS_QPT_XRC_TGT || !shared ||
 		       shared->xrcd != qp->xrcd))
 		error = -EINVAL;
-	return commit(qp, shared, request, error ?: events_subscribe(&qp->object, request));
+	return commit(qp, shared ?: qp, request, error ?: events_subscribe(&qp->object, request));
 }

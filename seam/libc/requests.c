@@ -128,8 +128,8 @@ static enum fault_kind fault_kind_of(const struct uverbs_request *request)
 /* The core refuses to destroy these while a user that the caller has forgotten is left. */
 static bool may_be_busy(const struct provider *provider, enum object_type type)
 {
-	return type == OBJECT_PD || type == OBJECT_CQ || type == OBJECT_SRQ || type == OBJECT_WQ ||
-	       type == OBJECT_XRCD || type == OBJECT_RWQ_TABLE || type == OBJECT_COUNTERS ||
+	return type == OBJECT_PD || type == OBJECT_CQ || type == OBJECT_WQ || type == OBJECT_XRCD ||
+	       type == OBJECT_RWQ_TABLE || type == OBJECT_COUNTERS ||
 	       (type == OBJECT_QP && provider_has(provider, CAP(MULTICAST)));
 }
 

@@ -271,6 +271,7 @@ const struct driver driver_bnxt_re = {
 	.limits = { (1 << 20) - 1, 65407, 6, 96, 1 << 17,
 		    QP_TYPE(RC) | QP_TYPE(UD) | QP_TYPE(RAW_PACKET) },
 	.removable = true,
+	.missing_events = BIT(ASYNC_SRQ_ERR),
 	.get_context = open_context,
 	.query_device = describe_device,
 	.alloc_pd = describe_pd,
