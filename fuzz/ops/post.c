@@ -156,6 +156,8 @@ static void post_to_wq(struct step *step)
 		     post_receives(NULL, NULL, wq->pointer,
 				   &(struct ibv_recv_wr){ 1, NULL, payload.sges, payload.num_sge },
 				   count_of(step), &accepted));
+	/* Some leave a WQ's ring to the caller. */
+	unsure_if(step, error == EOPNOTSUPP && !device_has(CAP(STRICT)));
 	queue->outstanding += posted(step, error, accepted, true);
 }
 

@@ -11,7 +11,7 @@ need_shared
 # a request that is made to fail never leaves the program, and a GPU is found by its driver's name.
 requests() {
 	jq -r "$1" stdout | sed -E '/^fault: (ioctl|write)/,+1d; /DRM_IOCTL_VERSION/d; /^(ioctl|write) /!d
-		s/0x[0-9a-f]{8,9}([0-9a-f]{3})\b/ADDRESS:\1/g; s/(fd=)[0-9]+/\1FD/g'
+		s/0x[0-9a-f]{8,9}([0-9a-f]{3})\b/ADDRESS:\1/g; s/(fd=|channel=)[0-9]+/\1FD/g'
 }
 
 # same_requests PROGRAM: of that and of ./seed, which runs as its first comment says.

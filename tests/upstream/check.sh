@@ -21,13 +21,14 @@ exits 0 verbsfuzz check --tree tree --base HEAD~ --time 3 --json
 json '.providers == ["rxe"] and .findings == [] and .not_run == [] and .changed_lines == 1'
 
 commit 'Forget a free' $rxe '/^static struct ibv_pd \*rxe_alloc_pd/,/^}/{/free\(pd\)/d}'
-commit 'Free twice' $rxe '/^static int rxe_destroy_ah/,/^}/s/free\(ah\);/& &/'
+# No op posts a FLUSH.
+commit 'Advance twice' $rxe '/^static void wr_flush/,/^}/s/advance_qp_cur_index\(qp\);/& &/'
 cured=$(firing rxe . | xargs -n 1 basename | grep -xFf <(fitting_fixes) |
 	while read -r name; do ! grep -qx "file: $rxe" "$root/reproducers/$name/fix.edit" || echo "$name"; done | sed -n 1p)
 [[ ! $cured ]] || patch --quiet --no-backup-if-mismatch -p1 -d tree <"$build/fixes/$cured.diff"
 exits 1 verbsfuzz check --tree tree --base main~3 --time 3 --json
 json 'any(.findings[]; .title == "heap: leak on an error path in rxe_alloc_pd" and .reach == "fault")'
-json 'any(.not_run[]; .text == "free(ah); free(ah);" and .reason == "no program reached it")'
+json 'any(.not_run[]; .text == "advance_qp_cur_index(qp); advance_qp_cur_index(qp);" and .reason == "no program reached it")'
 json ".fixed == [${cured:+\"$cured\"}]"
 
 cp -r "$(jq -r '.findings[] | select(.function == "rxe_alloc_pd").folder' stdout)" finding
