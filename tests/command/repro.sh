@@ -14,8 +14,12 @@ for folder in $(printf '%s\n' "$root"/reproducers/* | grep -vxFf <(confirmed_on 
 	# Only a real device does this work, and the file says so.
 	! grep -q 'stands in for' "$name.c" || continue
 	case $name in
-	# Its second round, which is to measure the leak, meets the freed device first.
-	cxgb4-device-tables) has "$name.out" heap-use-after-free && continue ;;
+	# Their second round, which is to measure the leak, meets the freed device first.
+	cxgb4-device-tables | cxgb4-post-errno) has "$name.out" heap-use-after-free && continue ;;
+	# Its destroy meets the freed record before exec can report the ring.
+	bnxt-re-resize-frees-ring) has "$name.out" heap-use-after-free && continue ;;
+	# The lock is that of the counters, and their destroy does not take it.
+	mlx5-flow-counters-lock) has "$name.c" 'lock still held' && continue ;;
 	# Only a build with NDEBUG gets past its first destroy.
 	siw-unmap-before-destroy) has "$name.out" Assertion && continue ;;
 	# It needs madvise() to refuse a part of a huge page, and under exec those are small ones.

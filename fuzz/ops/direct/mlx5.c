@@ -102,7 +102,7 @@ static void create_mlx5_qp(struct step *step)
 		       "$dv_send_ops{MLX5DV_QP_EX_WITH_}");
 	if (dv->comp_mask & (MLX5DV_QP_INIT_ATTR_MASK_DC | MLX5DV_QP_INIT_ATTR_MASK_DCI_STREAMS))
 		SET_AS(dv, dc_init_attr, (struct mlx5dv_dc_init_attr){ MLX5DV_DCTYPE_DCI },
-		       "(struct mlx5dv_dc_init_attr){ MLX5DV_DCTYPE_DCI }");
+		       "(struct mlx5dv_dc_init_attr){ .dc_type = MLX5DV_DCTYPE_DCI }");
 
 	unsure_if(step, dv->comp_mask & ~MLX5DV_QP_INIT_ATTR_MASK_QP_CREATE_FLAGS ||
 				number(step, "dv_flags"));

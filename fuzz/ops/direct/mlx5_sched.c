@@ -197,10 +197,12 @@ static void modify_lag_port(struct step *step)
 	uint8_t port = number(step, "port"), configured = 0, active;
 
 	unsure_if(step, !port || port > 2);
-	if (returned(step, CALL(step, mlx5dv_modify_qp_lag_port(qp, port))) && !step->unsure)
-		verify(!CALL_UNFAULTED(mlx5dv_query_qp_lag_port(qp, &configured, &active)) &&
-			       configured == port,
-		       "port of the QP");
+	if (!returned(step, CALL(step, mlx5dv_modify_qp_lag_port(qp, port))) || step->unsure)
+		return;
+	SAY("mlx5dv_query_qp_lag_port($qp, &(uint8_t){ 0 }, &(uint8_t){ 0 });");
+	verify(!CALL_UNFAULTED(mlx5dv_query_qp_lag_port(qp, &configured, &active)) &&
+		       configured == port,
+	       "port of the QP");
 }
 
 OP(mlx5dv_modify_qp_lag_port, .number = 278,
