@@ -62,6 +62,7 @@ static void start(struct uverbs_request *request, enum transport transport,
 {
 	memset(request, 0, offsetof(struct uverbs_request, value));
 	request->reply = NULL;
+	request->reply_size = 0;
 	request->transport = transport;
 	request->provider = provider;
 }
