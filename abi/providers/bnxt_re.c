@@ -55,7 +55,11 @@ static const struct uverbs_command methods[] = {
 /* bnxt_re_init_user_qp(), less the table of PSNs, whose size only the context tells. */
 static void pin_qp(const struct uverbs_request *request, struct event *event)
 {
-	struct bnxt_re_qp_req ucmd;
+	/* struct bnxt_re_qp_req, which ends at the handle in the headers of older hosts. */
+	struct {
+		uint64_t qpsva, qprva, qp_handle, comp_mask;
+		uint32_t sq_slots;
+	} ucmd;
 	struct ib_uverbs_qp_cap cap;
 
 	request_read(request, FIELD_DRIVER_IN, &ucmd, sizeof(ucmd));

@@ -1,5 +1,6 @@
 /* efa: Amazon's Elastic Fabric Adapter. It has no RC. */
 #include <rdma/efa-abi.h>
+#include <rdma/ib_user_ioctl_cmds.h>
 
 #include "abi/settings.h"
 
