@@ -9,6 +9,11 @@ KIND(VAR, .noun = "VAR", .prefix = "var", .c_type = "struct mlx5dv_var *", .in_c
 KIND(PACING, .noun = "packet pacing entry", .prefix = "pp", .c_type = "struct mlx5dv_pp *",
      .in_context = true);
 
+/* An installed library may be older than this flag. */
+#ifndef MLX5DV_UAR_ALLOC_TYPE_NC_DEDICATED
+#define MLX5DV_UAR_ALLOC_TYPE_NC_DEDICATED (1U << 31)
+#endif
+
 #define UAR_FLAGS (MLX5DV_UAR_ALLOC_TYPE_NC | MLX5DV_UAR_ALLOC_TYPE_NC_DEDICATED)
 #define PACING_CONTEXT_BYTES 48
 
