@@ -23,7 +23,9 @@ json 'any(.results[].findings[] | select(.check == "sanitizer"); .found.stack[0]
 printf 'ctx = ibv_open_device()\nibv_alloc_pd(ctx) fail ioctl:1 -> ok\n' >fault.vf
 exits 1 verbsfuzz run --backend vm --libs system --json "$root/corpus" fault.vf "$root/reproducers/context-device-reference"
 json '.machine.libraries == "system" and .calls - .skipped_calls > 500'
-json 'all(.results[:-1][]; .findings == []) and .results[-2].notes[0].check == "results"'
+# In Debian 12's rxe provider, ibv_next_poll() unlocks an empty CQ, and ibv_end_poll() does so again.
+json 'all(.results[:-1][].findings[]; .title == "locks: release of a lock that is not held in ibv_poll_cq")'
+json '.results[-2] | .findings == [] and .notes[0].check == "results"'
 json '.results[-1] | .checked_for_leaks and all(.findings[]; .check == "heap")'
 
 # The guest is killed on the way, and nothing is lost. The last program differs on purpose: the
