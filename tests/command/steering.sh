@@ -49,8 +49,8 @@ for provider in $(jq -r '.providers[]' stdout); do
 		fail "on $provider only $reached of $programs programs get past a PD, an MR and a CQ"
 done
 
-# A campaign says what steering cost it.
-exits 0 verbsfuzz fuzz --time 5 --seed 1 --out out --json
+# A campaign says what steering cost it. It must outlast its seeds, among which are the reproducers.
+exits 0 verbsfuzz fuzz --time 30 --seed 1 --out out --json
 json '([.providers[].programs] | add) == .programs'
 json '([.providers[].checked_for_leaks] | add) > 0.9 * .programs'
 json 'all(.providers[]; .checked_for_leaks + ([.cut_short[]] | add // 0) <= .programs)'
