@@ -18,6 +18,11 @@ if(VERBSFUZZ_EXTERNAL)
   separate_arguments(COVERAGE_FLAGS UNIX_COMMAND "${CMAKE_C_FLAGS}")
   separate_arguments(ENGINE_LINK UNIX_COMMAND "$ENV{LIB_FUZZING_ENGINE}")
   set(SANITIZER_FLAGS ${harmless})
+  # The libraries pass unwritten values to functions that then ignore them. Since clang 16, MSan takes
+  # the passing for a use. A real use is still caught where it is made.
+  if(CMAKE_C_FLAGS MATCHES "-fsanitize=memory")
+    list(APPEND SANITIZER_FLAGS -fno-sanitize-memory-param-retval)
+  endif()
   # Only the libraries guide the engine, and only they count as covered.
   add_compile_options(-fno-sanitize=fuzzer-no-link -fno-profile-instr-generate -fno-coverage-mapping)
   set(CMAKE_C_COMPILER_LAUNCHER env AFL_NOOPT=1)
