@@ -32,6 +32,10 @@ is_quiet() {
 for folder in "${in_c[@]}"; do
 	name=${folder##*/}
 	is_quiet "$name" && continue
+	if grep -q 'stands in for' "$name.c"; then
+		echo "$name is not judged in shared libraries: under exec, its device does no work"
+		continue
+	fi
 	# It is written for the results that its calls had, so it may pass on a NULL that a fix now gives.
 	! grep -q 'BUG: ' "$name.out" || fail "in shared libraries, $name still shows its bug"
 	build_repro "$folder" "$name"
