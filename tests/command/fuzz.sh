@@ -56,7 +56,7 @@ has stderr "cannot write"
 has stderr "status 3"
 [[ ! $(ls out/findings) ]] || fail "a finding was left unfinished"
 
-exits 0 verbsfuzz fuzz --target mw --provider rxe --time 3 --seed 1 --out quiet
+exits 0 verbsfuzz fuzz --target mw --provider rxe --time 12 --seed 1 --out quiet
 has stderr "steering past"
 has stdout "no finding"
 exits 0 verbsfuzz show quiet/corpus
