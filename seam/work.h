@@ -21,11 +21,14 @@ enum wc_status {
 	WC_LOC_PROT_ERR = 4,
 	WC_WR_FLUSH_ERR = 5,
 	WC_MW_BIND_ERR = 6,
+	WC_LOC_ACCESS_ERR = 8,
 	WC_REM_INV_REQ_ERR = 9,
 	WC_REM_ACCESS_ERR = 10,
 	WC_REM_OP_ERR = 11,
 	WC_RETRY_EXC_ERR = 12,
 	WC_RNR_RETRY_EXC_ERR = 13,
+	WC_RESP_TIMEOUT_ERR = 20,
+	WC_GENERAL_ERR = 21,
 };
 
 enum work_type {
@@ -40,6 +43,17 @@ enum work_type {
 	WORK_FETCH_AND_ADD,
 	WORK_RECEIVE,
 };
+
+static inline bool is_atomic(enum work_type type)
+{
+	return type == WORK_COMPARE_AND_SWAP || type == WORK_FETCH_AND_ADD;
+}
+
+/* Whether the requester's own memory is where the answer goes. */
+static inline bool is_answered(enum work_type type)
+{
+	return type == WORK_READ || is_atomic(type);
+}
 
 struct sge {
 	uint64_t address, length;

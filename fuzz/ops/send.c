@@ -40,11 +40,6 @@ struct sending {
 	struct destination to;
 };
 
-static bool is_atomic(const struct opcode *opcode)
-{
-	return opcode->type == WORK_COMPARE_AND_SWAP || opcode->type == WORK_FETCH_AND_ADD;
-}
-
 /* The table of ibv_post_send(3). A driver's own datagram may do more, through ibv_wr_*(). */
 static bool transport_has(const struct step *step, const struct object *qp,
 			  const struct opcode *opcode)
@@ -126,7 +121,7 @@ static void fill_request(const struct step *step, struct sending *sending)
 	wr->send_flags = number(step, "flags");
 	wr->imm_data = sending->opcode->immediate ? IMMEDIATE : 0;
 	BIND("immediate", "%s", wr->imm_data ? ", .imm_data = 0x11223344" : "");
-	if (is_atomic(sending->opcode)) {
+	if (is_atomic(sending->opcode->type)) {
 		wr->wr.atomic = (typeof(wr->wr.atomic)){ payload->address, 1, 2, payload->rkey };
 		BIND("remote", ",\n\t.wr.atomic = { $address, 1, 2, $mr->rkey }");
 	} else if (sending->opcode->type != WORK_SEND) {
@@ -218,7 +213,7 @@ static void post_to_send_queue(struct step *step)
 	    !choose_peer(step, &sending) ||
 	    !flight_has_room(step, state->send_cq, sending.other_cq, count_of(step)) ||
 	    !payload_of(step, sending.qp,
-			is_atomic(sending.opcode) ? sizeof(uint64_t) : USUAL_BYTES,
+			is_atomic(sending.opcode->type) ? sizeof(uint64_t) : USUAL_BYTES,
 			&sending.payload) ||
 	    skip_if(step, sending.to.ah && sending.payload.length > MTU_BYTES,
 		    "a datagram is one packet") ||
@@ -229,8 +224,9 @@ static void post_to_send_queue(struct step *step)
 					    (uint32_t)MAX(sending.payload.num_sge, 1),
 		    "a raw packet's first SGE holds its Ethernet header") ||
 	    skip_if(step,
-		    is_atomic(sending.opcode) && (sending.payload.length != sizeof(uint64_t) ||
-						  sending.payload.num_sge != 1),
+		    is_atomic(sending.opcode->type) &&
+			    (sending.payload.length != sizeof(uint64_t) ||
+			     sending.payload.num_sge != 1),
 		    "an atomic has one SGE of 8 bytes"))
 		return;
 	fill_request(step, &sending);

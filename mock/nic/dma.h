@@ -17,11 +17,17 @@ struct scatter {
 	struct reach reaches[MAX_WQE_SGES];
 };
 
-/* Whose keys: the PD is the SRQ's for a receive from one, and otherwise the QP's. */
+/* Whose keys. */
 struct key_user {
 	const struct qp *qp;
 	const struct pd *pd;
 };
+
+/* The keys of a receive from an SRQ are in the SRQ's PD. */
+static inline struct key_user dma_receiver(const struct qp *qp)
+{
+	return (struct key_user){ qp, qp->srq ? qp->srq->object.pd : qp->object.pd };
+}
 
 /* Translates the first @limit bytes of @sges. A key is not looked at for no bytes. */
 bool dma_gather(struct key_user user, const struct sge *sges, size_t count, uint64_t limit,

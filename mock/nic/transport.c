@@ -20,14 +20,13 @@ static struct key_user responder_of(const struct qp *peer)
 static enum wc_status deliver(struct qp *peer, const struct work *send, struct scatter *source)
 {
 	const struct queue_operations *queues = peer->object.device->driver->queues;
-	struct key_user user = { peer, peer->srq ? peer->srq->object.pd : peer->object.pd };
 	uint64_t header = peer->type == IB_UVERBS_QPT_UD ? GRH_BYTES : 0;
 	struct scatter destination;
 	struct work receive;
 
 	if (!queue_take(peer, &receive, true))
 		return WC_RNR_RETRY_EXC_ERR;
-	if (!dma_gather(user, receive.sges, receive.count, header + source->length,
+	if (!dma_gather(dma_receiver(peer), receive.sges, receive.count, header + source->length,
 			IB_UVERBS_ACCESS_LOCAL_WRITE, &destination)) {
 		queue_complete(peer, &receive, queues->receive_fault ?: WC_LOC_PROT_ERR);
 		return WC_REM_OP_ERR;
@@ -48,17 +47,6 @@ static enum wc_status deliver(struct qp *peer, const struct work *send, struct s
 	}
 	queue_complete(peer, &receive, WC_SUCCESS);
 	return WC_SUCCESS;
-}
-
-static bool is_atomic(const struct work *work)
-{
-	return work->type == WORK_COMPARE_AND_SWAP || work->type == WORK_FETCH_AND_ADD;
-}
-
-/* Whether its own memory is where the answer goes. */
-static bool is_answered(const struct work *work)
-{
-	return work->type == WORK_READ || is_atomic(work);
 }
 
 static void change_atomically(const struct work *work, struct scatter *local,
@@ -94,15 +82,15 @@ static enum wc_status finish_write(struct qp *peer, const struct work *work)
 static enum wc_status respond(struct qp *peer, struct work *work, struct scatter *local,
 			      bool local_is_good)
 {
-	unsigned int right = is_atomic(work)	     ? IB_UVERBS_ACCESS_REMOTE_ATOMIC :
+	unsigned int right = is_atomic(work->type)   ? IB_UVERBS_ACCESS_REMOTE_ATOMIC :
 			     work->type == WORK_READ ? IB_UVERBS_ACCESS_REMOTE_READ :
 						       IB_UVERBS_ACCESS_REMOTE_WRITE;
 	bool is_invalid = !(peer->access & right) ||
-			  (is_atomic(work) && (work->remote.address % sizeof(uint64_t) ||
-					       work->bytes != sizeof(uint64_t)));
+			  (is_atomic(work->type) && (work->remote.address % sizeof(uint64_t) ||
+						     work->bytes != sizeof(uint64_t)));
 	struct scatter remote;
 
-	if (!is_answered(work) && work->type != WORK_WRITE)
+	if (!is_answered(work->type) && work->type != WORK_WRITE)
 		return deliver(peer, work, local);
 	work->remote.length = work->bytes;
 	if (is_invalid ||
@@ -115,9 +103,9 @@ static enum wc_status respond(struct qp *peer, struct work *work, struct scatter
 	if (!local_is_good)
 		return WC_LOC_PROT_ERR;
 	/* An indirect key may cut the word in two. */
-	if (is_atomic(work) && remote.count > 1)
+	if (is_atomic(work->type) && remote.count > 1)
 		return WC_REM_INV_REQ_ERR;
-	if (is_atomic(work))
+	if (is_atomic(work->type))
 		change_atomically(work, local, remote.reaches);
 	else
 		dma_move(work->type == WORK_READ ? local : &remote,
@@ -175,14 +163,14 @@ enum wc_status transport_perform(struct qp *qp, struct work *work)
 	bool local_is_good;
 	struct qp *peer;
 
-	if (work->type == WORK_MALFORMED || (!reliable && is_answered(work)))
+	if (work->type == WORK_MALFORMED || (!reliable && is_answered(work->type)))
 		return WC_LOC_QP_OP_ERR;
 	if (work->type == WORK_BIND || work->type == WORK_INVALIDATE)
 		return queues->change_window ? queues->change_window(qp, work) : WC_MW_BIND_ERR;
 
 	local_is_good = dma_gather_local(
-		qp, work, is_answered(work) ? IB_UVERBS_ACCESS_LOCAL_WRITE : 0, &local);
-	if (!local_is_good && !is_answered(work))
+		qp, work, is_answered(work->type) ? IB_UVERBS_ACCESS_LOCAL_WRITE : 0, &local);
+	if (!local_is_good && !is_answered(work->type))
 		return WC_LOC_PROT_ERR;
 	work->bytes = work->is_inline ? work->count : 0;
 	for (size_t i = 0; i < work->count && !work->is_inline; i++)
@@ -201,6 +189,6 @@ enum wc_status transport_perform(struct qp *qp, struct work *work)
 bool transport_failed_first(const struct qp *qp, const struct work *work, enum wc_status status)
 {
 	if (status == WC_LOC_PROT_ERR)
-		return !is_answered(work);
+		return !is_answered(work->type);
 	return qp->state == QP_ERR || status == WC_LOC_QP_OP_ERR || status == WC_MW_BIND_ERR;
 }

@@ -6,7 +6,6 @@
 
 #define NO_DESCRIPTOR UINT64_MAX
 #define LAST_DESCRIPTOR BIT(31)
-#define WC_RESP_TIMEOUT_ERR 20
 
 /* A QP's map entries */
 enum {
@@ -109,7 +108,7 @@ static bool complete(struct qp *qp, struct cq *cq, struct work *work)
 	};
 
 	if (work->status == WC_RETRY_EXC_ERR)
-		work->status = (enum wc_status)WC_RESP_TIMEOUT_ERR;
+		work->status = WC_RESP_TIMEOUT_ERR;
 	/* The library has accepted a receive of which it told the device nothing. */
 	if (work->id == NO_DESCRIPTOR)
 		return true;

@@ -4,8 +4,6 @@
 #include "mock/providers/erdma/erdma.h"
 
 #define RING 1 /* the pin after the doorbell record's */
-#define WC_LOC_ACCESS_ERR 8
-#define WC_GENERAL_ERR 21
 
 enum {
 	OPCODE_RECEIVE = 4,
@@ -57,11 +55,10 @@ static enum syndrome syndrome_of(struct work *work)
 	case WC_LOC_QP_OP_ERR:
 		return SYNDROME_SEND_FORMAT;
 	case WC_LOC_PROT_ERR:
-		work->status = work->type == WORK_RECEIVE ? WC_REM_ACCESS_ERR :
-							    (enum wc_status)WC_LOC_ACCESS_ERR;
+		work->status = work->type == WORK_RECEIVE ? WC_REM_ACCESS_ERR : WC_LOC_ACCESS_ERR;
 		return work->type == WORK_RECEIVE ? SYNDROME_RECEIVE_KEY : SYNDROME_SEND_KEY;
 	default:
-		work->status = (enum wc_status)WC_GENERAL_ERR;
+		work->status = WC_GENERAL_ERR;
 		return SYNDROME_GENERAL;
 	}
 }

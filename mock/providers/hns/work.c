@@ -56,14 +56,10 @@ static void locate(struct qp *qp, struct work *work)
 /* The message, which the NIC has already put in the receive's buffers. */
 static void read_back(const struct qp *qp, const struct work *work, uint8_t *data)
 {
-	struct key_user user = { qp, qp->srq ? qp->srq->object.pd : qp->object.pd };
 	struct scatter buffers;
 
-	if (!dma_gather(user, work->sges, work->count, work->bytes, 0, &buffers))
-		return;
-	for (size_t i = 0; i < buffers.count; data += buffers.reaches[i++].length)
-		pin_read(buffers.reaches[i].pin, buffers.reaches[i].offset, data,
-			 buffers.reaches[i].length);
+	if (dma_gather(dma_receiver(qp), work->sges, work->count, work->bytes, 0, &buffers))
+		dma_read(&buffers, data);
 }
 
 /* HIP09 puts a short message in the CQE, and HIP08 in the WQE, for the library to copy. */

@@ -54,7 +54,7 @@ static uint64_t read_64(const struct uobject *mr, uint64_t offset)
 
 static unsigned int quanta_of(const struct device *device, const struct work *work)
 {
-	if (work->type == WORK_COMPARE_AND_SWAP || work->type == WORK_FETCH_AND_ADD)
+	if (is_atomic(work->type))
 		return 2;
 	if (!work->is_inline)
 		return 1 + (work->count + work->has_immediate) / 2;

@@ -87,9 +87,9 @@ static void scatter_to_cqe(const struct qp *qp, struct cq *cq, const struct work
 			   struct completion *completion)
 {
 	const struct mlx5_queue_pair *queues = qp->driver_data;
-	bool is_answer = work->type == WORK_READ || work->type == WORK_COMPARE_AND_SWAP ||
-			 work->type == WORK_FETCH_AND_ADD;
-	struct key_user user = { qp, qp->srq && !is_answer ? qp->srq->object.pd : qp->object.pd };
+	bool is_answer = is_answered(work->type);
+	struct key_user user =
+		is_answer ? (struct key_user){ qp, qp->object.pd } : dma_receiver(qp);
 	uint8_t data[sizeof(*completion)] = {};
 	struct scatter source;
 

@@ -168,7 +168,7 @@ static void decode_send(const struct qp *qp, struct work *work, const uint8_t *a
 		take_units(work, &datagram, sizeof(datagram), &at, end);
 	else if (work->type != WORK_SEND && work->type != WORK_SEND_AND_INVALIDATE)
 		take_units(work, &remote, sizeof(remote), &at, end);
-	if (work->type == WORK_COMPARE_AND_SWAP || work->type == WORK_FETCH_AND_ADD)
+	if (is_atomic(work->type))
 		take_units(work, operands, sizeof(operands), &at, end);
 	work->qkey = be32toh(datagram.qkey);
 	work->remote_qpn = be32toh(datagram.qp) & 0xffffff;

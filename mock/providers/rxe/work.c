@@ -86,7 +86,7 @@ static bool next_send(struct qp *qp, struct work *work)
 		return true;
 	}
 	work->remote = (struct sge){ .address = entry->iova, .key = request->wr.rdma.rkey };
-	if (work->type == WORK_COMPARE_AND_SWAP || work->type == WORK_FETCH_AND_ADD) {
+	if (is_atomic(work->type)) {
 		work->remote = (struct sge){ .address = request->wr.atomic.remote_addr,
 					     .key = request->wr.atomic.rkey };
 		work->compare = request->wr.atomic.compare_add;

@@ -1,7 +1,6 @@
 /* siw: taking entries from its rings, and its CQEs. */
 #include "mock/providers/siw/siw.h"
 
-#define WC_GENERAL_ERR 21
 #define NO_WQE SIW_NUM_OPCODES /* as the opcode of work that its ring does not have */
 
 static void *ring_of(const struct uobject *object, unsigned int which)
