@@ -1,4 +1,4 @@
-# Lists the mechanical mutants of the functions in scope, one a line:
+# Lists the mechanical mutants of the functions in scope, one a line. "FILE: *" takes all of a file's.
 #     FILE:LINE:KIND <tab> LAST LINE <tab> FUNCTION <tab> TEXT
 # Usage: awk -f mutants.awk scope.txt FILE...   (from the top of the tree that has the files)
 
@@ -61,7 +61,8 @@ function take_statement(    callee) {
 }
 /^\{/ { in_body = 1; text = assigned = ""; next }
 /^\}/ { in_body = 0 }
-!in_body || !((FILENAME, name) in in_scope) || /^#|^[ \t]*(\/\*|\* |\*\/|\*$|\/\/|$)/ { next }
+!in_body || !((FILENAME, name) in in_scope || (FILENAME, "*") in in_scope) { next }
+/^#|^[ \t]*(\/\*|\* |\*\/|\*$|\/\/|$)/ { next }
 
 {
 	line = $0

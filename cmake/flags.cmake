@@ -7,10 +7,11 @@ set(VERBSFUZZ_ENGINE libfuzzer CACHE STRING "libfuzzer or afl")
 set(VERBSFUZZ_SANITIZER address CACHE STRING "address, memory or coverage")
 option(VERBSFUZZ_EXTERNAL "Take the sanitizer and the engine from OSS-Fuzz's variables" OFF)
 
-# A null or misaligned pointer that is really used crashes anyway. The libraries also form such
-# pointers, shift into the sign bit, and mask the result of clz(0), in ways that do no harm.
-set(harmless -fno-sanitize=builtin,null,alignment,pointer-overflow,shift-base,object-size
-    -fno-sanitize=nonnull-attribute,unsigned-integer-overflow,function,vptr)
+# Every provider takes container_of() and offsets of a null pointer, which the first three would
+# report. One that is really used crashes, and is reported as that. Alignment is tested at every
+# access, which gives the engine four times the edges. cmake/idioms.txt narrows three more checks.
+set(harmless -fno-sanitize=null,object-size,pointer-overflow,alignment
+    -fno-sanitize=unsigned-integer-overflow,function,vptr)
 set(LIBRARY_COMPILER "${CMAKE_C_COMPILER}")
 
 if(VERBSFUZZ_EXTERNAL)
@@ -37,6 +38,7 @@ endif()
 if(VERBSFUZZ_EXTERNAL)
 elseif(VERBSFUZZ_SANITIZER STREQUAL coverage)
   set(COVERAGE_FLAGS -fprofile-instr-generate -fcoverage-mapping)
+  set(LIBRARY_LAUNCHER "${PROJECT_SOURCE_DIR}/cmake/name-by-path")
   set(RUNTIME_LINK -fprofile-instr-generate -no-pie)
   set(ENGINE_LINK -fsanitize=fuzzer)
 elseif(VERBSFUZZ_ENGINE STREQUAL afl)
@@ -58,7 +60,7 @@ endif()
 # Frames must be real, because titles are made of them. Calls that are merged would have no line.
 set(LIBRARY_FLAGS ${COVERAGE_FLAGS} ${SANITIZER_FLAGS} -g -O1 -fno-inline-functions
     -fno-omit-frame-pointer -fno-optimize-sibling-calls -U_FORTIFY_SOURCE -w
-    -mllvm -enable-tail-merge=false
+    -mllvm -enable-tail-merge=false "-fsanitize-ignorelist=${PROJECT_SOURCE_DIR}/cmake/idioms.txt"
     -include "${PROJECT_SOURCE_DIR}/seam/state/sections.h")
 # Without MSan, a local that is used uninitialised must give the same wrong answer every time.
 if(NOT LIBRARY_FLAGS MATCHES "-fsanitize=memory")

@@ -11,7 +11,7 @@ detect_kernel_features("${RDMA_CORE_SOURCE}/kernel-headers")
 
 set(flags ${LIBRARY_FLAGS})
 strip_prefix(flags "${RDMA_CORE_SOURCE}")
-string(MD5 configuration "${RDMA_CORE_SOURCE} ${LIBRARY_COMPILER} ${flags} headers")
+string(MD5 configuration "${RDMA_CORE_SOURCE} ${LIBRARY_LAUNCHER}${LIBRARY_COMPILER} ${flags} headers")
 string(SUBSTRING "${configuration}" 0 8 configuration)
 set(RDMA_CORE_BUILD "${PROJECT_BINARY_DIR}/rdma-core-${configuration}")
 strip_prefix(flags "${RDMA_CORE_BUILD}/include")
@@ -25,7 +25,7 @@ if(NOT EXISTS "${RDMA_CORE_BUILD}/build.ninja")
             "${CMAKE_COMMAND}" -G Ninja -S "${RDMA_CORE_SOURCE}" -B "${RDMA_CORE_BUILD}"
             "-DCMAKE_C_COMPILER=${LIBRARY_COMPILER}" -DCMAKE_BUILD_TYPE=None -DENABLE_STATIC=1
             -DNO_MAN_PAGES=1 -DNO_PYVERBS=1 -DENABLE_VALGRIND=0 -DENABLE_RESOLVE_NEIGH=0
-            -DSUPPORTS_NO_UNDEFINED=0
+            -DSUPPORTS_NO_UNDEFINED=0 "-DCMAKE_C_COMPILER_LAUNCHER=${LIBRARY_LAUNCHER}"
             "-DCMAKE_PROJECT_INCLUDE=${PROJECT_SOURCE_DIR}/cmake/headers.cmake"
     OUTPUT_VARIABLE log ERROR_VARIABLE log RESULT_VARIABLE failed)
   # The feature tests have run by now, and quickly, because they ran without the sanitizers.

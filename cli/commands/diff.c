@@ -6,7 +6,7 @@
 #include "cli/replay/runner.h"
 
 static unsigned long to_generate, seed = 1;
-static json_object *differences;
+static json_object *differences, *compared_by_op;
 static struct {
 	long long programs, compared, skipped, uncompared, too_large, kernel_findings, bad;
 } totals;
@@ -44,6 +44,7 @@ static void differ(const struct input *input, const json_object *call, const cha
 	json_put(difference, "path", json_from_path(input->path));
 	json_put_number(difference, "call", json_number(call, "call"));
 	json_put_text(difference, "text", json_text(call, "text"));
+	json_put_text(difference, "op", json_text(call, "op"));
 	json_put_text(difference, "kind", kind);
 	json_put_text(difference, "mock", on_mock);
 	json_put_text(difference, "device", on_device);
@@ -130,6 +131,9 @@ static void compare(const struct input *input, json_object *const replies[2])
 			break;
 		}
 		*(is_skipped(mock) ? &totals.skipped : &totals.compared) += 1;
+		json_put_number(compared_by_op, json_text(mock, "op"),
+				json_number(compared_by_op, json_text(mock, "op")) +
+					!is_skipped(mock));
 		if (!calls_agree(input, replies, index++))
 			break;
 	}
@@ -188,6 +192,7 @@ static enum exit_status diff(int count, char **paths)
 		die(EXIT_USAGE,
 		    "name what to compare the mock with: --backend real or --backend vm");
 	differences = json_put_array(summary, "differences");
+	compared_by_op = json_put(summary, "compared_by_op", json_object_new_object());
 	if (count || !to_generate)
 		totals.bad += inputs_visit(count, paths, diff_one);
 	for (unsigned long i = 0; i < to_generate; i++)

@@ -1,4 +1,5 @@
 /* Tries each known finding's reproducer, to learn whether the libraries still have its defect. */
+#include <fnmatch.h>
 #include <stdlib.h>
 
 #include "fuzz/executor/executor.h"
@@ -16,6 +17,16 @@ static bool has_sanitizer(const char *name)
 	if (!strcasecmp(name, "undefined"))
 		return __has_feature(undefined_behavior_sanitizer);
 	return strcasecmp(name, "memory") ? WITH_ASAN : WITH_MSAN;
+}
+
+/* Without ASan such a defect does its damage unseen, and its reproducer seems to be fixed. */
+static bool may_need_asan(const struct known *known)
+{
+	for (size_t i = 0; i < known->title_count; i++)
+		if (!fnmatch("sanitizer: heap-*", known->titles[i], 0) ||
+		    !fnmatch("sanitizer: \\**", known->titles[i], 0))
+			return true;
+	return false;
 }
 
 struct program *known_program(const struct known *known)
@@ -49,6 +60,8 @@ static bool fires(struct known *known)
 	result = execute_apart(is_probed);
 	execution.program = program;
 	execution.steer = steer;
+	if (result != APART_FOUND && !WITH_ASAN && may_need_asan(known))
+		known->untested = "this build lacks the sanitizer that shows it";
 	if (result == APART_SHORT)
 		known->untested = "this build lacks its provider, or one of its calls";
 	if (result == APART_BROKEN)

@@ -84,6 +84,10 @@ static int restart(struct step *step, struct object *qp, struct object *peer,
 	struct qp_state *state = state_of(qp);
 	int error = CALL(step, reset_qp(qp->pointer));
 
+	/* If it was the library that refused, the device may have emptied the queues all the same.
+	 */
+	if (error && !current->failures && qp->facts & FACT(USED))
+		flight_go_blind();
 	if (error)
 		return error;
 	note_reset(qp);

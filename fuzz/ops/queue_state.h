@@ -41,6 +41,7 @@ struct qp_state {
 	bool extended;				     /* it has the ibv_wr_*() calls */
 	uint64_t send_ops;
 	bool connected, was_connected;
+	bool misstated; /* a move failed after the kernel had made it, so qp->state is behind */
 	/* For work in flight */
 	enum ibv_qp_type transport; /* the type whose attributes and work it takes; 0 for none */
 	uint32_t number, max_inline;

@@ -92,6 +92,9 @@ static bool is_in_result(struct symptom *symptom, const struct finding *finding)
 	if (finding->kind == FINDING_NOT_AS_STATED &&
 	    (step->status == STATUS_OK) != (step->call->expectation == EXPECT_OK))
 		return condition(symptom, step->status == STATUS_OK ? "SUCCEEDED" : "!SUCCEEDED");
+	/* It would have been accepted, had it said that the device lacks the call. */
+	if (finding->kind == FINDING_VALID_FAILS && !step->error)
+		return condition(symptom, "!SUCCEEDED && errno != EOPNOTSUPP");
 	/* With this variable, EIO from a destroy must not be a failure. */
 	if (finding->kind == FINDING_NO_RETRY &&
 	    settings_get(&execution.program->settings, SETTING_DISASSOC_DESTROY))

@@ -45,7 +45,10 @@ int seam_mmap(void **address, size_t length, int protection, int flags, int fd, 
 	return 0;
 }
 
-/* The region that the library means to give back whole. */
+/*
+ * The region that the library means to give back whole. If @address lies within it, and that is a
+ * known finding, the caller goes on as if the library had passed its start.
+ */
 static struct region *check_unmap(enum region_kind kind, const void *address)
 {
 	struct region *region = region_at((uintptr_t)address);
@@ -60,9 +63,9 @@ static struct region *check_unmap(enum region_kind kind, const void *address)
 			FINDING(WRONG_UNMAP_ADDRESS, .made = region ? &region->made : NULL),
 			"the library has no such mapping at %p", address);
 	if (region->start != (uintptr_t)address)
-		finding_assert_fatal(FINDING(WRONG_UNMAP_ADDRESS, .made = &region->made),
-				     "the address is %" PRIuPTR " bytes into the mapping",
-				     (uintptr_t)address - region->start);
+		finding_assert_unless_known(FINDING(WRONG_UNMAP_ADDRESS, .made = &region->made),
+					    "the address is %" PRIuPTR " bytes into the mapping",
+					    (uintptr_t)address - region->start);
 	return region;
 }
 
@@ -81,6 +84,7 @@ int seam_munmap(void *address, size_t length)
 	if (current->in_library) {
 		struct region *region = check_unmap(REGION_MAPPING, address);
 
+		address = to_pointer(region->start);
 		if (align_up(length, PAGE_BYTES) != region->length)
 			finding_assert_fatal(FINDING(WRONG_UNMAP_LENGTH, .made = &region->made),
 					     "%zu bytes are unmapped of a mapping of %zu", length,
@@ -158,8 +162,12 @@ int seam_shmat(int id, void **address)
 
 int seam_shmdt(void *address)
 {
+	struct region *region;
+
 	TRACE("shmdt");
-	region_remove(check_unmap(REGION_SEGMENT, address));
+	region = check_unmap(REGION_SEGMENT, address);
+	address = to_pointer(region->start);
+	region_remove(region);
 	return seam.backend->shmdt(address);
 }
 

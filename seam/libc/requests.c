@@ -236,8 +236,11 @@ static int pass(struct submission *submission)
 	TRACE("%s -> %s", text, error ? error_name(-error) : "ok");
 	if (!error || gone_anyway)
 		book(submission);
+	/* A removed device has left every multicast group too. */
 	if (is_intended(request))
-		current->intent_met = !error;
+		current->intent_met =
+			!error || (request->command->verb == VERB_DETACH_MCAST && error == -EIO &&
+				   setting(SETTING_DISASSOC_DESTROY));
 	return error;
 }
 

@@ -17,4 +17,4 @@ json '.results[0] | all(.findings[]; .known) and (.skipped | map(.reason | test(
 
 exits 0 verbsfuzz diff --backend vm --device siw0 --json --generate 20 "$root"/corpus/{mr,import} \
 	"$root"/corpus/providers/siw*.vf
-json '.compared_calls > 300'
+json '.compared_calls > 300 and ([.compared_by_op[]] | add) == .compared_calls'

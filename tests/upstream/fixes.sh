@@ -36,8 +36,6 @@ for folder in "${in_c[@]}"; do
 		echo "$name is not judged in shared libraries: under exec, its device does no work"
 		continue
 	fi
-	# Its fix only sets errno, and its C takes any failure for the bug. The run above has judged it.
-	[[ $name != hns-ah-errno ]] || continue
 	# It is written for the results that its calls had, so it may pass on a NULL that a fix now gives.
 	! grep -q 'BUG: ' "$name.out" || fail "in shared libraries, $name still shows its bug"
 	build_repro "$folder" "$name"

@@ -11,9 +11,13 @@ cat >unzeroed.sed <<'END'
 s/\(struct erdma_cmd_create_cq cmd\) = {}/\1/
 s/pd = calloc(1, sizeof(\*pd));/pd = malloc(sizeof(*pd)); if (pd \&\& *(volatile int *)pd) abort();/
 END
+unseen=$(firing 'mlx5|rxe' heap-use-after-free | head -n 1)
 build_edited no-window-type.sed unzeroed.sed
 export VERBSFUZZ_PROVIDERS=erdma
 exits 0 verbsfuzz run --sanitizer memory "$root"/corpus/{dmabuf,umem,drm}
+# What only ASan can see is not thereby fixed.
+exits 0 verbsfuzz known --json --sanitizer memory "${unseen##*/}"
+json '.known[0].state == "not built"'
 
 # gives FINDINGS PROVIDER TITLE CALL...: the program's only new finding or note, or "" for none.
 gives() {

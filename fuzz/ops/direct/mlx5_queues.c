@@ -52,7 +52,8 @@ static void raise_dc_qp(struct step *step)
 		{},
 	};
 	struct ibv_qp *qp = pointer(step, "qp");
-	bool is_target = !state_of(object(step, "qp"))->send_cq;
+	struct qp_state *state = state_of(object(step, "qp"));
+	bool is_target = !state->send_cq;
 	int mask = needed_attributes(IBV_QPT_RC, qp->state, qp->state + 1) &
 		   ~(IBV_QP_DEST_QPN | IBV_QP_RQ_PSN | IBV_QP_MAX_DEST_RD_ATOMIC |
 		     (is_target ? 0 : IBV_QP_ACCESS_FLAGS | IBV_QP_MIN_RNR_TIMER));
@@ -68,9 +69,11 @@ static void raise_dc_qp(struct step *step)
 		return;
 	attr = usual_attributes(qp->state + 1, qp, &address);
 	BIND("mask", "%s", c_flags(mask, names, "IBV_QP_"));
+	unsure_if(step, state->misstated);
 	intend(VERB_MODIFY_QP);
 	intend_handle(FIELD_HANDLE, object(step, "qp"));
-	returned(step, CALL(step, ibv_modify_qp(qp, &attr, mask)));
+	if (!returned(step, CALL(step, ibv_modify_qp(qp, &attr, mask))))
+		state->misstated |= current->intent_met;
 }
 
 OP(mlx5_raise_dc_qp, .number = 201,
