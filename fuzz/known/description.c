@@ -57,9 +57,9 @@ static const char *parse_failure(struct condition *condition, char *text)
 }
 
 /* "NAME|NAME" */
-static const char *parse_setting(struct condition *condition, char *names)
+static const char *parse_setting(struct condition *condition, enum condition_type type, char *names)
 {
-	*condition = (struct condition){ .type = CONDITION_SETTING };
+	*condition = (struct condition){ .type = type };
 	while (names) {
 		const char *name = strsep(&names, "|");
 		enum setting_id id = 0;
@@ -123,7 +123,9 @@ static const char *parse_condition(struct rule *rule, char *word)
 	if (after(word, "failed="))
 		return parse_failure(condition, after(word, "failed="));
 	if (after(word, "setting="))
-		return parse_setting(condition, after(word, "setting="));
+		return parse_setting(condition, CONDITION_SETTING, after(word, "setting="));
+	if (after(word, "default="))
+		return parse_setting(condition, CONDITION_DEFAULT, after(word, "default="));
 	return parse_comparison(condition, word);
 }
 

@@ -26,18 +26,34 @@ static bool failed_under(const struct step *step, const struct condition *condit
 	return false;
 }
 
+static bool is_given(enum setting_id id)
+{
+	return seam.settings->given[id];
+}
+
+static bool is_changed(enum setting_id id)
+{
+	return setting(id) != setting_table[id].fallback;
+}
+
+static bool any_setting(uint64_t ids, bool (*test)(enum setting_id id))
+{
+	for (; ids; ids &= ids - 1)
+		if (test(__builtin_ctzll(ids)))
+			return true;
+	return false;
+}
+
 static bool condition_holds(const struct condition *condition, const struct step *step)
 {
 	int argument;
 
 	if (condition->type == CONDITION_FAILED)
 		return failed_under(step, condition);
-	if (condition->type == CONDITION_SETTING) {
-		for (uint64_t ids = condition->value; ids; ids &= ids - 1)
-			if (seam.settings->given[__builtin_ctzll(ids)])
-				return true;
-		return false;
-	}
+	if (condition->type == CONDITION_SETTING)
+		return any_setting(condition->value, is_given);
+	if (condition->type == CONDITION_DEFAULT)
+		return !any_setting(condition->value, is_changed);
 	argument = op_argument_index(step->call->op, condition->name);
 	if (argument < 0)
 		return false;

@@ -17,6 +17,7 @@
 enum condition_type {
 	CONDITION_FAILED,   /* a libc call of a kind failed under a function */
 	CONDITION_SETTING,  /* a setting is given */
+	CONDITION_DEFAULT,  /* some settings all have their usual values */
 	CONDITION_AT_LEAST, /* an argument's value */
 	CONDITION_BELOW,
 	CONDITION_HAS_BITS,

@@ -31,6 +31,7 @@ struct driver {
 	struct hardware hardware[GENERATION_COUNT];
 	struct limits limits;
 	unsigned int num_comp_vectors; /* 1 if it is left out */
+	unsigned int gids;	       /* the length of its port's table, if that matters */
 	uint32_t first_mw_index;
 	unsigned int window_types;   /* a bit for each */
 	unsigned int port_speed;     /* in units of 100 Mb/s, if it can tell */

@@ -3,7 +3,7 @@
 
 #include "mock/providers/driver.h"
 
-#define GID_TABLE_LENGTH 8
+#define GIDS_IN_SYSFS 8
 #define PORT_ACTIVE 4
 #define PORT_LINK_UP 5
 #define MTU_4096 5
@@ -113,12 +113,20 @@ int query_device(struct uverbs_file *file, struct uverbs_request *request)
 	return 0;
 }
 
+/* Before 5.10 the library reads each entry from sysfs, where ours has only a few. */
+static unsigned int gid_table_length(const struct device *device)
+{
+	if (device->hardware.link == LINK_IWARP)
+		return 1;
+	return kernel_since(5, 10) && device->driver->gids ? device->driver->gids : GIDS_IN_SYSFS;
+}
+
 int query_port(struct uverbs_file *file, struct uverbs_request *request)
 {
 	const struct device *device = file->device;
 	struct ib_uverbs_query_port_resp reply = {
 		.max_msg_sz = 1U << 30,
-		.gid_tbl_len = GID_TABLE_LENGTH,
+		.gid_tbl_len = gid_table_length(device),
 		.pkey_tbl_len = 1,
 		.state = PORT_ACTIVE,
 		.phys_state = PORT_LINK_UP,
@@ -155,9 +163,8 @@ static void put_gid(const struct device *device, struct uverbs_request *request)
 
 int query_gid(struct uverbs_file *file, struct uverbs_request *request)
 {
-	(void)file;
 	if (request_get(request, FIELD_PORT) != 1 ||
-	    request_get(request, FIELD_INDEX) >= GID_TABLE_LENGTH ||
+	    request_get(request, FIELD_INDEX) >= gid_table_length(file->device) ||
 	    request_get(request, FIELD_FLAGS))
 		return -EINVAL;
 	if (request_get(request, FIELD_INDEX))
@@ -171,7 +178,6 @@ int query_gid_table(struct uverbs_file *file, struct uverbs_request *request)
 	uint64_t entry_size = request_get(request, FIELD_LENGTH),
 		 room = request_size(request, FIELD_OUT_BODY);
 
-	(void)file;
 	if (request_get(request, FIELD_FLAGS) || !entry_size || !room || room % entry_size)
 		return -EINVAL;
 	put_gid(file->device, request);

@@ -118,6 +118,19 @@ static void a_rule_keeps_to_its_provider(void **state)
 	assert_null(execution.steered);
 }
 
+static void a_rule_may_keep_to_the_default_device(void **state)
+{
+#define LONE_SEND                                                                    \
+	DOMAIN "mem = memory()\nmr = ibv_reg_mr(pd, mem)\ncq = ibv_create_cq(ctx)\n" \
+	       "qp = ibv_create_qp(pd, cq)\nbring_up(qp)\npost_send(qp, mr)"
+	execution.steer = true;
+	force("hns-direct-wqe-size");
+	run_text("provider hns\n" LONE_SEND);
+	assert_string_equal(execution.steered->name, "hns-direct-wqe-size");
+	assert_string_equal(run_text("provider hns\ndevice blueflame=off\n" LONE_SEND), "");
+	assert_null(execution.steered);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -127,6 +140,7 @@ int main(void)
 		cmocka_unit_test(the_same_title_from_another_cause_still_shows),
 		cmocka_unit_test(a_call_is_avoided_only_with_the_bad_argument),
 		cmocka_unit_test(a_rule_keeps_to_its_provider),
+		cmocka_unit_test(a_rule_may_keep_to_the_default_device),
 	};
 
 	return cmocka_run_group_tests(tests, activate, NULL);

@@ -158,9 +158,12 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 		return -EINVAL;
 	if (qp->flags & ~IB_UVERBS_QP_CREATE_SQ_SIG_ALL || qp->type > IB_UVERBS_QPT_UD)
 		return -EOPNOTSUPP;
-	if (MAX(capacity->max_send_wr, capacity->max_recv_wr) > MAX_WORK_REQUESTS ||
-	    MAX(capacity->max_send_sge, capacity->max_recv_sge) > MAX_SGE ||
+	/* rxe_qp_chk_cap() */
+	if (capacity->max_send_wr > MAX_WORK_REQUESTS || capacity->max_send_sge > MAX_SGE ||
 	    capacity->max_inline_data > MAX_SGE * sizeof(struct rxe_sge))
+		return -EINVAL;
+	if (!qp->srq &&
+	    (capacity->max_recv_wr > MAX_WORK_REQUESTS || capacity->max_recv_sge > MAX_SGE))
 		return -EINVAL;
 
 	payload = MAX(capacity->max_send_sge * sizeof(struct rxe_sge), capacity->max_inline_data);
@@ -243,6 +246,7 @@ const struct driver driver_rxe = {
 	.device_prefix = "rxe",
 	.hardware = { { .abi_version = 2, .link = LINK_ROCE } },
 	.num_comp_vectors = 2,
+	.gids = 1024,
 	.device_data_size = sizeof(uint64_t), /* the offsets that it has given out */
 	.first_mw_index = 1 << 19,
 	.window_types = BIT(1) | BIT(2),
