@@ -1,3 +1,3 @@
-# bnxt_re sends a dirty request for an SRQ.
+# bnxt_re leaves the request for an SRQ dirty. This cannot misbehave: no member of it goes unset.
 # file: providers/bnxt_re/verbs.c
 2819s/ = {}//

@@ -141,7 +141,7 @@ OP(ibv_destroy_cq, .number = 19, .summary = "destroy a completion queue",
 static void resize_cq(struct step *step)
 {
 	struct object *target = object(step, "cq");
-	const struct cq_state *state = cq_state_of(target);
+	struct cq_state *state = cq_state_of(target);
 	uint64_t entries = number(step, "cqe");
 	struct ibv_cq *cq = target->pointer;
 	int before = cq->cqe;
@@ -172,8 +172,10 @@ static void resize_cq(struct step *step)
 	if (current->failures && step->status == STATUS_OK)
 		target->facts |= FACT(DEGRADED);
 	/* The kernel may have moved the completions to a ring that the library could not map. */
-	if (step->status == STATUS_FAILED && (current->faults_fired || current->exhausted))
+	if (step->status == STATUS_FAILED && (current->faults_fired || current->exhausted)) {
 		flight_go_blind();
+		state->stale = true;
+	}
 }
 
 OP(ibv_resize_cq, .number = 139, .summary = "give a CQ another size, keeping its completions",

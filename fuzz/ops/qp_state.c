@@ -48,7 +48,8 @@ static void modify_qp(struct step *step)
 		target->facts |= FACT(USED);
 	if (state == IBV_QPS_RTR)
 		state_of(target)->peer = target;
-	state_of(target)->ready |= state == IBV_QPS_RTS;
+	if (state == IBV_QPS_RTS || state == IBV_QPS_SQD)
+		state_of(target)->ready = state == IBV_QPS_RTS;
 }
 
 static const struct constant states[] = {

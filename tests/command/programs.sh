@@ -23,3 +23,9 @@ printf '%s\n' 'ctx = ibv_open_device()' 'pd = ibv_alloc_pd(ctx)' 'cq = ibv_creat
 	'qp = ibv_create_qp(pd, cq)' 'link = connect(qp)' 'mem = memory()' 'mr = ibv_reg_mr(pd, mem)' \
 	'ibv_post_recv(link, mr)' 'ibv_rereg_mr(mr, pd=pd)' 'send(link, mr)' >reused.vf
 exits 0 verbsfuzz run reused.vf
+
+# After this failure the kernel may fill a ring that the library has not mapped.
+printf '%s\n' 'ctx = ibv_open_device()' 'pd = ibv_alloc_pd(ctx)' 'cq = ibv_create_cq(ctx)' \
+	'ibv_resize_cq(cq) fail ioctl:1 -> fails' 'qp = ibv_create_qp(pd, cq)' 'connect(qp)' >resized.vf
+exits 0 verbsfuzz run resized.vf
+has stdout 'skipped connect'
