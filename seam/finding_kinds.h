@@ -96,6 +96,7 @@
 	row(STALE_COMPLETION, COMPLETIONS, WRONG_RESULT, "completion from before a reset or destroy") \
 	row(EARLY_COMPLETION, COMPLETIONS, DEVICE_ACCESS, "completion of work that is not done") \
 	row(LOST_COMPLETION, COMPLETIONS, HANG, "lost completion") \
+	row(MALFORMED_WORK, COMPLETIONS, WRONG_RESULT, "work request that the device cannot read") \
 	row(DEADLOCK, LOCKS, HANG, "deadlock") \
 	row(LOCKS_PILE_UP, LOCKS, HANG, "locks pile up") \
 	row(LOCK_KEPT, LOCKS, HANG, "lock still held after the call") \

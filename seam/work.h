@@ -62,7 +62,8 @@ struct sge {
 
 struct outcome {
 	bool done;
-	bool due; /* the library must now report it */
+	bool due;	/* the library must now report it */
+	bool malformed; /* its WQE, by the time that the device read it */
 	enum wc_status status;
 	uint32_t cq_handle, qp_number;
 	/* Of a receive */

@@ -101,7 +101,7 @@ const struct provider provider_bnxt_re = {
 	/* Atomics depend on the PCIe root port. */
 	.sure = { 32767, 1024, 6, 96, QP_TYPE(RC) | QP_TYPE(UD), false,
 		  RC_OPCODES & ~(OPCODE(ATOMIC_CMP_AND_SWP) | OPCODE(ATOMIC_FETCH_AND_ADD)) },
-	.unfailing_destroys = TYPE(PD) | TYPE(SRQ),
+	.unfailing_destroys = TYPE(PD) | TYPE(QP) | TYPE(SRQ),
 	.methods = methods,
 	.queue_pins = queue_pins,
 };

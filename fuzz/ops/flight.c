@@ -267,6 +267,10 @@ static void check_outcome(const struct request_in_flight *request, const struct 
 	if (!outcome->done)
 		assert_wrong_completion(FINDING_EARLY_COMPLETION, wc->wr_id,
 					"completes, but the device still owns it");
+	if (outcome->malformed)
+		assert_wrong_completion(
+			FINDING_MALFORMED_WORK, wc->wr_id,
+			"was accepted, but its WQE is malformed or was overwritten");
 	verify(outcome->cq_handle == name_of(cq).handle, "CQ of a completion");
 	/* A library that flushes by itself cannot tell that an unsignalled send was done. */
 	verify(wc->status == (enum ibv_wc_status)outcome->status ||

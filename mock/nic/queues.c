@@ -85,6 +85,7 @@ void queue_complete(struct qp *qp, struct work *work, enum wc_status status)
 		work->posted->outcome = (struct outcome){
 			.done = true,
 			.due = due && (is_receive || work->signalled),
+			.malformed = work->type == WORK_MALFORMED && status == WC_LOC_QP_OP_ERR,
 			.status = work->status,
 			.cq_handle = cq->object.handle,
 			.qp_number = qp->number,

@@ -1,4 +1,6 @@
 /* Work in flight. Each scene makes the device's account differ from what the library reports. */
+#include <infiniband/mlx5dv.h>
+
 #include "fuzz/ops/flight.h"
 #include "tests/unit/findings/scenes.h"
 
@@ -51,6 +53,17 @@ POLL_SCENE(passed_over, wc[0] = wc[--count])
 POLL_SCENE(other_status, wc->status = IBV_WC_GENERAL_ERR)
 POLL_SCENE(other_qp, wc->qp_num++)
 
+/* As if a later request had run over the WQE of one that is held. */
+SCENE(overwritten)
+{
+	struct mlx5dv_qp queues = {};
+
+	mlx5dv_init_obj(&(struct mlx5dv_obj){ .qp = { pointer(step, "qp"), &queues } },
+			MLX5DV_OBJ_QP);
+	if (wrong)
+		memset(queues.sq.buf, 0, queues.sq.stride);
+}
+
 const struct scene flight_scenes[] = {
 	{ FINDING_UNKNOWN_COMPLETION, other_id, SCENE_AND(WRITE POLL), "ibv_poll_cq" },
 	{ FINDING_DOUBLE_COMPLETION, repeated, SCENE_AND(WRITE POLL), "ibv_poll_cq" },
@@ -64,6 +77,10 @@ const struct scene flight_scenes[] = {
 	  "ibv_poll_cq" },
 	{ FINDING_LOST_COMPLETION, swallowed, SCENE_AND(WRITE POLL), "ibv_poll_cq" },
 	{ FINDING_LOST_COMPLETION, passed_over, SCENE_AND(WRITE WRITE POLL), "ibv_poll_cq" },
+	{ FINDING_MALFORMED_WORK, overwritten,
+	  READY
+	  "post_send(qp, mr, opcode=RDMA_WRITE, pace=HELD)\nscene(qp=qp)\nprogress(qp)\n" POLL,
+	  "ibv_poll_cq" },
 	{ FINDING_WRONG_RESULT, other_status, SCENE_AND(WRITE POLL), "ibv_poll_cq" },
 	{ FINDING_WRONG_RESULT, other_qp, SCENE_AND(WRITE POLL), "ibv_poll_cq" },
 	{},
