@@ -51,6 +51,9 @@ void expect_access(struct step *step, unsigned int access)
 	invalid_if(step, access & ~DEFINED_ACCESS, "an access flag is unknown");
 	unsure_if(step, access & ~(BASIC_ACCESS | IBV_ACCESS_MW_BIND | IBV_ACCESS_ON_DEMAND |
 				   IBV_ACCESS_OPTIONAL_RANGE));
+	/* A device with no atomics may refuse the right to them. */
+	unsure_if(step, access & IBV_ACCESS_REMOTE_ATOMIC &&
+				!(current->provider->sure.opcodes & OPCODE(ATOMIC_FETCH_AND_ADD)));
 }
 
 static bool has_hole(const struct span *span)

@@ -31,6 +31,11 @@ static bool is_destroy(const struct uverbs_request *request)
 	return request->command && !request->error && request->command->verb == VERB_DESTROY;
 }
 
+static bool is_detach(const struct uverbs_request *request)
+{
+	return request->command && !request->error && request->command->verb == VERB_DETACH_MCAST;
+}
+
 static bool is_intended(const struct uverbs_request *request)
 {
 	const struct intent *intent = &current->intent;
@@ -224,9 +229,11 @@ static int pass(struct submission *submission)
 	}
 	/*
 	 * Whoever sets RDMAV_ALLOW_DISASSOC_DESTROY says that EIO from a destroy means that the
-	 * kernel has dropped the object. An injected EIO must then be true to that.
+	 * kernel has dropped the object, and from a detach that it has left the group. An injected
+	 * EIO must then be true to that.
 	 */
-	gone_anyway = doomed && error == -EIO && setting(SETTING_DISASSOC_DESTROY);
+	gone_anyway = (doomed || is_detach(request)) && error == -EIO &&
+		      setting(SETTING_DISASSOC_DESTROY);
 	if (gone_anyway && !(removed_devices() & BIT(current->device))) {
 		int refusal = send_request(submission);
 
@@ -236,11 +243,8 @@ static int pass(struct submission *submission)
 	TRACE("%s -> %s", text, error ? error_name(-error) : "ok");
 	if (!error || gone_anyway)
 		book(submission);
-	/* A removed device has left every multicast group too. */
 	if (is_intended(request))
-		current->intent_met =
-			!error || (request->command->verb == VERB_DETACH_MCAST && error == -EIO &&
-				   setting(SETTING_DISASSOC_DESTROY));
+		current->intent_met = !error || (gone_anyway && is_detach(request));
 	return error;
 }
 
