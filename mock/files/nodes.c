@@ -101,6 +101,11 @@ static bool is_on_pci(const struct device *device)
 	return device->hardware.vendor;
 }
 
+static bool has_pkeys(const struct device *device)
+{
+	return device->hardware.link != LINK_IWARP;
+}
+
 static const char *modalias(const struct device *device)
 {
 	return line_of("pci:v%08Xd%08Xsv%08Xsd00000000bc02sc07i00\n", device->hardware.vendor,
@@ -160,12 +165,12 @@ const struct node system_nodes[] = {
 	NO_GID(5),
 	NO_GID(6),
 	NO_GID(7),
+	{ DEVICE "/ports/1/pkeys/0", has_pkeys, .text = "0xffff\n" },
 	{ "/dev/udmabuf", .since = RELEASE(4, 20), .open = open_udmabuf, .major = 10,
 	  .minor = 124 },
 	/* Only other programs read these. */
 	{ HUGE_PAGE_COUNT, .generate = huge_page_count },
 	{ DEVICE "/board_id", .text = "verbsfuzz\n" },
 	{ DEVICE "/fw_ver", .text = "28.40.1000\n" },
-	{ DEVICE "/ports/1/pkeys/0", .text = "0xffff\n" },
 	{},
 };

@@ -127,7 +127,7 @@ int query_port(struct uverbs_file *file, struct uverbs_request *request)
 	struct ib_uverbs_query_port_resp reply = {
 		.max_msg_sz = 1U << 30,
 		.gid_tbl_len = gid_table_length(device),
-		.pkey_tbl_len = 1,
+		.pkey_tbl_len = device->hardware.link != LINK_IWARP,
 		.state = PORT_ACTIVE,
 		.phys_state = PORT_LINK_UP,
 		.max_mtu = MTU_4096,
