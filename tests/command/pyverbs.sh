@@ -32,7 +32,7 @@ json '.results[0].skipped[0].reason == "an object is closed"'
 	gives 1 'results: unraisable exception in MR._allocate_buffer' 'MR(pd, length=-4096, access=HUGETLB) -> any'
 
 exits 0 verbsfuzz fuzz --target pyverbs --time 5 --seed 1 --out out --json
-json '.programs > 100'
+json '.library_calls > 100 and .coverage > 1000'
 
 # run_script STATUS PROGRAM: as the script's first comment says.
 run_script() {
