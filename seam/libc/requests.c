@@ -79,10 +79,13 @@ static _Noreturn void assert_initialised(const char *request, const char *part, 
 			     "nothing has written byte %ld of the %s in %s", offset, part, request);
 }
 
-static bool is_under_mask(const struct uverbs_request *request, enum field field)
+/* A mask says which members count, or the opcode of a work request does. */
+static bool is_read_in_part(const struct uverbs_request *request, enum field field)
 {
 	enum verb verb = request->command->verb;
 
+	if (verb == VERB_RING_DOORBELL || verb == VERB_POST_RECV || verb == VERB_POST_SRQ_RECV)
+		return field == FIELD_BODY || field == FIELD_DRIVER_IN;
 	return (verb == VERB_MODIFY_QP || verb == VERB_MODIFY_SRQ || verb == VERB_MODIFY_WQ) &&
 	       field != FIELD_HANDLE && field != FIELD_FLAGS;
 }
@@ -94,7 +97,7 @@ static void check_initialised(const struct uverbs_request *request)
 		const void *place = &request->value[field];
 		long offset;
 
-		if (!request_has(request, field) || is_under_mask(request, field))
+		if (!request_has(request, field) || is_read_in_part(request, field))
 			continue;
 		if (field >= FIELD_SCALARS)
 			place = to_pointer(request->value[field]);

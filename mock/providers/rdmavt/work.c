@@ -37,7 +37,8 @@ static const struct {
 /* rvt_qp_valid_operation() and rvt_lkey_ok(). It takes no notice of IBV_SEND_INLINE. */
 static bool is_valid(const struct qp *qp, const struct ib_uverbs_send_wr *wr, const char *sges)
 {
-	const struct uobject *ah = uobject_at(qp->object.file, wr->wr.ud.ah);
+	bool is_datagram = qp->type == IB_UVERBS_QPT_UD;
+	const struct uobject *ah = is_datagram ? uobject_at(qp->object.file, wr->wr.ud.ah) : NULL;
 	unsigned int rights =
 		wr->opcode >= IB_UVERBS_WR_RDMA_READ ? IB_UVERBS_ACCESS_LOCAL_WRITE : 0;
 	struct ib_uverbs_sge sge;
@@ -46,8 +47,7 @@ static bool is_valid(const struct qp *qp, const struct ib_uverbs_send_wr *wr, co
 	if (wr->num_sge > qp->capacity.max_send_sge ||
 	    !(opcodes[wr->opcode].qp_types & BIT(qp->type)))
 		return false;
-	if (qp->type == IB_UVERBS_QPT_UD &&
-	    (!ah || ah->type != OBJECT_AH || ah->pd != qp->object.pd))
+	if (is_datagram && (!ah || ah->type != OBJECT_AH || ah->pd != qp->object.pd))
 		return false;
 	for (uint32_t i = 0; i < wr->num_sge; i++) {
 		memcpy(&sge, sges + i * sizeof(sge), sizeof(sge));
