@@ -26,14 +26,9 @@ static const int removal_errors[] = { EIO, 0 };
 static const int no_errors[] = { 0 };
 static const int doorbell_errors[] = { ENOMEM, 0 };
 
-static bool is_destroy(const struct uverbs_request *request)
+static bool has_verb(const struct uverbs_request *request, enum verb verb)
 {
-	return request->command && !request->error && request->command->verb == VERB_DESTROY;
-}
-
-static bool is_detach(const struct uverbs_request *request)
-{
-	return request->command && !request->error && request->command->verb == VERB_DETACH_MCAST;
+	return request->command && !request->error && request->command->verb == verb;
 }
 
 static bool is_intended(const struct uverbs_request *request)
@@ -215,7 +210,7 @@ static int pass(struct submission *submission)
 		check_initialised(request);
 	if (seam.on_trace)
 		uverbs_describe(request, text, sizeof(text));
-	if (is_destroy(request))
+	if (has_verb(request, VERB_DESTROY))
 		doomed = objects_check_destroy(submission->descriptor->file, request->command->type,
 					       request_get(request, FIELD_HANDLE));
 	if (is_intended(request))
@@ -235,7 +230,7 @@ static int pass(struct submission *submission)
 	 * kernel has dropped the object, and from a detach that it has left the group. An injected
 	 * EIO must then be true to that.
 	 */
-	gone_anyway = (doomed || is_detach(request)) && error == -EIO &&
+	gone_anyway = (doomed || has_verb(request, VERB_DETACH_MCAST)) && error == -EIO &&
 		      setting(SETTING_DISASSOC_DESTROY);
 	if (gone_anyway && !(removed_devices() & BIT(current->device))) {
 		int refusal = send_request(submission);
@@ -247,7 +242,8 @@ static int pass(struct submission *submission)
 	if (!error || gone_anyway)
 		book(submission);
 	if (is_intended(request))
-		current->intent_met = !error || (gone_anyway && is_detach(request));
+		current->intent_met =
+			!error || (gone_anyway && has_verb(request, VERB_DETACH_MCAST));
 	return error;
 }
 
