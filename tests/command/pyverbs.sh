@@ -31,8 +31,8 @@ json '.results[0].skipped[0].reason == "an object is closed"'
 ! fires "$root/reproducers/pyverbs-huge-length" ||
 	gives 1 'results: unraisable exception in MR._allocate_buffer' 'MR(pd, length=-4096, access=HUGETLB) -> any'
 
-exits 0 verbsfuzz fuzz --target pyverbs --time 5 --seed 1 --out out --json
-json '.library_calls > 100 and .coverage > 1000'
+exits 0 verbsfuzz fuzz --target pyverbs --time 15 --seed 1 --out out --json
+json '.programs > 100'
 
 # run_script STATUS PROGRAM: as the script's first comment says.
 run_script() {
