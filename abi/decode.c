@@ -261,17 +261,21 @@ static bool lacks_required(const struct uverbs_request *request, const struct uv
 	return false;
 }
 
+const struct uverbs_command *uverbs_command_of(const struct uverbs_request *request)
+{
+	if (request->transport != TRANSPORT_METHOD)
+		return find_command(uverbs_write_commands, 0, request->number);
+	return find_command(uverbs_methods, request->object, request->number) ?:
+		       find_command(request->provider->methods, request->object, request->number);
+}
+
 /* ib_uverbs_run_method() */
 static int decode_method(struct uverbs_request *request, struct ib_uverbs_ioctl_hdr *header,
 			 unsigned int release)
 {
-
-	const struct uverbs_command *method =
-		find_command(uverbs_methods, request->object, request->number);
+	const struct uverbs_command *method = uverbs_command_of(request);
 	const struct uverbs_slot *extension;
 
-	if (!method)
-		method = find_command(request->provider->methods, request->object, request->number);
 	if (!method)
 		return 0;
 	request->command = method;

@@ -1,5 +1,6 @@
 #include "abi/drm.h"
 
+#include <fcntl.h>
 #include <string.h>
 
 #include <libdrm/amdgpu_drm.h>
@@ -76,6 +77,15 @@ uint32_t buffer_ioctl_value(const struct buffer_ioctl *ioctl, const void *argume
 
 	memcpy(&value, (const char *)argument + ioctl->place, sizeof(value));
 	return value;
+}
+
+bool buffer_ioctl_closes_on_exec(const struct buffer_ioctl *ioctl, const void *argument)
+{
+	if (ioctl->number == UDMABUF_CREATE)
+		return ((const struct udmabuf_create *)argument)->flags & UDMABUF_FLAGS_CLOEXEC;
+	if (ioctl->number == DMA_HEAP_IOCTL_ALLOC)
+		return ((const struct dma_heap_allocation_data *)argument)->fd_flags & O_CLOEXEC;
+	return ((const struct drm_prime_handle *)argument)->flags & DRM_CLOEXEC;
 }
 
 void buffer_ioctl_event(const struct buffer_ioctl *ioctl, const void *argument, int result,

@@ -37,6 +37,8 @@ struct buffer_ioctl {
 /* NULL if no table has it. A driver's own numbers mean something else to each driver. */
 const struct buffer_ioctl *buffer_ioctl_find(enum gpu_driver driver, unsigned long number);
 uint32_t buffer_ioctl_value(const struct buffer_ioctl *ioctl, const void *argument);
+/* Whether it asks for O_CLOEXEC on the descriptor that it makes. */
+bool buffer_ioctl_closes_on_exec(const struct buffer_ioctl *ioctl, const void *argument);
 /* What it has done, if it gave @result, which is not negative. */
 void buffer_ioctl_event(const struct buffer_ioctl *ioctl, const void *argument, int result,
 			struct event *event);

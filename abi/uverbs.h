@@ -236,6 +236,9 @@ void uverbs_decode_ioctl(struct uverbs_request *request, void *header, unsigned 
 void uverbs_decode_write(struct uverbs_request *request, const void *data, size_t size,
 			 const struct provider *provider);
 
+/* By its transport, its provider and its numbers; NULL if no table has it. */
+const struct uverbs_command *uverbs_command_of(const struct uverbs_request *request);
+
 /* What a request that succeeded has done. */
 void uverbs_event(const struct uverbs_request *request, struct event *event);
 

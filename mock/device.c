@@ -9,7 +9,7 @@
 #define FIRST_IPV4_GID 0xffffc0000201 /* 192.0.2.1, as RoCE v2 writes it */
 #define LINK_LOCAL_PREFIX (0xfe80ULL << 48)
 
-PROGRAM_STATE struct device devices[MAX_DEVICES];
+PROGRAM_STATE struct device *devices;
 PROGRAM_STATE unsigned int device_count;
 
 static struct hardware hardware_of(const struct device *device)
@@ -38,7 +38,9 @@ void device_add(const struct provider *provider, const struct driver *driver,
 		const struct settings *settings)
 {
 	struct device *device = &devices[device_count];
+	unsigned int place = kernel.host * MAX_DEVICES + device_count;
 
+	device->host = kernel.host;
 	device->index = device_count++;
 	device->provider = provider;
 	device->driver = driver;
@@ -49,12 +51,12 @@ void device_add(const struct provider *provider, const struct driver *driver,
 	device->driver_data = pool_allocate(driver->device_data_size);
 	name_device(device);
 
-	device->guid = FIRST_GUID + device->index;
-	device->lid = 1 + device->index;
+	device->guid = FIRST_GUID + place;
+	device->lid = 1 + place;
 	device->gid[0] = device->hardware.link == LINK_ROCE && !driver->mac_based_gid ?
 				 0 :
 				 LINK_LOCAL_PREFIX;
-	device->gid[1] = device->gid[0] ? device->guid : FIRST_IPV4_GID + device->index;
+	device->gid[1] = device->gid[0] ? device->guid : FIRST_IPV4_GID + place;
 }
 
 unsigned int device_node_type(const struct device *device)
@@ -66,11 +68,19 @@ unsigned int device_node_type(const struct device *device)
 	return types[device->hardware.link];
 }
 
+void device_gid(const struct device *device, uint8_t gid[static 16])
+{
+	const uint64_t halves[] = { htobe64(device->gid[0]), htobe64(device->gid[1]) };
+
+	memcpy(gid, halves, sizeof(halves));
+}
+
 bool device_is_other(const struct device *device, uint16_t lid, const uint8_t *gid)
 {
 	for_each_device(other) {
-		const uint64_t its_gid[] = { htobe64(other->gid[0]), htobe64(other->gid[1]) };
+		uint8_t its_gid[16];
 
+		device_gid(other, its_gid);
 		if (other != device &&
 		    (gid ? !memcmp(gid, its_gid, sizeof(its_gid)) : lid == other->lid))
 			return true;

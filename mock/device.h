@@ -1,6 +1,6 @@
 /*
  * RDMA devices: the kernel's struct ib_device. Each has its own objects, numbers and keys, and is
- * reached from an open file. Traffic stays within one.
+ * reached from an open file. Traffic stays within one, unless there is a network.
  */
 #ifndef MOCK_DEVICE_H
 #define MOCK_DEVICE_H
@@ -28,6 +28,7 @@ struct hardware {
 struct key_table {
 	struct key_holder **holders; /* by index */
 	size_t count, capacity;
+	size_t live, given, cursor;
 	struct spare_key **pools;
 };
 
@@ -41,7 +42,8 @@ struct device {
 	uint64_t guid;
 	uint16_t lid;
 	uint64_t gid[2]; /* of its one port, in the host's byte order */
-	bool removed;
+	bool removed, port_is_down;
+	unsigned int host; /* as in struct kernel */
 
 	struct list files, qps;
 	struct key_table keys;
@@ -50,7 +52,7 @@ struct device {
 	void *driver_data;
 };
 
-extern struct device devices[MAX_DEVICES];
+extern struct device *devices;
 extern unsigned int device_count;
 
 #define for_each_device(each) \
@@ -61,6 +63,8 @@ void device_add(const struct provider *provider, const struct driver *driver,
 
 /* As enum rdma_node_type. */
 unsigned int device_node_type(const struct device *device);
+
+void device_gid(const struct device *device, uint8_t gid[static 16]);
 
 /* Whether packets to this LID, or to this @gid unless that is NULL, would reach another device. */
 bool device_is_other(const struct device *device, uint16_t lid, const uint8_t *gid);

@@ -6,7 +6,7 @@
 
 static void begin(const struct settings *settings)
 {
-	mock_begin(settings, &fake_address_space);
+	mock_begin(settings, &fake_address_space, 0);
 	memory_begin();
 }
 

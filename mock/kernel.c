@@ -7,6 +7,7 @@
 
 PROGRAM_STATE struct kernel kernel;
 PROGRAM_STATE struct process *caller;
+const struct network *network;
 
 int unmodelled(int error, const char *format, ...)
 {

@@ -4,13 +4,16 @@
 
 #include <errno.h>
 
+#include "mock/network.h"
 #include "seam/backend.h"
 #include "seam/state/pool.h"
 
 struct kernel {
 	const struct settings *settings;
 	unsigned int release;
-	bool met_limit; /* of the mock's own */
+	unsigned int host;	/* its number on the network, from which its addresses follow */
+	struct cm_ports *ports; /* which the hosts of a network share */
+	bool met_limit;		/* of the mock's own */
 	unsigned int unmodelled;
 	char first_unmodelled[120];
 };

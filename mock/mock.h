@@ -11,11 +11,13 @@
 #include "mock/drm/drm.h"
 #include "mock/nic/nic.h"
 
-/* Boots the machine that @settings ask for, with one process. */
-void mock_begin(const struct settings *settings, const struct address_space *memory);
+/* Boots the machine that @settings ask for, with one process. @host is as in struct kernel. */
+void mock_begin(const struct settings *settings, const struct address_space *memory,
+		unsigned int host);
 
 extern const struct host_choice mock_host;
 const char *mock_device_name(unsigned int index);
+void mock_describe_device(const struct device *device, struct netlink_device *netlink);
 bool mock_netlink_device(unsigned int index, struct netlink_device *netlink);
 int mock_remove_device(unsigned int index);
 unsigned int mock_removed_devices(void);

@@ -11,8 +11,8 @@
 struct process {
 	struct file **files; /* by descriptor */
 	size_t capacity;
-	size_t lowest_free;			     /* none below it is free */
-	const struct descriptor_source *descriptors; /* NULL if it has no real ones */
+	size_t lowest_free;			    /* none below it is free */
+	const struct descriptor_table *descriptors; /* or NULL; it takes the place of those three */
 
 	const struct address_space *memory;
 	struct list pins;

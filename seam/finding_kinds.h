@@ -26,8 +26,10 @@
 	row(NO_RETURN, HANG, HANG, "no return") \
 	row(ENDLESS_WAIT, HANG, HANG, "endless wait") \
 	row(NO_EXIT, HANG, HANG, "no exit after a fault") \
+	row(UNACKNOWLEDGED, HANG, HANG, "%s destroyed with an unacknowledged event") \
 	row(HEAP_LEAK, HEAP, LEAK, "leak") \
 	row(HEAP_ERROR_LEAK, HEAP, LEAK, "leak on an error path") \
+	row(LIST_LEFT_AT_EXIT, HEAP, LEAK, "%s left at exit") \
 	row(DOUBLE_FREE, HEAP, CORRUPTION, "double free") \
 	row(WRONG_FREE, HEAP, CORRUPTION, "free of a wrong pointer") \
 	row(WRONG_ALLOCATOR, HEAP, CORRUPTION, "free through the wrong allocator") \
@@ -35,6 +37,7 @@
 	row(FD_ERROR_LEAK, DESCRIPTORS, LEAK, "leak on an error path") \
 	row(FD_LEFT_AT_EXIT, DESCRIPTORS, LEAK, "%s left at exit") \
 	row(DOUBLE_CLOSE, DESCRIPTORS, WRONG_OBJECT, "double close") \
+	row(USE_AFTER_CLOSE, DESCRIPTORS, WRONG_OBJECT, "use after close") \
 	row(FOREIGN_CLOSE, DESCRIPTORS, WRONG_OBJECT, "close of another's descriptor") \
 	row(CALLERS_CLOSE, DESCRIPTORS, WRONG_OBJECT, "close of the caller's descriptor") \
 	row(FD_NOT_OWNED, DESCRIPTORS, WRONG_OBJECT, "result that the caller cannot own") \
@@ -55,9 +58,15 @@
 	row(OUTLIVES_CONTEXT, KERNEL_OBJECTS, LEAK, "object outlives its context") \
 	row(OBJECT_LEFT_AT_EXIT, KERNEL_OBJECTS, LEAK, "%s left at exit") \
 	row(OBJECT_LEFT_AT_CLOSE, KERNEL_OBJECTS, LEAK, "%s left when its context is closed") \
+	row(HANDLE_LEFT_AT_CLOSE, KERNEL_OBJECTS, LEAK, "%s left when its GPU is closed") \
+	row(ID_LEFT_AT_CLOSE, KERNEL_OBJECTS, LEAK, "%s left when its channel is closed") \
+	row(DEAD_OBJECT, KERNEL_OBJECTS, CORRUPTION, "use of a released %s") \
+	row(CHILD_DESTROYS, KERNEL_OBJECTS, WRONG_OBJECT, "child destroys its parent's %s") \
+	row(CHILD_POSTS, KERNEL_OBJECTS, WRONG_OBJECT, "child posts to its parent's QP") \
 	row(PINNED_RELEASE, PINNED_MEMORY, DEVICE_ACCESS, "release of memory that the device can reach") \
 	row(FREED_WHILE_REGISTERED, PINNED_MEMORY, DEVICE_ACCESS, "memory freed while registered") \
 	row(UNMAPPED_WHILE_REGISTERED, PINNED_MEMORY, DEVICE_ACCESS, "memory unmapped while registered") \
+	row(STALE_MR, PINNED_MEMORY, DEVICE_ACCESS, "work through a stale MR") \
 	row(PAGE_UNPROTECTED, FORK, DEVICE_ACCESS, "pinned page is not protected") \
 	row(PAGE_OVERPROTECTED, FORK, WRONG_RESULT, "page stays protected with no registration") \
 	row(PROTECTED_RELEASE, FORK, WRONG_RESULT, "release of memory that is still protected") \
@@ -90,6 +99,7 @@
 	row(ACCESS_REFUSED, KEYS, WRONG_RESULT, "valid access refused") \
 	row(WRONG_BYTES, KEYS, REMOTE_ACCESS, "wrong bytes") \
 	row(REFUSED_WRITE_LANDS, KEYS, REMOTE_ACCESS, "refused write that lands") \
+	row(WORK_WITH_DEAD_KEY, KEYS, WRONG_OBJECT, "work with a dead %s") \
 	row(NO_COMPLETION, KEYS, HANG, "work that never completes") \
 	row(UNKNOWN_COMPLETION, COMPLETIONS, WRONG_RESULT, "completion of no request") \
 	row(DOUBLE_COMPLETION, COMPLETIONS, WRONG_RESULT, "second completion of a request") \
@@ -97,6 +107,10 @@
 	row(EARLY_COMPLETION, COMPLETIONS, DEVICE_ACCESS, "completion of work that is not done") \
 	row(LOST_COMPLETION, COMPLETIONS, HANG, "lost completion") \
 	row(MALFORMED_WORK, COMPLETIONS, WRONG_RESULT, "work request that the device cannot read") \
+	row(CQ_OVERRUN, COMPLETIONS, HANG, "CQ overrun") \
+	row(CHANGED_IN_FLIGHT, COMPLETIONS, CORRUPTION, "buffer changed while work owns it") \
+	row(RELEASED_IN_FLIGHT, COMPLETIONS, DEVICE_ACCESS, "%s released while work owns it") \
+	row(NOT_DRAINED, COMPLETIONS, LEAK, "QP on an SRQ destroyed before it is drained") \
 	row(DEADLOCK, LOCKS, HANG, "deadlock") \
 	row(LOCKS_PILE_UP, LOCKS, HANG, "locks pile up") \
 	row(LOCK_KEPT, LOCKS, HANG, "lock still held after the call") \

@@ -1,137 +1,32 @@
-#include <elf.h>
-#include <errno.h>
+/* Starting a program, and its peer if it has one, and waiting for the end. */
 #include <fcntl.h>
-#include <signal.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
-#include <sys/xattr.h>
 #include <unistd.h>
 
-#include "cli/builds.h"
-#include "cli/campaign/folder.h"
 #include "cli/children.h"
 #include "cli/exec/exec.h"
+#include "cli/files.h"
 
-#define MAX_INTERPRETERS 4
+#define SECONDS_TO_LISTEN 10 /* after which a client is started anyway */
+#define PEERS_LAST_SECONDS 2
+#define REPORT_BYTES (64 << 10)
 
-static char *folder;
+/* A program and its host. */
+struct side {
+	char *folder;
+	int connection;
+	pid_t pid; /* 0 until it has started */
+	int pidfd;
+	bool has_ended;
+	int status;
+};
+
 static volatile pid_t running;
-static json_object *environment; /* what the program gets, beyond our own */
-
-static bool has_loader(const char *image, size_t size)
-{
-	const Elf64_Ehdr *header = (const Elf64_Ehdr *)image;
-
-	if (!range_fits(header->e_phoff, header->e_phnum * sizeof(Elf64_Phdr), size))
-		return false;
-	for (unsigned int i = 0; i < header->e_phnum; i++)
-		if (((const Elf64_Phdr *)(image + header->e_phoff))[i].p_type == PT_INTERP)
-			return true;
-	return false;
-}
-
-static bool examine(const char *path, unsigned int depth);
-
-static bool examine_image(const char *path, const char *image, size_t size, unsigned int depth)
-{
-	char line[256], interpreter[256];
-
-	snprintf(line, sizeof(line), "%.*s", (int)MIN(size, sizeof(line) - 1), image);
-	if (depth < MAX_INTERPRETERS && sscanf(line, "#!%255s", interpreter) == 1)
-		return examine(interpreter, depth + 1);
-	/* execvp() gives any other text to the shell. */
-	if (size < sizeof(Elf64_Ehdr) || memcmp(image, ELFMAG, SELFMAG) != 0)
-		return false;
-	if (image[EI_CLASS] != ELFCLASS64 || ((const Elf64_Ehdr *)image)->e_machine != EM_X86_64)
-		die(EXIT_USAGE, "%s is not an x86-64 program", path);
-	if (!has_loader(image, size))
-		die(EXIT_USAGE,
-		    "%s is statically linked, so LD_PRELOAD cannot reach it; link it dynamically",
-		    path);
-	return memmem(image, size, "__asan_init", sizeof("__asan_init"));
-}
-
-/* Returns whether it has ASan. */
-static bool examine(const char *path, unsigned int depth)
-{
-	struct stat status;
-	const char *image;
-	bool has_asan;
-	int fd;
-
-	if (stat(path, &status))
-		die(EXIT_USAGE, "%s: %m", path);
-	if (status.st_mode & (S_ISUID | S_ISGID) ||
-	    getxattr(path, "security.capability", NULL, 0) > 0)
-		die(EXIT_USAGE,
-		    "%s is setuid or setgid, or has file capabilities, so the loader ignores LD_PRELOAD; run a plain copy",
-		    path);
-	fd = open(path, O_RDONLY | O_CLOEXEC);
-	if (fd < 0)
-		die(EXIT_USAGE, "%s: %m", path);
-	image = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-	close(fd);
-	if (image == MAP_FAILED)
-		return false;
-	has_asan = examine_image(path, image, status.st_size, depth);
-	munmap((void *)image, status.st_size);
-	return has_asan;
-}
-
-/* Puts @value first in a list that the user may have started. */
-static void prepend(const char *name, const char *value)
-{
-	const char *old = json_text(environment, name) ?: getenv(name);
-	char *whole = text_of("%s%s%s", value, old && *old ? ":" : "", old ?: "");
-
-	json_put_text(environment, name, whole);
-	free(whole);
-}
-
-/* For an option on which a verdict depends: the last in the list wins. */
-static void append(const char *name, const char *value)
-{
-	char *whole = text_of("%s:%s", json_text(environment, name) ?: getenv(name) ?: "", value);
-
-	json_put_text(environment, name, whole + (*whole == ':'));
-	free(whole);
-}
-
-/* The loader splits its lists at blanks and colons, which our own folder's name may have. */
-static char *link_to(char *path, const char *name)
-{
-	char *link = text_of("%s/%s", folder, name);
-
-	if (symlink(path, link))
-		die(EXIT_UNAVAILABLE, "cannot make %s: %m", link);
-	free(path);
-	return link;
-}
-
-static void use_instrumented(const char *program, bool has_asan)
-{
-	char *libraries = link_to(built_path(NULL, "shared/lib", "shared"), "lib");
-	char *runtime = text_of("%s/libclang_rt.asan-x86_64.so", libraries);
-
-	prepend("LD_LIBRARY_PATH", libraries);
-	if (!strncmp(basename(program), "python", strlen("python"))) {
-		char *package =
-			link_to(built_path(NULL, "shared/python", "pyverbs-package"), "python");
-
-		prepend("PYTHONPATH", package);
-		free(package);
-	}
-	if (!has_asan) {
-		prepend("LD_PRELOAD", runtime);
-		prepend("ASAN_OPTIONS", "detect_leaks=0");
-	}
-	free(runtime);
-	free(libraries);
-}
 
 static void pass_on(int number)
 {
@@ -141,93 +36,182 @@ static void pass_on(int number)
 		exit(128 + number); // NOLINT(bugprone-signal-handler)
 }
 
-void launch_prepare(char *const *command, bool instrumented, bool catches_crashes)
+static char *file_in(const struct side *side, const char *name)
 {
+	static char *path;
 
-	char *path = find_on_path(command[0]), *library;
-	bool has_asan;
-
-	if (!path)
-		die(EXIT_USAGE, "%s: there is no such program, or it may not be run", command[0]);
-	has_asan = examine(path, 0);
 	free(path);
-
-	folder = scratch_folder();
-	signal(SIGINT, pass_on);
-	signal(SIGTERM, pass_on);
-
-	environment = json_object_new_object();
-	library = link_to(built_path(NULL, "libexec/libverbsfuzz-preload.so", NULL),
-			  "libverbsfuzz-preload.so");
-	prepend("LD_PRELOAD", library);
-	free(library);
-	append("ASAN_OPTIONS", catches_crashes ? "verify_asan_link_order=0:abort_on_error=1" :
-						 "verify_asan_link_order=0");
-	if (instrumented)
-		use_instrumented(command[0], has_asan);
-	json_put_text(environment, EXEC_FOLDER, folder);
+	return path = text_of("%s/%s", side->folder, name);
 }
 
-static _Noreturn void become(char *const *command, bool quiet)
+static void join(struct side *side, const char *name, struct exec_board board)
 {
-	json_object_object_foreach(environment, name, value)
-		setenv(name, json_object_get_string(value), true);
+	*side = (struct side){ text_of("%s/%s", scratch_folder(), name), .pidfd = -1 };
+	make_parents_and(side->folder);
+	unlink(file_in(side, "records"));
+	write_file(file_in(side, "records"), "", 0);
+	side->connection = fabric_join(side->folder, &board);
+}
+
+static void start(struct side *side, char *const *command, bool quiet, bool own_group)
+{
+	fflush(NULL);
+	side->pid = fork();
+	if (side->pid < 0)
+		die(EXIT_UNAVAILABLE, "cannot start %s: %m", command[0]);
+	if (side->pid) {
+		side->pidfd = (int)syscall(SYS_pidfd_open, side->pid, 0);
+		return;
+	}
+	environment_apply(side->folder);
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	signal(SIGXFSZ, SIG_DFL);
-	if (quiet)
+	if (own_group) {
 		setpgid(0, 0);
-	for (int fd = 0; fd < 3 && quiet; fd++)
-		dup2(open("/dev/null", O_RDWR | O_CLOEXEC), fd);
-	if (json_wanted)
+		dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+	}
+	if (quiet) {
+		dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
+		dup2(open(file_in(side, "errors"), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600),
+		     STDERR_FILENO);
+	} else if (json_wanted) {
 		dup2(STDERR_FILENO, STDOUT_FILENO);
+	}
 	execvp(command[0], command);
 	say("cannot run %s: %m", command[0]);
 	_exit(127);
 }
 
-static void read_board(struct exec_board *board)
+static void read_board(const struct side *side, struct exec_board *board)
 {
-	char *path = text_of("%s/board", folder);
-	FILE *file = fopen(path, "re");
+	FILE *file = fopen(file_in(side, "board"), "re");
 
 	if (!file || fread(board, sizeof(*board), 1, file) != 1)
-		die(EXIT_UNAVAILABLE, "%s is gone, and what the program did is lost with it", path);
+		die(EXIT_UNAVAILABLE, "%s is gone, and what the program did is lost with it",
+		    file_in(side, "board"));
 	fclose(file);
-	free(path);
 }
 
-void launch(char *const *command, const struct exec_board *board, double seconds,
-	    struct outcome *outcome)
+static bool listens(const struct side *side)
 {
-	char *records = text_of("%s/records", folder);
-	double start = seconds_now();
-	pid_t child;
+	struct exec_board board;
 
-	*outcome = (struct outcome){};
-	write_durably(folder, "board", board, sizeof(*board));
-	write_file(records, "", 0);
-	fflush(NULL);
-	child = fork();
-	if (child < 0)
-		die(EXIT_UNAVAILABLE, "cannot start %s: %m", command[0]);
-	if (!child)
-		become(command, seconds);
+	read_board(side, &board);
+	return board.listens;
+}
+
+/* A program that polls a queue would never notice. */
+static _Noreturn void give_up(void)
+{
+	adopt_orphans();
+	kill_children();
+	die(EXIT_UNAVAILABLE,
+	    "the kernel server has died, and the devices with it, so the program was stopped");
+}
+
+/* Until it ends, or @deadline unless that is 0, or with @until_listening that. */
+static void wait_for(struct side *side, double deadline, bool until_listening)
+{
+	while (!side->has_ended && !interrupted && (!deadline || seconds_now() < deadline) &&
+	       !(until_listening && listens(side))) {
+		struct pollfd fds[] = { { side->connection, POLLIN }, { side->pidfd, POLLIN } };
+
+		if (poll(fds, ARRAY_SIZE(fds), until_listening || side->pidfd < 0 ? 2 : 100) > 0 &&
+		    fds[0].revents)
+			give_up();
+		side->has_ended = waitpid(side->pid, &side->status, WNOHANG) == side->pid;
+	}
+}
+
+static void finish(struct side *side, bool own_group)
+{
+	if (own_group && side->pid)
+		kill(-side->pid, SIGKILL);
+	if (side->pid && !side->has_ended) {
+		kill(side->pid, SIGKILL);
+		waitpid(side->pid, &side->status, 0);
+	}
+	close(side->pidfd);
+	if (!fabric_leave(side->connection))
+		give_up();
+}
+
+/* Each sanitizer starts a report with one of these. */
+static char *read_report(const struct side *side)
+{
+	static const char *const starts[] = { "==ERROR: ", "==WARNING: MemorySanitizer",
+					      "WARNING: ThreadSanitizer", ": runtime error: " };
+	static char text[REPORT_BYTES + 1];
+	FILE *file = fopen(file_in(side, "errors"), "re");
+	const char *found = NULL;
+
+	if (!file)
+		return NULL;
+	fseek(file, -REPORT_BYTES, SEEK_END);
+	text[fread(text, 1, REPORT_BYTES, file)] = '\0';
+	fclose(file);
+	for (size_t i = 0; i < ARRAY_SIZE(starts) && !found; i++)
+		found = strstr(text, starts[i]);
+	if (!found || !strstr(found, "SUMMARY: "))
+		return NULL;
+	while (found > text && found[-1] != '\n')
+		found--;
+	return strndup(found, strchrnul(strstr(found, "SUMMARY: "), '\n') - found);
+}
+
+void launch(const struct run *run, struct ending *ending)
+{
+	char *const peer_command[] = { "sh", "-c", (char *)run->peer, NULL };
+	bool quiet = run->seconds;
+	struct side own, peer;
+	double started;
+
+	*ending = (struct ending){};
 	/* A sweep is stopped as a whole, but a lone program decides for itself what a signal means.
 	 */
-	running = seconds ? 0 : child;
-	while (waitpid(child, &outcome->status, seconds ? WNOHANG : 0) != child) {
-		outcome->timed_out |= seconds && seconds_now() - start > seconds;
-		if (outcome->timed_out || interrupted)
-			kill(-child, SIGKILL);
-		usleep(1000);
+	if (!quiet) {
+		signal(SIGINT, pass_on);
+		signal(SIGTERM, pass_on);
 	}
+	join(&own, "host", run->board);
+	if (run->peer)
+		join(&peer, "peer",
+		     (struct exec_board){ run->board.settings, run->board.one_gpu,
+					  run->board.gpu });
+	if (run->peer && run->peer_is_server) {
+		start(&peer, peer_command, quiet, true);
+		wait_for(&peer, seconds_now() + SECONDS_TO_LISTEN, true);
+	}
+	started = seconds_now();
+	start(&own, run->command, quiet, quiet);
+	running = quiet ? 0 : own.pid;
+	if (run->peer && !run->peer_is_server) {
+		wait_for(&own, started + SECONDS_TO_LISTEN, true);
+		if (!own.has_ended)
+			start(&peer, peer_command, quiet, true);
+	}
+	wait_for(&own, quiet ? seconds_now() + run->seconds : 0, false);
 	running = 0;
-	if (seconds) {
-		kill(-child, SIGKILL);
-		kill_children();
+	ending->timed_out = !own.has_ended && !interrupted;
+	ending->seconds = seconds_now() - started;
+	finish(&own, quiet);
+	if (run->peer) {
+		if (peer.pid && !quiet)
+			wait_for(&peer, seconds_now() + PEERS_LAST_SECONDS, false);
+		finish(&peer, true);
+		free(peer.folder);
 	}
-	outcome->seconds = seconds_now() - start;
-	outcome->records = read_json_lines(records);
-	read_board(&outcome->board);
-	free(records);
+	if (quiet)
+		kill_children();
+	ending->status = own.status;
+	ending->records = read_json_lines(file_in(&own, "records"));
+	ending->report = quiet ? read_report(&own) : NULL;
+	read_board(&own, &ending->board);
+	free(own.folder);
+}
+
+void ending_free(struct ending *ending)
+{
+	json_object_put(ending->records);
+	free(ending->report);
 }

@@ -1,4 +1,4 @@
-/* Names the frames that the preloaded library has recorded as a module and an offset. */
+/* Names the frames that the preloaded library has recorded, each as a module and an offset. */
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
@@ -70,15 +70,26 @@ static void look_up_all(const json_object *records)
 
 static bool is_libc(const char *module)
 {
-	return !fnmatch("@(libc.so*|ld-linux*|libasan.so*|libclang_rt*|linux-vdso*)",
-			basename(module), FNM_EXTMATCH);
+	return !fnmatch(
+		"@(libc.so*|ld-linux*|libasan.so*|lib[tu]*san.so*|libclang_rt*|linux-vdso*)",
+		basename(module), FNM_EXTMATCH);
+}
+
+static bool is_librdmacm(const char *module)
+{
+	return !fnmatch("librdmacm.so*", basename(module), 0);
+}
+
+static bool is_library(const char *module)
+{
+	return is_library_under_test(basename(module)) || is_librdmacm(module);
 }
 
 /* Whether a frame is the program's own, and so worth a title. */
 static bool is_own(const char *module, const char *function, const char *file)
 {
-	return !is_libc(module) && !is_library_under_test(basename(module)) &&
-	       fnmatch("*/infiniband/*.h", file, 0) &&
+	return !is_libc(module) && !is_library(module) &&
+	       fnmatch("*/@(infiniband/*|rdma/rdma_*).h", file, FNM_EXTMATCH) &&
 	       fnmatch("@(__asan*|__sanitizer*|free|realloc)", function, FNM_EXTMATCH);
 }
 
@@ -106,6 +117,13 @@ static void add_name(json_object *record, json_object *names, const json_object 
 		text = text_of("%s%s%s+%#llx", function ?: "", function ? " " : "",
 			       basename(module), json_number(frame, "offset"));
 	json_append(names, json_from_path(text));
+	if (!json_get(record, "function") && is_library(module)) {
+		json_append_text(json_get(record, "library_functions") ?:
+					 json_put_array(record, "library_functions"),
+				 function ?: "?");
+		if (is_librdmacm(module))
+			json_put_flag(record, "through_librdmacm", true);
+	}
 	if (!json_get(record, "function") && is_own(module, function ?: "", file)) {
 		json_put(record, "function", json_from_path(function ?: basename(module)));
 		json_put(record, "site", json_from_path(text));
@@ -131,14 +149,29 @@ static void name_stack(json_object *record, const char *key)
 	json_put(record, key, names);
 }
 
+/* Puts each site's frames in its place. */
+static void expand_sites(json_object *records)
+{
+	json_object *frames = json_object_new_object(), *record;
+
+	for_each_element(record, records)
+		if (json_get(record, "frames"))
+			json_put(frames, json_text(record, "site"),
+				 json_object_get(json_get(record, "frames")));
+	for_each_element(record, records)
+		for (size_t i = 0; i < ARRAY_SIZE(stacks); i++)
+			if (json_get(record, stacks[i]))
+				json_put(record, stacks[i],
+					 json_object_get(
+						 json_get(frames, json_text(record, stacks[i]))));
+	json_object_put(frames);
+}
+
 void stacks_name(json_object *records)
 {
 	json_object *record;
 
-	/* A leak is the fault of whoever made the thing, wherever it is found. */
-	for_each_element(record, records)
-		if (strstr(json_text(record, "text"), " left "))
-			json_object_object_del(record, "found");
+	expand_sites(records);
 	look_up_all(records);
 	for_each_element(record, records)
 		for (size_t i = 0; i < ARRAY_SIZE(stacks); i++)

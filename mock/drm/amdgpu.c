@@ -1,5 +1,4 @@
 /* amdgpu: a discrete GPU of the Navi family. */
-#include <string.h>
 
 #include <libdrm/amdgpu_drm.h>
 
@@ -53,7 +52,7 @@ static int wrap_user_memory(struct drm_file *file, void *argument)
 	if (writing && !(args->flags & AMDGPU_GEM_USERPTR_REGISTER))
 		return -EACCES;
 	if (args->flags & AMDGPU_GEM_USERPTR_VALIDATE &&
-	    !caller->memory->pageable(args->addr, args->size, writing))
+	    !caller->memory->pageable(caller, args->addr, args->size, writing))
 		return -EFAULT;
 	gem_create(file, 0, &args->handle);
 	gem = gem_lookup(file, args->handle);
@@ -87,17 +86,17 @@ static int give_information(struct drm_file *file, void *argument)
 	bool of_graphics = query->query_hw_ip.type == AMDGPU_HW_IP_GFX;
 	uint32_t word = query->query == AMDGPU_INFO_ACCEL_WORKING ||
 			(query->query == AMDGPU_INFO_HW_IP_COUNT && of_graphics);
-	void *reply = to_pointer(query->return_pointer);
+	uint64_t reply = query->return_pointer;
 
 	if (!reply || !query->return_size)
 		return -EINVAL;
 	if (query->query == AMDGPU_INFO_DEV_INFO)
-		memcpy(reply, &device, MIN(query->return_size, sizeof(device)));
+		copy_to_user(reply, &device, MIN(query->return_size, sizeof(device)));
 	else if (query->query == AMDGPU_INFO_HW_IP_INFO && of_graphics)
-		memcpy(reply, &graphics, MIN(query->return_size, sizeof(graphics)));
+		copy_to_user(reply, &graphics, MIN(query->return_size, sizeof(graphics)));
 	else if (word ||
 		 (query->query == AMDGPU_INFO_READ_MMR_REG && query->read_mmr_reg.count == 1))
-		memcpy(reply, &word, MIN(query->return_size, sizeof(word)));
+		copy_to_user(reply, &word, MIN(query->return_size, sizeof(word)));
 	else
 		return unmodelled(-EINVAL, "amdgpu query %#x", query->query);
 	return 0;

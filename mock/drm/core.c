@@ -18,8 +18,7 @@ static struct drm_file *drm_file_of(struct file *file)
 static void copy_field(char *to, __kernel_size_t *length, const char *text)
 {
 	if (to)
-		// NOLINTNEXTLINE(bugprone-not-null-terminated-result): the kernel adds no NUL
-		memcpy(to, text, MIN(*length, strlen(text)));
+		copy_to_user((uintptr_t)to, text, MIN(*length, strlen(text)));
 	*length = strlen(text);
 }
 
@@ -105,11 +104,19 @@ static void release(struct file *base)
 		has_master[file->gpu] = false;
 }
 
+static const struct file_operations operations = { .ioctl = handle_ioctl,
+						   .mmap = gem_map,
+						   .release = release };
+
+enum gpu_driver file_gpu(const struct file *file)
+{
+	return file->operations == &operations ?
+		       CONTAINER_OF(file, struct drm_file, file)->driver->id :
+		       GPU_NONE;
+}
+
 struct file *drm_open_minor(unsigned int minor)
 {
-	static const struct file_operations operations = { .ioctl = handle_ioctl,
-							   .mmap = gem_map,
-							   .release = release };
 	struct drm_file *file = POOL_NEW(struct drm_file);
 
 	file->gpu = minor % FIRST_RENDER_MINOR;

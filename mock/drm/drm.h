@@ -69,9 +69,11 @@ extern const struct drm_driver *gpus[GPU_COUNT]; /* NULL for one that is absent 
 
 /* core.c */
 
-/* Leaves one GPU of @driver, or none at all. Only before the first lookup of a path. */
+/* Leaves one GPU of @driver, or none at all. */
 void gpus_choose(enum gpu_driver driver);
 struct file *drm_open_minor(unsigned int minor);
+/* GPU_NONE for any other file. */
+enum gpu_driver file_gpu(const struct file *file);
 int gpu_find(enum gpu_driver driver, unsigned int nth, bool render);
 
 /* gem.c */

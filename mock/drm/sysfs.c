@@ -17,11 +17,12 @@ struct table {
 };
 
 static struct table device_files, sysfs[GPU_COUNT];
+static const struct drm_driver *tabled[GPU_COUNT]; /* the GPUs that those are of */
+/* Not on the heap, where a leak checker would find them. */
+static char texts[32768], *next;
 
-/* Not on the heap, where a program's own leak checker would find it. */
 __attribute__((format(printf, 1, 2))) static const char *lasting(const char *format, ...)
 {
-	static char texts[32768], *next = texts;
 	size_t room = texts + sizeof(texts) - next;
 	const char *text = next;
 	va_list arguments;
@@ -85,6 +86,10 @@ static void add_minor(unsigned int minor, const char *kind)
 
 static void build_tables(void)
 {
+	memcpy(tabled, gpus, sizeof(gpus));
+	memset(sysfs, 0, sizeof(sysfs));
+	device_files = (struct table){};
+	next = texts;
 	add(&device_files, "/dev/dri", "");
 	for (unsigned int gpu = 0; gpu < GPU_COUNT && gpus[gpu]; gpu++) {
 		add_minor(gpu, "card");
@@ -102,7 +107,7 @@ static const char *after(const char *path, const char *prefix)
 
 const struct node *gpu_table(unsigned int index)
 {
-	if (!device_files.count)
+	if (!next || memcmp(tabled, gpus, sizeof(gpus)) != 0)
 		build_tables();
 	return index < GPU_COUNT ? sysfs[index].nodes : device_files.nodes;
 }

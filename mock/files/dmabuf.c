@@ -49,6 +49,13 @@ static int synchronise(struct file *file, unsigned long number, void *argument,
 	return 0;
 }
 
+/* dma_buf_poll(): no fence is ever pending. */
+static bool is_readable(struct file *file)
+{
+	(void)file;
+	return true;
+}
+
 static void release(struct file *file)
 {
 	buffer_put(dmabuf_of(file)->buffer);
@@ -58,6 +65,7 @@ static const struct file_operations operations = {
 	.ioctl = synchronise,
 	.mmap = map,
 	.seek = seek,
+	.is_readable = is_readable,
 	.release = release,
 };
 
@@ -70,13 +78,18 @@ struct dmabuf *dmabuf_export(struct buffer *buffer)
 	return dmabuf;
 }
 
+bool file_is_dmabuf(const struct file *file)
+{
+	return file->operations == &operations;
+}
+
 int dmabuf_lookup(int fd, struct dmabuf **result)
 {
 	struct file *file = file_lookup(fd);
 
 	if (!file)
 		return -EBADF;
-	if (file->operations != &operations)
+	if (!file_is_dmabuf(file))
 		return -EINVAL;
 	*result = dmabuf_of(file);
 	return 0;

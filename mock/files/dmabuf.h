@@ -18,6 +18,7 @@ struct dmabuf {
 
 /* Takes a reference to @buffer. The result has one, for file_install(). */
 struct dmabuf *dmabuf_export(struct buffer *buffer);
+bool file_is_dmabuf(const struct file *file);
 /* dma_buf_get(), but it takes no reference. */
 int dmabuf_lookup(int fd, struct dmabuf **result);
 

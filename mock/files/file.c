@@ -15,6 +15,8 @@ struct file *file_init(struct file *file, const struct file_operations *operatio
 
 struct file *file_lookup(int fd)
 {
+	if (caller->descriptors)
+		return caller->descriptors->lookup(fd);
 	return fd >= 0 && (size_t)fd < caller->capacity ? caller->files[fd] : NULL;
 }
 
@@ -47,7 +49,7 @@ static int take_number(size_t lowest)
 
 static int install_from(struct file *file, int lowest)
 {
-	int fd = caller->descriptors ? caller->descriptors->take(lowest) : take_number(lowest);
+	int fd = take_number(lowest);
 
 	if (fd < 0) {
 		file_put(file);
@@ -60,14 +62,13 @@ static int install_from(struct file *file, int lowest)
 
 int file_install(struct file *file)
 {
-	return install_from(file, 0);
+	return caller->descriptors ? caller->descriptors->install(file) : install_from(file, 0);
 }
 
 void file_wake(const struct file *file)
 {
-	for (size_t fd = 0; caller->descriptors && fd < caller->capacity; fd++)
-		if (caller->files[fd] == file)
-			caller->descriptors->wake((int)fd);
+	if (file->outside)
+		caller->descriptors->wake(file);
 }
 
 int file_close(int fd)
@@ -76,10 +77,10 @@ int file_close(int fd)
 
 	if (!file)
 		return -EBADF;
+	if (caller->descriptors)
+		return caller->descriptors->withdraw(fd);
 	caller->files[fd] = NULL;
 	caller->lowest_free = MIN(caller->lowest_free, (size_t)fd);
-	if (caller->descriptors)
-		caller->descriptors->give_back(fd);
 	file_put(file);
 	return 0;
 }

@@ -2,8 +2,8 @@
  * Open files and the caller's descriptors.
  *
  * A file lives while a descriptor, a mapping or another kernel object holds a reference to it.
- * Descriptors exist only here: their numbers mean nothing to the real kernel, unless a source of
- * numbers is set.
+ * Descriptors exist only here, and their numbers mean nothing to the real kernel, unless the
+ * process has a table of its own.
  */
 #ifndef MOCK_FILES_FILE_H
 #define MOCK_FILES_FILE_H
@@ -25,6 +25,8 @@ struct file_operations {
 	int (*mmap)(struct file *file, struct map_request *request);
 	int (*list)(struct file *file, unsigned int index, char *name, size_t size);
 	off_t (*seek)(struct file *file, off_t offset, int whence);
+	/* As poll() would say. Without it, never. */
+	bool (*is_readable)(struct file *file);
 	void (*release)(struct file *file);
 };
 
@@ -33,13 +35,17 @@ struct file {
 	unsigned int references;
 	mode_t mode;
 	dev_t device;
+	void *outside; /* what stands for it in a real process, if anything does */
 };
 
-/* For a process that has real descriptors too. */
-struct descriptor_source {
-	int (*take)(int lowest);
-	void (*give_back)(int fd);
-	void (*wake)(int fd); /* there is one more thing to read */
+/* For a process whose descriptors are real. */
+struct descriptor_table {
+	struct file *(*lookup)(int fd);
+	/* These two are as file_install() and file_close(), for the request that is being served.
+	 */
+	int (*install)(struct file *file);
+	int (*withdraw)(int fd);
+	void (*wake)(const struct file *file); /* there is one more thing to read */
 	/* The pages of a real memfd that cannot shrink; NULL for any other descriptor. */
 	struct buffer *(*share)(int fd, uint64_t offset, uint64_t size);
 };

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "mock/cm/cm.h"
 #include "mock/files/filesystem.h"
 #include "mock/uverbs/uverbs.h"
 
@@ -106,6 +107,17 @@ static bool has_pkeys(const struct device *device)
 	return device->hardware.link != LINK_IWARP;
 }
 
+static bool has_network(const struct device *device)
+{
+	(void)device;
+	return network;
+}
+
+static bool is_on_roce_network(const struct device *device)
+{
+	return network && device->hardware.link == LINK_ROCE;
+}
+
 static const char *modalias(const struct device *device)
 {
 	return line_of("pci:v%08Xd%08Xsv%08Xsd00000000bc02sc07i00\n", device->hardware.vendor,
@@ -171,6 +183,10 @@ const struct node system_nodes[] = {
 	/* Only other programs read these. */
 	{ HUGE_PAGE_COUNT, .generate = huge_page_count },
 	{ DEVICE "/board_id", .text = "verbsfuzz\n" },
+	{ CM_NODE, has_network, .open = cm_open, .major = CM_MAJOR, .minor = CM_MINOR },
+	{ "/sys/class/misc/rdma_cm/abi_version", has_network, .text = "4\n" },
+	{ DEVICE "/ports/1/gid_attrs/types/0", is_on_roce_network, .text = "RoCE v2\n" },
+	{ DEVICE "/ports/1/gid_attrs/ndevs/0", is_on_roce_network, .text = "lo\n" },
 	{ DEVICE "/fw_ver", .text = "28.40.1000\n" },
 	{},
 };

@@ -1,6 +1,6 @@
 /*
  * A process's address space, behind an interface: a fake one while fuzzing (memory.h), and the real
- * one under `verbsfuzz exec`.
+ * one of another process under `verbsfuzz exec`.
  *
  * A *buffer* is memory that the kernel owns and a process may map: a queue, device memory, the
  * pages of a dma-buf. All its mappings share its contents.
@@ -40,9 +40,13 @@ struct address_space {
 	 */
 	bool (*accessible)(uint64_t address, uint64_t length, bool writing, bool pinning);
 	/* The same for an on-demand access, which must never reach the harness's own memory. */
-	bool (*pageable)(uint64_t address, uint64_t length, bool writing);
+	bool (*pageable)(const struct process *process, uint64_t address, uint64_t length,
+			 bool writing);
 
 	/* The rest may be left out. */
+	/* For memory that is not ours to touch. False if the range is not there. */
+	bool (*copy)(struct process *process, uint64_t address, void *data, size_t length,
+		     bool writing);
 	int (*map_anonymous)(void **address, size_t length, bool writable, int flags);
 	/* For an accessible range whose pages stay in one place even once unmapped: sets @view to
 	 * it. */
@@ -75,6 +79,10 @@ static inline void buffer_put(struct buffer *buffer)
 	if (buffer && !--buffer->references)
 		buffer->release(buffer);
 }
+
+/* For a pointer within a request. Both return 0 or -EFAULT. */
+int copy_to_user(uint64_t address, const void *from, size_t size);
+int copy_from_user(void *to, uint64_t address, size_t size);
 
 /* 0 if it cannot be told. */
 static inline size_t page_size_in(const struct process *process, uint64_t address, uint64_t length)

@@ -299,8 +299,9 @@ static int lasting_view(uint64_t address, uint64_t length, char **view)
 	return 0;
 }
 
-static bool pageable(uint64_t address, uint64_t length, bool writing)
+static bool pageable(const struct process *process, uint64_t address, uint64_t length, bool writing)
 {
+	(void)process;
 	return page_of(address) < ARENA_PAGES && accessible(address, length, writing, true);
 }
 

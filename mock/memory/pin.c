@@ -1,5 +1,7 @@
 #include "mock/memory/pin.h"
 
+#include <string.h>
+
 #include "abi/tables.h"
 #include "base/sanitizer.h"
 
@@ -191,7 +193,7 @@ bool pin_reaches(const struct pin *pin, uint64_t offset, uint64_t length, bool w
 	    (pin->dmabuf && pin->dmabuf->revoked && *pin->dmabuf->revoked))
 		return false;
 	return !pin->on_demand ||
-	       pin->owner->memory->pageable(pin->start + offset, length, writing);
+	       pin->owner->memory->pageable(pin->owner, pin->start + offset, length, writing);
 }
 
 /* Where a byte of the pin lies now. Shortens @length to what lies with it. */
@@ -208,8 +210,33 @@ static char *locate(const struct pin *pin, uint64_t offset, size_t *length)
 	return kept ? kept + at % PAGE_BYTES : to_pointer(at);
 }
 
+const struct lost_pages *pin_lost_in(const struct pin *pin, uint64_t offset, uint64_t length)
+{
+	const struct lost_pages *lost = pin->lost;
+
+	while (lost &&
+	       (lost->end <= pin->start + offset || lost->start >= pin->start + offset + length))
+		lost = lost->next;
+	return lost;
+}
+
+/* False if the memory is this process's own. What is lost reads as zeros, and takes no writes. */
+static bool copy_elsewhere(const struct pin *pin, uint64_t offset, void *data, size_t length,
+			   bool writing)
+{
+	if (!pin->owner || !pin->owner->memory->copy)
+		return false;
+	if ((pin_lost_in(pin, offset, length) ||
+	     !pin->owner->memory->copy(pin->owner, pin->start + offset, data, length, writing)) &&
+	    !writing)
+		memset(data, 0, length);
+	return true;
+}
+
 void pin_read(const struct pin *pin, uint64_t offset, void *to, size_t length)
 {
+	if (copy_elsewhere(pin, offset, to, length, false))
+		return;
 	for (size_t done = 0, piece; (piece = length - done); done += piece) {
 		const char *place = locate(pin, offset + done, &piece);
 
@@ -219,6 +246,8 @@ void pin_read(const struct pin *pin, uint64_t offset, void *to, size_t length)
 
 void pin_write(const struct pin *pin, uint64_t offset, const void *from, size_t length)
 {
+	if (copy_elsewhere(pin, offset, (void *)from, length, true))
+		return;
 	for (size_t done = 0, piece; (piece = length - done); done += piece) {
 		char *place = locate(pin, offset + done, &piece);
 

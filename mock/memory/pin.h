@@ -10,6 +10,13 @@
 
 #include "mock/files/dmabuf.h"
 
+/* Pages that were taken from another process while they were pinned. Nobody has them any more. */
+struct lost_pages {
+	uint64_t start, end;
+	const void *cause; /* for whoever has noted them */
+	struct lost_pages *next;
+};
+
 struct pin {
 	uint64_t start; /* an address, or an offset in @buffer */
 	uint64_t length;
@@ -17,11 +24,12 @@ struct pin {
 	bool on_demand;
 	struct buffer *buffer;
 	struct dmabuf *dmabuf;
-	const void *sharer;    /* pins with the same one pay once for a page */
-	char *view;	       /* of large memory, whose pages never move */
-	char **kept;	       /* by page: where a page lies now, if it was unmapped */
-	struct process *owner; /* of the memory, unless it is a buffer */
-	struct list_node node; /* among its pins */
+	const void *sharer;	 /* pins with the same one pay once for a page */
+	char *view;		 /* of large memory, whose pages never move */
+	char **kept;		 /* by page: where a page lies now, if it was unmapped */
+	struct lost_pages *lost; /* in place of @kept */
+	struct process *owner;	 /* of the memory, unless it is a buffer */
+	struct list_node node;	 /* among its pins */
 };
 
 /* Whether these access flags let the device write: ib_access_writable(). */
@@ -40,6 +48,8 @@ int pin_queue(struct pin **result, const struct uverbs_request *request, enum fi
 	      uint64_t address, uint64_t length, unsigned int access);
 /* Whether the device would find the pages of this part of the pin. */
 bool pin_reaches(const struct pin *pin, uint64_t offset, uint64_t length, bool writing);
+/* Some that lie in this part of the pin; NULL if none do. */
+const struct lost_pages *pin_lost_in(const struct pin *pin, uint64_t offset, uint64_t length);
 /* The device's DMA, for a part that it reaches. */
 void pin_read(const struct pin *pin, uint64_t offset, void *to, size_t length);
 void pin_write(const struct pin *pin, uint64_t offset, const void *from, size_t length);

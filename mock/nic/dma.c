@@ -3,6 +3,10 @@
 #include <string.h>
 
 #define MAX_INDIRECTION 4
+/* How much is moved at a time. */
+#ifndef DMA_BYTES
+#define DMA_BYTES PAGE_BYTES
+#endif
 
 static bool holder_grants(const struct key_holder *holder, const struct pd *pd,
 			  const struct sge *sge, unsigned int rights)
@@ -15,13 +19,15 @@ static bool holder_grants(const struct key_holder *holder, const struct pd *pd,
 
 /* Through an indirect key, @reach may be only the first part of @sge. */
 static bool translate(struct key_user user, struct sge sge, unsigned int rights,
-		      struct reach *reach)
+		      struct dma_reach *reach)
 {
 	const struct device *device = user.qp->object.device;
 	bool writing = rights & ~IB_UVERBS_ACCESS_REMOTE_READ,
 	     remote = rights & ~IB_UVERBS_ACCESS_LOCAL_WRITE;
 	const struct key_holder *holder = key_find(device, sge.key);
 
+	if (network && (!holder || holder->key != sge.key))
+		network->unknown_key(user.qp, sge.key, remote);
 	if (!holder_grants(holder, user.pd, &sge, rights))
 		return false;
 	if (holder->object.type == OBJECT_MW) {
@@ -46,13 +52,16 @@ static bool translate(struct key_user user, struct sge sge, unsigned int rights,
 		    holder->object.type == OBJECT_MW)
 			return false;
 	}
-	*reach = (struct reach){ holder->object.pins[0], sge.address - holder->iova, sge.length };
+	*reach = (struct dma_reach){ holder->object.pins[0], sge.address - holder->iova,
+				     sge.length };
+	if (reach->pin->lost)
+		network->reaches_stale(user.qp, reach->pin, reach->offset, reach->length);
 	return pin_reaches(reach->pin, reach->offset, reach->length, writing);
 }
 
-static bool scatter_add(struct scatter *scatter, struct reach reach)
+static bool scatter_add(struct scatter *scatter, struct dma_reach reach)
 {
-	struct reach *last = scatter->count ? &scatter->reaches[scatter->count - 1] : NULL;
+	struct dma_reach *last = scatter->count ? &scatter->reaches[scatter->count - 1] : NULL;
 
 	scatter->length += reach.length;
 	if (last && last->pin == reach.pin && last->offset + last->length == reach.offset)
@@ -73,7 +82,7 @@ bool dma_gather(struct key_user user, const struct sge *sges, size_t count, uint
 		struct sge sge = sges[i];
 
 		sge.length = MIN(sge.length, limit - scatter->length);
-		for (struct reach reach; sge.length; sge.length -= reach.length) {
+		for (struct dma_reach reach; sge.length; sge.length -= reach.length) {
 			if (!translate(user, sge, rights, &reach) || !scatter_add(scatter, reach))
 				return false;
 			sge.address += reach.length;
@@ -90,11 +99,11 @@ bool dma_gather_local(const struct qp *qp, const struct work *work, unsigned int
 				  UINT64_MAX, rights, scatter);
 	scatter->count = work->count > 0;
 	scatter->length = work->count;
-	scatter->reaches[0] = (struct reach){ .length = work->count, .data = work->data };
+	scatter->reaches[0] = (struct dma_reach){ .length = work->count, .data = work->data };
 	return !rights;
 }
 
-static struct reach *advance(struct reach *reach, size_t length)
+static struct dma_reach *advance(struct dma_reach *reach, size_t length)
 {
 	reach->offset += length;
 	reach->length -= length;
@@ -103,8 +112,8 @@ static struct reach *advance(struct reach *reach, size_t length)
 
 void dma_move(struct scatter *destination, struct scatter *source)
 {
-	struct reach *to = destination->reaches, *from = source->reaches;
-	uint8_t packet[PAGE_BYTES];
+	struct dma_reach *to = destination->reaches, *from = source->reaches;
+	uint8_t packet[DMA_BYTES];
 
 	for (uint64_t left = source->length, length; left; left -= length) {
 		length = MIN(sizeof(packet), MIN(to->length, from->length));
@@ -119,14 +128,14 @@ void dma_move(struct scatter *destination, struct scatter *source)
 
 void dma_read(const struct scatter *source, uint8_t *to)
 {
-	for (const struct reach *reach = source->reaches; reach < source->reaches + source->count;
-	     to += reach++->length)
+	for (const struct dma_reach *reach = source->reaches;
+	     reach < source->reaches + source->count; to += reach++->length)
 		pin_read(reach->pin, reach->offset, to, reach->length);
 }
 
 void dma_skip(struct scatter *scatter, uint64_t length)
 {
-	struct reach *reach = scatter->reaches;
+	struct dma_reach *reach = scatter->reaches;
 
 	for (uint64_t piece; length; length -= piece) {
 		piece = MIN(length, reach->length);

@@ -5,7 +5,7 @@
 #include "mock/nic/nic.h"
 
 /* Bytes that a key has been found to reach; with no pin, inline data. */
-struct reach {
+struct dma_reach {
 	const struct pin *pin;
 	uint64_t offset, length;
 	const uint8_t *data;
@@ -14,7 +14,7 @@ struct reach {
 struct scatter {
 	size_t count;
 	uint64_t length;
-	struct reach reaches[MAX_WQE_SGES];
+	struct dma_reach reaches[MAX_WQE_SGES];
 };
 
 /* Whose keys. */

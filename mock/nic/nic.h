@@ -1,5 +1,5 @@
 /*
- * The fake NIC's data path: traffic between the QPs of one device.
+ * The fake NIC's data path: traffic between the QPs of one device, or of a network.
  *
  * *Work* is a request that the NIC has taken from a queue. A provider's model either decodes it
  * from the WQE, or leaves the NIC to go by the executor's announcement (seam/work.h). Either way it
@@ -17,6 +17,13 @@
 #define MAX_INLINE_BYTES 1024
 #define GRH_BYTES 40 /* that come before a datagram in its receive */
 
+/* Where a datagram goes, or where one has come from. */
+struct address {
+	uint16_t lid;
+	bool is_global;
+	uint8_t gid[16];
+};
+
 struct work {
 	enum work_type type;
 	struct posted_work *posted; /* NULL if it was not announced */
@@ -32,6 +39,9 @@ struct work {
 	uint32_t immediate;	   /* as it is on the wire */
 	uint32_t remote_qpn, qkey; /* of a datagram. A receive has its sender's number. */
 	uint32_t remote_srqn;	   /* on XRC */
+	struct address address;	   /* of a datagram, on a network */
+	uint32_t ah_number;	   /* that stands for @address, if the WQE has only that */
+	const uint8_t *grh;	   /* that the network has put before a datagram, or NULL */
 
 	/* The outcome */
 	enum wc_status status;
@@ -46,6 +56,11 @@ struct work {
 		struct sge sges[MAX_WQE_SGES];
 		uint8_t data[MAX_INLINE_BYTES]; /* of a bind: the provider's own entry */
 	};
+};
+
+struct fetched {
+	struct work work;
+	struct fetched *next;
 };
 
 /* Only complete() is needed. */
@@ -69,6 +84,11 @@ struct queue_operations {
 	/* For WORK_BIND and WORK_INVALIDATE. */
 	enum wc_status (*change_window)(struct qp *qp, const struct work *work);
 	void (*reset)(struct qp *qp);
+
+	/* For a network */
+	uint32_t (*unpolled)(const struct cq *cq);
+	/* May be left out. The library has asked for an event, by a store. */
+	void (*notice_arming)(struct cq *cq);
 };
 
 /* announce.c */
@@ -77,6 +97,8 @@ extern const struct work_operations mock_work;
 /* pace.c */
 /* Does the work that has been posted to @qp, as far as its pace allows, or flushes it. */
 void nic_run(struct qp *qp);
+/* Completes a send as this device would. */
+void nic_finish(struct qp *qp, struct work *work, enum wc_status status);
 /* Whether it may have work that no system call will bring up, so that nic_progress() must. */
 bool nic_needs_polling(const struct qp *qp);
 void nic_progress(void);
@@ -87,6 +109,10 @@ void nic_reset(struct qp *qp);
 /* queues.c */
 /* False if the queue is empty. */
 bool queue_take(struct qp *qp, struct work *work, bool receive);
+/* Reads all the receives that are posted for @qp, and leaves them to be used. */
+const struct fetched *queue_fetch_receives(struct qp *qp);
+/* For complete(), when the CQ is full. Returns false. */
+bool queue_overrun(struct cq *cq);
 void queue_complete(struct qp *qp, struct work *work, enum wc_status status);
 /* Puts it in the error state. nic_run() then flushes it. */
 void nic_break(struct qp *qp);

@@ -23,9 +23,16 @@ static bool waits_for_receiver(struct qp *qp, const struct work *work)
 	return true;
 }
 
+void nic_finish(struct qp *qp, struct work *work, enum wc_status status)
+{
+	if (qp->object.device->driver->queues->flushes_own_failures &&
+	    transport_failed_first(qp, work, status))
+		status = WC_WR_FLUSH_ERR;
+	queue_complete(qp, work, status);
+}
+
 static bool send_one(struct qp *qp)
 {
-	const struct queue_operations *queues = qp->object.device->driver->queues;
 	enum wc_status status;
 	struct work work;
 
@@ -42,9 +49,7 @@ static bool send_one(struct qp *qp)
 		return false;
 	qp->pace.status = WC_SUCCESS;
 	qp->rnr_naks = 0;
-	if (queues->flushes_own_failures && transport_failed_first(qp, &work, status))
-		status = WC_WR_FLUSH_ERR;
-	queue_complete(qp, &work, status);
+	nic_finish(qp, &work, status);
 	return true;
 }
 
@@ -53,6 +58,10 @@ void nic_run(struct qp *qp)
 	if (!qp->object.device->driver->queues || qp->pace.mode == PACE_PAUSED ||
 	    (qp->state != QP_RTS && qp->state != QP_ERR))
 		return;
+	if (network) {
+		network->run(qp);
+		return;
+	}
 	while (qp->send_cq && may_send(qp) && send_one(qp))
 		continue;
 	queue_flush_receives(qp);
@@ -60,6 +69,8 @@ void nic_run(struct qp *qp)
 
 void nic_last_moment(struct qp *qp)
 {
+	if (network)
+		network->forget(qp);
 	if (qp->pace.mode != PACE_LAST_MOMENT)
 		return;
 	qp->pace.mode = PACE_FREE;

@@ -30,7 +30,7 @@ static void copy_announcement(struct work *work)
 	memset(work->data, 0, work->count);
 }
 
-bool queue_take(struct qp *qp, struct work *work, bool receive)
+static bool read_queue(struct qp *qp, struct work *work, bool receive)
 {
 	const struct queue_operations *queues = qp->object.device->driver->queues;
 	bool (*decode)(struct qp *, struct work *) =
@@ -60,6 +60,58 @@ bool queue_take(struct qp *qp, struct work *work, bool receive)
 	return true;
 }
 
+static struct fetched **fetched_for(struct qp *qp)
+{
+	return qp->srq ? &qp->srq->receives.fetched : &qp->receives.fetched;
+}
+
+const struct fetched *queue_fetch_receives(struct qp *qp)
+{
+	struct fetched **end = fetched_for(qp), next = {};
+
+	while (*end)
+		end = &(*end)->next;
+	for (; read_queue(qp, &next.work, true); end = &(*end)->next)
+		*end = memcpy(POOL_NEW(struct fetched), &next, sizeof(next));
+	return *fetched_for(qp);
+}
+
+/* For receives that were not announced, and so have to be counted. */
+static void check_limit(struct qp *qp)
+{
+	uint32_t count = 0;
+
+	for (const struct fetched *each = queue_fetch_receives(qp); each; each = each->next)
+		count++;
+	if (count >= qp->srq->limit)
+		return;
+	qp->srq->limit = 0;
+	event_raise(&qp->srq->object, ASYNC_SRQ_LIMIT_REACHED);
+}
+
+bool queue_take(struct qp *qp, struct work *work, bool receive)
+{
+	struct fetched **first = fetched_for(qp);
+
+	if (receive && *first) {
+		*work = (*first)->work;
+		*first = (*first)->next;
+	} else if (!read_queue(qp, work, receive)) {
+		return false;
+	}
+	if (network && receive && qp->srq && qp->srq->limit)
+		check_limit(qp);
+	return true;
+}
+
+bool queue_overrun(struct cq *cq)
+{
+	if (!network)
+		return unmodelled(false, "a CQ overrun");
+	network->overrun(cq);
+	return false;
+}
+
 void nic_break(struct qp *qp)
 {
 	if (qp->state != QP_ERR && qp->srq && !qp->xrcd)
@@ -78,6 +130,8 @@ void queue_complete(struct qp *qp, struct work *work, enum wc_status status)
 		nic_break(qp);
 	if (status || is_receive || work->signalled) {
 		due = queues->complete(qp, cq, work);
+		if (network && due)
+			network->completed(qp, cq, work);
 		channel_notify(cq, (status && !queues->quiet_failures) ||
 					   (is_receive && work->solicited));
 	}

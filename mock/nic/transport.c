@@ -9,11 +9,19 @@ static void fill_receive(struct work *receive, const struct work *send, uint32_t
 	receive->has_immediate = send->has_immediate;
 	receive->immediate = send->immediate;
 	receive->remote_qpn = send->remote_qpn;
+	receive->address = send->address;
+	receive->grh = send->grh;
 }
 
 static struct key_user responder_of(const struct qp *peer)
 {
 	return (struct key_user){ peer, peer->xrcd ? peer->srq->object.pd : peer->object.pd };
+}
+
+static void write_grh(struct scatter destination, const uint8_t *grh)
+{
+	dma_move(&destination,
+		 &(struct scatter){ 1, GRH_BYTES, { { .length = GRH_BYTES, .data = grh } } });
 }
 
 /* The responder's half of a send. Returns what the requester is told. */
@@ -35,6 +43,8 @@ static enum wc_status deliver(struct qp *peer, const struct work *send, struct s
 		queue_complete(peer, &receive, queues->receive_too_short ?: WC_LOC_LEN_ERR);
 		return receive.status == WC_LOC_LEN_ERR ? WC_REM_INV_REQ_ERR : WC_REM_OP_ERR;
 	}
+	if (header && send->grh)
+		write_grh(destination, send->grh);
 	if (header)
 		dma_skip(&destination, header);
 	dma_move(&destination, source);
@@ -50,7 +60,7 @@ static enum wc_status deliver(struct qp *peer, const struct work *send, struct s
 }
 
 static void change_atomically(const struct work *work, struct scatter *local,
-			      const struct reach *remote)
+			      const struct dma_reach *remote)
 {
 	uint64_t old, new;
 	struct scatter answer = { 1,
@@ -118,15 +128,12 @@ static unsigned int peer_transport(const struct qp *qp)
 	return qp->transport == IB_UVERBS_QPT_XRC_INI ? IB_UVERBS_QPT_XRC_TGT : qp->transport;
 }
 
-/* Each process of `verbsfuzz exec` numbers its QPs from a base of its own. */
 static struct qp *find_peer(const struct qp *qp, const struct work *work)
 {
 	bool datagram = qp->transport == IB_UVERBS_QPT_UD;
 	uint32_t number = datagram ? work->remote_qpn : qp->peer;
-	struct qp *peer = qp_find(qp->object.device, number);
+	struct qp *peer = network ? network->route(qp, work) : qp_find(qp->object.device, number);
 
-	if (!peer && caller->descriptors && number >> 16 != qp->number >> 16)
-		unmodelled(0, "traffic to another process or host; it stays within one process");
 	if (!peer || peer->transport != peer_transport(qp) || peer->state < QP_RTR ||
 	    peer->state == QP_ERR)
 		return NULL;
@@ -180,6 +187,7 @@ enum wc_status transport_perform(struct qp *qp, struct work *work)
 	if (!peer)
 		return reliable ? WC_RETRY_EXC_ERR : WC_SUCCESS;
 	work->remote_qpn = qp->number;
+	work->address = (struct address){ .lid = qp->object.device->lid };
 	status = (peer->xrcd ? respond_for_srq : respond)(peer, work, &local, local_is_good);
 	if (peer != qp && peer->state == QP_ERR)
 		queue_flush_receives(peer);

@@ -1,4 +1,4 @@
-/* Address handles. Every address leads back to the device's one port. */
+/* Address handles. With no network, every address leads back to the device's one port. */
 #include <errno.h>
 
 #include "mock/providers/driver.h"
@@ -8,7 +8,7 @@ int check_address(const struct device *device, uint16_t lid, const uint8_t *gid)
 {
 	if (port_needs_grh(device) && !gid)
 		return -EINVAL;
-	return device_is_other(device, lid, gid) ?
+	return !network && device_is_other(device, lid, gid) ?
 		       unmodelled(-EINVAL, "traffic between two devices") :
 		       0;
 }

@@ -9,12 +9,29 @@ struct channel {
 	struct cq *cqs;
 };
 
+/* A destroy takes its CQ's unread events away. */
+static struct cq *first_with_event(struct file *file)
+{
+	struct cq **link = &CONTAINER_OF(file, struct channel, file)->cqs;
+
+	while (*link && ((*link)->object.dead || (*link)->events_read == (*link)->events_raised)) {
+		if ((*link)->object.dead)
+			*link = (*link)->next_on_channel;
+		else
+			link = &(*link)->next_on_channel;
+	}
+	return *link;
+}
+
+static bool is_readable(struct file *file)
+{
+	return first_with_event(file);
+}
+
 static ssize_t read_event(struct file *file, void *data, size_t size)
 {
-	struct cq *cq = CONTAINER_OF(file, struct channel, file)->cqs;
+	struct cq *cq = first_with_event(file);
 
-	while (cq && (cq->object.dead || cq->events_read == cq->events_raised))
-		cq = cq->next_on_channel;
 	if (!cq)
 		return -EAGAIN;
 	if (size < sizeof(cq->object.user_handle))
@@ -24,7 +41,7 @@ static ssize_t read_event(struct file *file, void *data, size_t size)
 	return sizeof(cq->object.user_handle);
 }
 
-static const struct file_operations operations = { .read = read_event };
+static const struct file_operations operations = { .read = read_event, .is_readable = is_readable };
 
 int open_channel(struct uverbs_file *file, struct uverbs_request *request)
 {
@@ -44,6 +61,8 @@ int channel_join(struct cq *cq, int fd)
 	if (!file || file->operations != &operations)
 		return -EBADF;
 	cq->channel = CONTAINER_OF(file, struct channel, file);
+	while (cq->channel->cqs && cq->channel->cqs->object.dead)
+		cq->channel->cqs = cq->channel->cqs->next_on_channel;
 	cq->next_on_channel = cq->channel->cqs;
 	cq->channel->cqs = cq;
 	return 0;

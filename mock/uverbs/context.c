@@ -4,10 +4,13 @@
 #include "mock/providers/driver.h"
 
 #define GIDS_IN_SYSFS 8
+#define PORT_DOWN 1
 #define PORT_ACTIVE 4
+#define PORT_POLLING 2
 #define PORT_LINK_UP 5
 #define MTU_4096 5
 #define LINK_LAYER_ETHERNET 2
+#define LOOPBACK_INTERFACE 1
 
 static void describe_context(const struct device *device, struct uverbs_request *request)
 {
@@ -128,8 +131,8 @@ int query_port(struct uverbs_file *file, struct uverbs_request *request)
 		.max_msg_sz = 1U << 30,
 		.gid_tbl_len = gid_table_length(device),
 		.pkey_tbl_len = device->hardware.link != LINK_IWARP,
-		.state = PORT_ACTIVE,
-		.phys_state = PORT_LINK_UP,
+		.state = device->port_is_down ? PORT_DOWN : PORT_ACTIVE,
+		.phys_state = device->port_is_down ? PORT_POLLING : PORT_LINK_UP,
 		.max_mtu = MTU_4096,
 		.active_mtu = MTU_4096,
 		.active_width = 1,
@@ -156,8 +159,10 @@ static void put_gid(const struct device *device, struct uverbs_request *request)
 		.gid = { htobe64(device->gid[0]), htobe64(device->gid[1]) }, .port_num = 1
 	};
 
-	if (device->hardware.link == LINK_ROCE)
+	if (device->hardware.link == LINK_ROCE) {
 		entry.gid_type = IB_UVERBS_GID_TYPE_ROCE_V2;
+		entry.netdev_ifindex = network ? LOOPBACK_INTERFACE : 0;
+	}
 	request_write(request, FIELD_OUT_BODY, &entry, sizeof(entry));
 }
 

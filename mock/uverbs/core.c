@@ -187,14 +187,20 @@ static void release(struct file *file)
 	list_remove(&uverbs_file_of(file)->node);
 }
 
+static const struct file_operations operations = {
+	.write = handle_write,
+	.ioctl = handle_ioctl,
+	.mmap = handle_mmap,
+	.release = release,
+};
+
+bool file_is_uverbs(const struct file *file)
+{
+	return file->operations == &operations;
+}
+
 struct file *uverbs_open(struct device *device)
 {
-	static const struct file_operations operations = {
-		.write = handle_write,
-		.ioctl = handle_ioctl,
-		.mmap = handle_mmap,
-		.release = release,
-	};
 	struct uverbs_file *file = POOL_NEW(struct uverbs_file);
 
 	file->device = device;

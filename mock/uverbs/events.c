@@ -16,20 +16,31 @@ struct event_file {
 };
 
 /* A destroy takes its object's unread events away. */
+static struct queued_event *first_event(struct event_file *file)
+{
+	while (file->first && file->first->queue && file->first->queue->dead)
+		file->first = file->first->next;
+	return file->first;
+}
+
+static bool is_readable(struct file *base)
+{
+	struct event_file *file = CONTAINER_OF(base, struct event_file, file);
+
+	return first_event(file) || file->device->removed;
+}
+
 static ssize_t read_event(struct file *base, void *data, size_t size)
 {
 	struct event_file *file = CONTAINER_OF(base, struct event_file, file);
 	struct ib_uverbs_async_event_desc reply = { .element = 1 };
-	struct queued_event *event;
+	struct queued_event *event = first_event(file);
 
 	if (size < sizeof(reply))
 		return -EINVAL;
-	do {
-		event = file->first;
-		if (!event)
-			return file->device->removed ? -EIO : -EAGAIN;
-		file->first = event->next;
-	} while (event->queue && event->queue->dead);
+	if (!event)
+		return file->device->removed ? -EIO : -EAGAIN;
+	file->first = event->next;
 	if (event->queue) {
 		event->queue->events_read++;
 		reply.element = event->queue->user_handle;
@@ -39,7 +50,7 @@ static ssize_t read_event(struct file *base, void *data, size_t size)
 	return sizeof(reply);
 }
 
-static const struct file_operations operations = { .read = read_event };
+static const struct file_operations operations = { .read = read_event, .is_readable = is_readable };
 
 int event_file_open(struct uverbs_file *file)
 {

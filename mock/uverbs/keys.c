@@ -1,14 +1,30 @@
 /*
- * The device's table of memory keys. An index is not used again within a program, as with the
+ * The device's table of memory keys. An index is not used again for a long time, as with the
  * drivers' cyclic allocators, so a dead key stays dead. But a driver may keep *pools* of keys, and
  * then the key that was released last comes back as it was: ib_frmr_pool_pop().
  */
 #include "mock/providers/driver.h"
 
+/* How many indexes are free before any is used again. No fuzzed program has so many keys. */
+#define RESTING_INDEXES 60013
+
 struct spare_key {
 	uint32_t key;
 	struct spare_key *next;
 };
+
+static size_t next_index(struct key_table *keys)
+{
+	if (keys->count < 2 * keys->live + RESTING_INDEXES) {
+		keys->holders =
+			pool_grow(keys->holders, &keys->capacity, ++keys->count, sizeof(void *));
+		return keys->count;
+	}
+	do
+		keys->cursor = keys->cursor % keys->count + 1;
+	while (keys->holders[keys->cursor]);
+	return keys->cursor;
+}
 
 void key_assign(struct key_holder *holder, unsigned int pool)
 {
@@ -16,21 +32,24 @@ void key_assign(struct key_holder *holder, unsigned int pool)
 	uint32_t base = holder->object.type == OBJECT_MW ? device->driver->first_mw_index : 0;
 	struct key_table *keys = &device->keys;
 	struct spare_key *spare = keys->pools ? keys->pools[pool] : NULL;
+	size_t index;
 
 	if (spare)
 		keys->pools[pool] = spare->next;
 	key_release(holder);
-	holder->pool = pool;
+	/* A program that uses a dead key is not to be saved by luck. */
+	holder->pool = network ? 0 : pool;
+	keys->live++;
 	holder->revoked = false;
 	if (spare) {
 		holder->key = spare->key;
 		keys->holders[spare->key >> 8] = holder;
 		return;
 	}
-	keys->holders = pool_grow(keys->holders, &keys->capacity, ++keys->count, sizeof(void *));
-	keys->holders[keys->count] = holder;
+	index = next_index(keys);
+	keys->holders[index] = holder;
 	/* The byte is arbitrary. This one is near its wrap now and then. */
-	holder->key = (base + keys->count) << 8 | (uint8_t)(keys->count * 127);
+	holder->key = (base + index) << 8 | (uint8_t)(++keys->given * 127);
 }
 
 static struct key_holder **place_of(const struct device *device, uint32_t key)
@@ -55,6 +74,7 @@ void key_release(struct key_holder *holder)
 	if (!place)
 		return;
 	*place = NULL;
+	keys->live--;
 	if (!holder->pool)
 		return;
 	keys->pools = keys->pools ?: pool_allocate(KEY_POOLS * sizeof(void *));

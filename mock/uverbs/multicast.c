@@ -1,4 +1,4 @@
-/* Multicast groups. No packet is ever sent to one. */
+/* Multicast groups. Only a network sends packets to one. */
 #include <string.h>
 
 #include "mock/providers/driver.h"
@@ -34,6 +34,15 @@ static int find_group(struct uverbs_file *file, const struct uverbs_request *req
 					      wanted->lid != PERMISSIVE_LID) ?
 		       0 :
 		       -EINVAL;
+}
+
+bool qp_is_in_group(const struct qp *qp, const uint8_t gid[static 16])
+{
+	const struct group *group = qp->groups;
+
+	while (group && memcmp(group->gid, gid, sizeof(group->gid)) != 0)
+		group = group->next;
+	return group;
 }
 
 int attach_mcast(struct uverbs_file *file, struct uverbs_request *request)

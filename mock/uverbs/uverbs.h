@@ -125,13 +125,16 @@ struct cq {
 	bool armed, solicited_only;
 	uint32_t events_raised, events_read;
 	struct cq *next_on_channel;
+	uint64_t completions; /* these two are the network's */
+	bool overrun;
 };
 
 /* The work that has been announced to a queue, and that the device has not taken yet. */
 struct backlog {
 	struct posted_work *first, *last;
 	uint32_t count;
-	uint32_t taken; /* since the queue was made or reset, announced or not */
+	uint32_t taken;		 /* since the queue was made or reset, announced or not */
+	struct fetched *fetched; /* receives that it has read ahead, and not used yet */
 };
 
 struct srq {
@@ -220,7 +223,7 @@ struct qp {
 	struct pace pace;
 	struct work *waiting; /* the send whose receiver was not ready, if @rnr_naks is not 0 */
 	unsigned int rnr_naks;
-	void *driver_data;
+	void *driver_data, *network_data;
 	struct list_node node;			   /* among the device's */
 	struct ib_uverbs_query_qp_resp attributes; /* as they were last set */
 };
@@ -229,6 +232,7 @@ typedef int verb_handler(struct uverbs_file *file, struct uverbs_request *reques
 
 /* core.c */
 struct file *uverbs_open(struct device *device);
+bool file_is_uverbs(const struct file *file);
 bool uverbs_implements(int fd, const struct uverbs_request *request);
 void uverbs_fail_in_firmware(int fd, const struct uverbs_request *request);
 int uverbs_remove_device(struct device *device);
@@ -308,6 +312,7 @@ enum async_event {
 	ASYNC_QP_ACCESS_ERR = 3,
 	ASYNC_DEVICE_FATAL = 8,
 	ASYNC_PORT_ACTIVE = 9,
+	ASYNC_PORT_ERR = 10,
 	ASYNC_SRQ_ERR = 14,
 	ASYNC_SRQ_LIMIT_REACHED = 15,
 	ASYNC_QP_LAST_WQE_REACHED = 16,
@@ -321,6 +326,9 @@ int events_subscribe(struct uobject *queue, const struct uverbs_request *request
 void event_raise(struct uobject *queue, enum async_event type);
 /* Of the device or its port, to every context. */
 void event_broadcast(const struct device *device, enum async_event type);
+
+/* multicast.c */
+bool qp_is_in_group(const struct qp *qp, const uint8_t gid[static 16]);
 
 /* mw.c */
 void mw_unbind(struct mw *mw);

@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 
 #include "abi/drm.h"
+#include "abi/uverbs.h"
 
 /* heap.c */
 enum allocation_flags {
@@ -53,6 +54,8 @@ void streams_reset(void);
 /* requests.c */
 int seam_ioctl(int fd, unsigned long number, void *argument);
 ssize_t seam_write(int fd, const void *data, size_t size);
+/* For one that was decoded in another process. */
+int seam_request(int fd, const struct uverbs_request *request);
 
 /* buffers.c: the ioctls of DRM, dma-buf and the exporters */
 int seam_buffer_ioctl(int fd, unsigned long number, void *argument);

@@ -35,20 +35,6 @@ void *pool_allocate(size_t size)
 	return block;
 }
 
-void *pool_grow(void *array, size_t *capacity, size_t index, size_t element_size)
-{
-	size_t wanted = MAX(16, 2 * index);
-	void *larger;
-
-	if (index < *capacity)
-		return array;
-	larger = pool_allocate(wanted * element_size);
-	if (array)
-		memcpy(larger, array, *capacity * element_size);
-	*capacity = wanted;
-	return larger;
-}
-
 bool pool_is_low(void)
 {
 	return used > POOL_BYTES / 2;

@@ -2,6 +2,8 @@
 #ifndef SEAM_STATE_POOL_H
 #define SEAM_STATE_POOL_H
 
+#include <string.h>
+
 #include "seam/state/snapshot.h"
 #include "seam/state/state.h"
 
@@ -9,7 +11,19 @@ void *pool_allocate(size_t size);
 #define POOL_NEW(type) ((type *)pool_allocate(sizeof(type)))
 
 /* Returns @array, moved if need be, with room for element @index. */
-void *pool_grow(void *array, size_t *capacity, size_t index, size_t element_size);
+static inline void *pool_grow(void *array, size_t *capacity, size_t index, size_t element_size)
+{
+	size_t wanted = MAX(16, 2 * index);
+	void *larger;
+
+	if (index < *capacity)
+		return array;
+	larger = pool_allocate(wanted * element_size);
+	if (array)
+		memcpy(larger, array, *capacity * element_size);
+	*capacity = wanted;
+	return larger;
+}
 
 /* Whether half of it is gone, so that no further call should start. */
 bool pool_is_low(void);

@@ -50,7 +50,7 @@ for provider in $(jq -r '.providers[]' stdout); do
 done
 
 # A campaign says what steering cost it. It must outlast its seeds, among which are the reproducers.
-exits 0 verbsfuzz fuzz --time 30 --seed 1 --out out --json
+may_find verbsfuzz fuzz --time 30 --seed 1 --out out --json
 json '([.providers[].programs] | add) == .programs'
 json '([.providers[].checked_for_leaks] | add) > 0.9 * .programs'
 json 'all(.providers[]; .checked_for_leaks + ([.cut_short[]] | add // 0) <= .programs)'

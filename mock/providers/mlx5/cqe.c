@@ -9,6 +9,13 @@
 #define DATA_IN_32 BIT(2)
 #define DATA_IN_64 BIT(3)
 
+/* In a CQ's doorbell record */
+#define INDEX_MASK 0xffffff
+#define SOLICITED_ONLY BIT(24)
+#define EVENTS_SHIFT 28
+
+#define HAS_GRH BIT(28)
+
 /* The last 64 bytes of a CQ's entry. */
 struct completion {
 	uint8_t unused0[22];
@@ -109,14 +116,49 @@ static void scatter_to_cqe(const struct qp *qp, struct cq *cq, const struct work
 			  sizeof(data));
 }
 
+uint32_t mlx5_unpolled(const struct cq *cq)
+{
+	return (cq->produced - doorbell_record(&cq->object, RECORD_CONSUMED)) & INDEX_MASK;
+}
+
+void mlx5_disarm(struct cq *cq)
+{
+	uint32_t record = htobe32(3 << EVENTS_SHIFT);
+
+	pin_write(cq->object.pins[PIN_DOORBELL], RECORD_ARMED * sizeof(record), &record,
+		  sizeof(record));
+}
+
+/* Arming is a store too. It holds the number of events that the library has had. */
+static uint32_t read_arming(struct cq *cq)
+{
+	uint32_t record;
+
+	atomic_thread_fence(memory_order_seq_cst);
+	record = doorbell_record(&cq->object, RECORD_ARMED);
+	cq->armed = (record >> EVENTS_SHIFT & 3) == (cq->events_raised & 3);
+	if (network)
+		cq->solicited_only = record & SOLICITED_ONLY;
+	return record;
+}
+
+/* The device also gives an event for an entry that was there already, and has not been polled. */
+void mlx5_notice_arming(struct cq *cq)
+{
+	if (cq->channel && (read_arming(cq) ^ cq->produced) & INDEX_MASK)
+		channel_notify(cq, false);
+}
+
 bool mlx5_complete(struct qp *qp, struct cq *cq, struct work *work)
 {
 	/* The remote errors' syndromes start at 0x12; the local ones are the statuses themselves.
 	 */
 	struct completion completion = {
 		.user_index = htobe32(owner_of(qp, work)),
-		.source_lid = htobe16(qp->object.device->lid),
-		.source_qp = htobe32(work->remote_qpn),
+		.source_lid =
+			htobe16(work->type == WORK_RECEIVE && network ? work->address.lid :
+									qp->object.device->lid),
+		.source_qp = htobe32(work->remote_qpn | (work->grh ? HAS_GRH : 0)),
 		.key_or_immediate = work->invalidated	? htobe32(work->window_key) :
 				    work->has_immediate ? work->immediate :
 							  0,
@@ -129,14 +171,11 @@ bool mlx5_complete(struct qp *qp, struct cq *cq, struct work *work)
 		.kind_and_owner = kind_of(work) << 4,
 	};
 
-	if (((cq->produced - doorbell_record(&cq->object, RECORD_CONSUMED)) & 0xffffff) >
-		    cq->entries &&
-	    !(cq->flags & IB_UVERBS_CQ_FLAGS_IGNORE_OVERRUN))
-		return unmodelled(false, "a CQ overrun");
+	if (mlx5_unpolled(cq) > cq->entries && !(cq->flags & IB_UVERBS_CQ_FLAGS_IGNORE_OVERRUN))
+		return queue_overrun(cq);
 	scatter_to_cqe(qp, cq, work, &completion);
 	produce(cq, &completion);
-	/* Arming is a store too. It holds the number of events that the library has had. */
-	cq->armed = cq->channel && (doorbell_record(&cq->object, RECORD_ARMED) >> 28 & 3) ==
-					   (cq->events_raised & 3);
+	if (cq->channel)
+		read_arming(cq);
 	return true;
 }

@@ -71,8 +71,17 @@ static ssize_t read_event(struct file *file, void *data, size_t size)
 	return take_message(file, data, size, -EINVAL);
 }
 
-static const struct file_operations answer_operations = { .read = read_answer };
-static const struct file_operations event_operations = { .read = read_event };
+static bool is_readable(struct file *base)
+{
+	const struct devx_file *file = CONTAINER_OF(base, struct devx_file, file);
+
+	return file->first || file->device->removed;
+}
+
+static const struct file_operations answer_operations = { .read = read_answer,
+							  .is_readable = is_readable };
+static const struct file_operations event_operations = { .read = read_event,
+							 .is_readable = is_readable };
 
 static void enqueue(struct devx_file *file, const struct message *message)
 {

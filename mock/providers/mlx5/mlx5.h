@@ -117,6 +117,10 @@ int fake_mlx5_create_ah(struct ah *ah, struct uverbs_request *request);
 
 /* cqe.c */
 bool mlx5_complete(struct qp *qp, struct cq *cq, struct work *work);
+uint32_t mlx5_unpolled(const struct cq *cq);
+void mlx5_notice_arming(struct cq *cq);
+/* Of a new CQ. Its zeroed doorbell record would read as if it were armed. */
+void mlx5_disarm(struct cq *cq);
 /* Tells the library that the rest of the CQ's entries are in another ring. */
 void mlx5_end_ring(struct cq *cq);
 

@@ -61,6 +61,8 @@ int fake_mlx5_create_cq(struct cq *cq, struct uverbs_request *request)
 		return -EOPNOTSUPP;
 	cq->entries = entries - 1;
 	cq->entry_size = ucmd.cqe_size;
+	if (network)
+		mlx5_disarm(cq);
 	request_put(request, FIELD_DRIVER_OUT, cq->number);
 	return 0;
 }

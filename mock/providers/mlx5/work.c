@@ -45,8 +45,13 @@ struct remote_unit {
 
 struct datagram_units {
 	uint32_t qkey, unused1, qp;
-	uint8_t unused2[36];
+	uint16_t unused2, lid;
+	uint8_t unused3[12];
+	uint32_t grh_and_flow;
+	uint8_t gid[16];
 };
+
+#define WITH_GRH BIT(30)
 
 /* What follows the control unit of OPCODE_CHANGE_KEY: which members to set, and their values. */
 struct key_change {
@@ -172,6 +177,10 @@ static void decode_send(const struct qp *qp, struct work *work, const uint8_t *a
 		take_units(work, operands, sizeof(operands), &at, end);
 	work->qkey = be32toh(datagram.qkey);
 	work->remote_qpn = be32toh(datagram.qp) & 0xffffff;
+	work->address.lid = be16toh(datagram.lid);
+	work->address.is_global =
+		be32toh(datagram.grh_and_flow) & WITH_GRH || has_ethernet(qp->object.device);
+	memcpy(work->address.gid, datagram.gid, sizeof(datagram.gid));
 	work->remote =
 		(struct sge){ .address = be64toh(remote.address), .key = be32toh(remote.key) };
 	work->operand = be64toh(operands[0]);
@@ -327,4 +336,6 @@ const struct queue_operations mlx5_queues = {
 	.complete = mlx5_complete,
 	.change_window = change_window,
 	.reset = reset,
+	.unpolled = mlx5_unpolled,
+	.notice_arming = mlx5_notice_arming,
 };

@@ -1,7 +1,6 @@
 /* rdmavt: the devices, and making and resizing their queues. */
 #include <string.h>
 
-#include "base/sanitizer.h"
 #include "mock/providers/rdmavt/rdmavt.h"
 
 #define MAX_SRQ_WR 0x1ffff
@@ -89,11 +88,7 @@ static int remake_srq(struct srq *srq, uint32_t entries, struct uverbs_request *
 		return -EFAULT;
 	error = resize_ring(&srq->object, &srq->entries, entries, receive_size(srq->max_sge),
 			    &offset);
-	if (error)
-		return error;
-	memcpy(to_pointer(address), &offset, sizeof(offset));
-	mark_initialised(to_pointer(address), sizeof(offset));
-	return 0;
+	return error ?: copy_to_user(address, &offset, sizeof(offset));
 }
 
 #define RDMAVT                                                                      \

@@ -1,7 +1,6 @@
 /* rxe: the device, and making its objects. */
 #include <string.h>
 
-#include "base/sanitizer.h"
 #include "mock/providers/rxe/rxe.h"
 
 #define MAX_WORK_REQUESTS (1 << 20)
@@ -214,9 +213,7 @@ static int remake_srq(struct srq *srq, uint32_t entries, struct uverbs_request *
 	error = resize_ring(&srq->object, &srq->entries, entries, &place);
 	if (error || !cmd.mmap_info_addr)
 		return error;
-	memcpy(to_pointer(cmd.mmap_info_addr), &place, sizeof(place));
-	mark_initialised(to_pointer(cmd.mmap_info_addr), sizeof(place));
-	return 0;
+	return copy_to_user(cmd.mmap_info_addr, &place, sizeof(place));
 }
 
 /* rxe_srq_chk_attr() holds a new limit to the old size, even in a resize. */

@@ -1,4 +1,5 @@
 /* rxe: the entries of its rings, and its rules for binding windows. */
+#include <stdatomic.h>
 #include <string.h>
 
 #include "mock/providers/rxe/rxe.h"
@@ -33,14 +34,19 @@ static const struct {
 	[IB_UVERBS_WR_SEND_WITH_INV] = { WORK_SEND_AND_INVALIDATE, IB_UVERBS_WC_SEND },
 };
 
-static const void *consume(struct rxe_queue_buf *ring)
+/* Decodes the ring's oldest entry. Only then may the library, which is running, have its place. */
+static bool consume(struct rxe_queue_buf *ring, const struct qp *qp, struct work *work,
+		    void (*decode)(const struct qp *qp, struct work *work, const void *entry))
 {
 	uint32_t index = ring->consumer_index;
 
 	if (!ring_count(ring))
-		return NULL;
+		return false;
+	atomic_thread_fence(memory_order_acquire);
+	decode(qp, work, entry_at(ring, index));
+	atomic_thread_fence(memory_order_release);
 	ring->consumer_index = (index + 1) & ring->index_mask;
-	return entry_at(ring, index);
+	return true;
 }
 
 static bool take_sges(struct work *work, const struct rxe_dma_info *dma, uint32_t limit)
@@ -59,21 +65,18 @@ static bool take_sges(struct work *work, const struct rxe_dma_info *dma, uint32_
 	return !left;
 }
 
-static bool next_send(struct qp *qp, struct work *work)
+static void decode_send(const struct qp *qp, struct work *work, const void *wqe)
 {
-	const struct rxe_send_wqe *entry = consume(ring_of(&qp->object, SEND_RING));
-	const struct rxe_send_wr *request;
+	const struct rxe_send_wqe *entry = wqe;
+	const struct rxe_send_wr *request = &entry->wr;
 
-	if (!entry)
-		return false;
-	request = &entry->wr;
 	work->id = request->wr_id;
 	work->solicited = request->send_flags & SEND_SOLICITED;
 	work->signalled =
 		request->send_flags & SEND_SIGNALLED || qp->flags & IB_UVERBS_QP_CREATE_SQ_SIG_ALL;
 	if (request->opcode >= ARRAY_SIZE(opcodes) || !opcodes[request->opcode].type) {
 		unmodelled(0, "rxe work request %u", request->opcode);
-		return true;
+		return;
 	}
 	work->type = opcodes[request->opcode].type;
 	work->opcode = opcodes[request->opcode].completion;
@@ -83,7 +86,7 @@ static bool next_send(struct qp *qp, struct work *work)
 		work->window_key = request->wr.mw.mw_rkey;
 		work->new_key = request->wr.mw.rkey;
 		work->access = request->wr.mw.access;
-		return true;
+		return;
 	}
 	work->remote = (struct sge){ .address = entry->iova, .key = request->wr.rdma.rkey };
 	if (is_atomic(work->type)) {
@@ -95,6 +98,7 @@ static bool next_send(struct qp *qp, struct work *work)
 	}
 	work->remote_qpn = request->wr.ud.remote_qpn;
 	work->qkey = request->wr.ud.remote_qkey;
+	work->ah_number = request->wr.ud.ah_num;
 	work->has_immediate = request->opcode == IB_UVERBS_WR_RDMA_WRITE_WITH_IMM ||
 			      request->opcode == IB_UVERBS_WR_SEND_WITH_IMM;
 	work->window_key = work->immediate = request->ex.invalidate_rkey;
@@ -105,21 +109,26 @@ static bool next_send(struct qp *qp, struct work *work)
 	} else if (work->is_inline || !take_sges(work, &entry->dma, qp->capacity.max_send_sge)) {
 		work->type = WORK_MALFORMED;
 	}
-	return true;
+}
+
+static bool next_send(struct qp *qp, struct work *work)
+{
+	return consume(ring_of(&qp->object, SEND_RING), qp, work, decode_send);
+}
+
+static void decode_receive(const struct qp *qp, struct work *work, const void *wqe)
+{
+	const struct rxe_recv_wqe *entry = wqe;
+
+	work->id = entry->wr_id;
+	work->opcode = RECEIVED;
+	take_sges(work, &entry->dma, qp->srq ? qp->srq->max_sge : qp->capacity.max_recv_sge);
 }
 
 static bool next_receive(struct qp *qp, struct work *work)
 {
-	const struct srq *srq = qp->srq;
-	const struct rxe_recv_wqe *entry =
-		consume(srq ? ring_of(&srq->object, 0) : ring_of(&qp->object, RECEIVE_RING));
-
-	if (!entry)
-		return false;
-	work->id = entry->wr_id;
-	work->opcode = RECEIVED;
-	take_sges(work, &entry->dma, srq ? srq->max_sge : qp->capacity.max_recv_sge);
-	return true;
+	return consume(qp->srq ? ring_of(&qp->srq->object, 0) : ring_of(&qp->object, RECEIVE_RING),
+		       qp, work, decode_receive);
 }
 
 /* make_send_cqe() and do_complete(): an error completion has only these three members. */
@@ -131,7 +140,7 @@ static bool complete(struct qp *qp, struct cq *cq, struct work *work)
 	struct rxe_queue_buf *ring = ring_of(&cq->object, 0);
 
 	if (ring_count(ring) == ring->index_mask)
-		return unmodelled(false, "a CQ overrun");
+		return queue_overrun(cq);
 	if (!work->status) {
 		completion.opcode = work->opcode + work->is_write_imm;
 		completion.byte_len = work->bytes;
@@ -146,6 +155,7 @@ static bool complete(struct qp *qp, struct cq *cq, struct work *work)
 			completion.src_qp = work->remote_qpn;
 	}
 	memcpy(entry_at(ring, ring->producer_index), &completion, sizeof(completion));
+	atomic_thread_fence(memory_order_release);
 	ring->producer_index = (ring->producer_index + 1) & ring->index_mask;
 	return true;
 }
@@ -209,6 +219,11 @@ static void reset(struct qp *qp)
 			ring_of(&qp->object, which)->producer_index;
 }
 
+static uint32_t unpolled(const struct cq *cq)
+{
+	return ring_count(ring_of(&cq->object, 0));
+}
+
 /* rxe_post_send() */
 int rxe_ring_doorbell(struct uverbs_file *file, struct uverbs_request *request)
 {
@@ -236,4 +251,5 @@ const struct queue_operations rxe_queues = {
 	.complete = complete,
 	.change_window = change_window,
 	.reset = reset,
+	.unpolled = unpolled,
 };

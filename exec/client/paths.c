@@ -1,6 +1,6 @@
 /*
  * Calls on paths. A fake device node is opened in the fake kernel. Any other fake path is turned
- * into one under the run's root/, so that every way of reading a file or a folder works on it.
+ * into one under the host's root/, so that every way of reading a file or a folder works on it.
  */
 #include <dirent.h>
 #include <fcntl.h>
@@ -9,12 +9,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <unistd.h>
 
-#include "exec/gate.h"
+#include "exec/client/gate.h"
 #include "mock/files/filesystem.h"
-#include "seam/libc/libc.h"
 
 /* What the host has under these is hidden. */
 static const char *const prefixes[] = {
@@ -42,65 +40,43 @@ static bool is_fake(const char *path)
 	return true;
 }
 
-static void write_node(const char *path, const char *text)
+static const char *relocate(const char *path, char *buffer, size_t size)
 {
-	char place[PATH_MAX];
-	FILE *file;
-
-	if (!has_prefix(path))
-		return;
-	snprintf(place, sizeof(place), "%s/root%s%s", exec_folder, path, text ? "" : "/");
-	for (char *slash = place + strlen(exec_folder); (slash = strchr(slash + 1, '/'));) {
-		*slash = '\0';
-		if (mkdir(place, 0755) && errno != EEXIST)
-			board->lost = errno;
-		*slash = '/';
-	}
-	file = text ? fopen(place, "we") : NULL;
-	if (file)
-		fputs(text, file);
-	if (text && (!file || fclose(file)))
-		board->lost = errno;
-}
-
-static int write_root(void)
-{
-	int folder = open(exec_folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-
-	flock(folder, LOCK_EX);
-	if (!mkdirat(folder, "root", 0755))
-		filesystem_list(write_node);
-	else if (errno != EEXIST)
-		board->lost = errno;
-	close(folder);
-	return 1;
-}
-
-static const char *relocate(const char *path, char *buffer)
-{
-	static _Atomic bool written;
-
-	if (!path || !is_fake(path))
-		return path;
-	if (!written)
-		written = GATED(write_root());
-	if (strstr(path, "rdma_cm"))
-		(void)GATED(unmodelled(
-			0, "librdmacm's connection manager; traffic stays within one process"));
-	snprintf(buffer, PATH_MAX, "%s/root%s", exec_folder, path);
+	snprintf(buffer, size, "%s/root%s", exec_folder, path);
 	return buffer;
 }
 
-#define RELOCATED(path) relocate(path, __builtin_alloca(PATH_MAX))
+#define RELOCATED_BYTES(path) (strlen(exec_folder) + sizeof("/root") + strnlen(path, PATH_MAX))
+#define RELOCATED(path)                                                                           \
+	(is_fake(path) ?                                                                          \
+		 relocate(path, __builtin_alloca(RELOCATED_BYTES(path)), RELOCATED_BYTES(path)) : \
+		 (path))
 
 static bool stat_device(const char *path, struct stat *status)
 {
-	int saved = errno;
-	bool found = is_fake(path) && !GATED(seam_stat(AT_FDCWD, path, status)) &&
-		     S_ISCHR(status->st_mode);
+	return is_fake(path) && !strncmp(path, "/dev/", strlen("/dev/")) &&
+	       !link_call_with(CALL(STAT, .site = NO_SITE), path, strlen(path), status,
+			       sizeof(*status)) &&
+	       S_ISCHR(status->st_mode);
+}
 
-	errno = saved;
-	return found;
+static int open_device(const char *path, int flags)
+{
+	struct exchange *exchange = CALL(OPEN, .values = { flags });
+
+	if (with_errno(link_call_with(exchange, path, strlen(path), NULL, 0)) < 0)
+		return -1;
+	if (flags & O_NONBLOCK)
+		RAW(fcntl, exchange->passed, F_SETFL, O_NONBLOCK);
+	return fake_file_finish(exchange->passed, flags & O_CLOEXEC);
+}
+
+static ssize_t read_link(const char *path, bool resolve, char *target, size_t size)
+{
+	long length = link_call_with(CALL(READ_LINK, .site = NO_SITE, .values = { resolve }), path,
+				     strlen(path), target, size);
+
+	return with_errno(MIN(length, (long)size));
 }
 
 static mode_t mode_in(int flags, va_list arguments)
@@ -115,7 +91,7 @@ INTERPOSE(int, openat, int folder, const char *path, int flags, ...)
 	mode_t mode;
 
 	if (stat_device(path, &status))
-		return (int)GATED(seam_open(AT_FDCWD, path, flags));
+		return open_device(path, flags);
 	va_start(arguments, flags);
 	mode = mode_in(flags, arguments);
 	va_end(arguments);
@@ -149,7 +125,7 @@ ALIAS(fopen64, fopen);
 /* A folder that has been removed has no entries at all. */
 static DIR *open_nothing(DIR *(*open_folder)(const char *))
 {
-	char path[PATH_MAX];
+	char path[strlen(exec_folder) + sizeof("/XXXXXX")];
 	DIR *folder;
 
 	snprintf(path, sizeof(path), "%s/XXXXXX", exec_folder);
@@ -176,7 +152,7 @@ ALIAS(scandir64, scandir);
 
 INTERPOSE(int, fstatat, int folder, const char *path, struct stat *status, int flags)
 {
-	if (path && !*path && descriptor_is_fake(folder))
+	if (path && !*path && fake_file(folder).inode)
 		return fstat(folder, status);
 	return stat_device(path, status) ? 0 :
 					   NEXT(fstatat)(folder, RELOCATED(path), status, flags);
@@ -220,14 +196,14 @@ INTERPOSE(int, faccessat, int folder, const char *path, int mode, int flags)
 
 INTERPOSE(ssize_t, readlink, const char *path, char *target, size_t size)
 {
-	return is_fake(path) ? GATED(seam_read_link(path, false, target, size)) :
+	return is_fake(path) ? read_link(path, false, target, size) :
 			       NEXT(readlink)(path, target, size);
 }
 ALIAS(__readlink_chk, readlink);
 
 INTERPOSE(char *, realpath, const char *path, char *target)
 {
-	char resolved[PATH_MAX] = "";
+	char resolved[256] = "";
 
 	/* Not NEXT(): libc has an older realpath() too, which refuses a NULL target. */
 	if (!is_fake(path)) {
@@ -239,7 +215,7 @@ INTERPOSE(char *, realpath, const char *path, char *target)
 		free(real);
 		return target;
 	}
-	if (GATED(seam_read_link(path, true, resolved, sizeof(resolved) - 1)) < 0)
+	if (read_link(path, true, resolved, sizeof(resolved) - 1) < 0)
 		return NULL;
 	return target ? memcpy(target, resolved, strlen(resolved) + 1) : strdup(resolved);
 }
