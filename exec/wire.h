@@ -40,7 +40,8 @@ enum call_type {
 	CALL_OPEN,	/* flags; the path */
 	CALL_STAT,	/* ; the path */
 	CALL_READ_LINK, /* whether to resolve; the path */
-	CALL_RELEASE, /* enum release, address, length, how many pins it had been told of by then */
+	CALL_RELEASE, /* enum release, address, length, how many pins it knew of by then, whether it
+			 has a cache */
 	CALL_CLOSED_FD, /* the descriptor, the run of close() calls that it is in or 0 */
 	CALL_FINDING,	/* its kind, where it was made, and released; the subject */
 	CALL_POLL,	/* it is looking for completions */
@@ -95,7 +96,7 @@ struct call {
 	int fd;
 	uint64_t inode;
 	site_t site;
-	uint64_t values[4];
+	uint64_t values[5];
 };
 
 struct pin_change {

@@ -224,12 +224,13 @@ INTERPOSE(off_t, lseek, int fd, off_t offset, int whence)
 }
 ALIAS(lseek64, lseek);
 
-INTERPOSE(int, fstat, int fd, struct stat *status)
+/* Not through fstat(), which a sanitizer may have taken, and may lead back to __fxstat(). */
+int descriptors_stat(int fd, struct stat *status)
 {
 	struct fake_file file;
 	struct stat fake;
 
-	if (NEXT(fstat)(fd, status))
+	if (with_errno(RAW(fstat, fd, status)))
 		return -1;
 	file = fake_file_of(fd, status);
 	if (!file.inode)
@@ -241,13 +242,18 @@ INTERPOSE(int, fstat, int fd, struct stat *status)
 	status->st_rdev = fake.st_rdev;
 	return 0;
 }
+
+INTERPOSE(int, fstat, int fd, struct stat *status)
+{
+	return descriptors_stat(fd, status);
+}
 ALIAS(fstat64, fstat);
 
 /* What programs call that were built before glibc 2.33. */
 INTERPOSE(int, __fxstat, int version, int fd, struct stat *status)
 {
 	(void)version;
-	return interposed_fstat(fd, status);
+	return descriptors_stat(fd, status);
 }
 ALIAS(__fxstat64, __fxstat);
 

@@ -136,6 +136,7 @@ bool closed_report(int fd, uint64_t run);
 void closed_after_fork(void);
 
 /* descriptors.c */
+int descriptors_stat(int fd, struct stat *status);
 int descriptors_close(int fd, const void *caller);
 int descriptors_close_range(unsigned int first, unsigned int last, int flags);
 
@@ -146,12 +147,16 @@ long request_write_to(struct fake_file file, const void *data, size_t size);
 /* The post that the calling thread is in, if it is in one that we see. */
 struct post {
 	site_t site;
+	bool is_bulk; /* so it does not wait for the server */
 	bool has_rung;
 };
 
 extern PER_THREAD struct post *posting;
 
-/* releases.c: @count is pins_count() from before the memory went. */
+/* releases.c */
+/* The process watches its own address space, as one with a registration cache must. */
+extern atomic_bool release_is_watched;
+/* @count is pins_count() from before the memory went. */
 void release_tell(enum release how, struct range range, uint64_t count);
 /* Tells of the pinned pages in @range that the process no longer has. */
 void release_check(struct range range, uint64_t count);

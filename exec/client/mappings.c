@@ -209,6 +209,8 @@ INTERPOSE(long, syscall, long number, long a, long b, long c, long d, long e, lo
 	uint64_t count = pins_count();
 	long result;
 
+	if (number == SYS_munmap || number == SYS_userfaultfd)
+		release_is_watched = true;
 	if (number == SYS_mmap)
 		return (long)map_by(map_directly, (void *)a, b, (int)c, (int)d, (int)e, f);
 	if (number == SYS_close)

@@ -150,24 +150,30 @@ INTERPOSE(int, scandir, const char *path, struct dirent ***entries, void *filter
 }
 ALIAS(scandir64, scandir);
 
-INTERPOSE(int, fstatat, int folder, const char *path, struct stat *status, int flags)
+static int stat_at(int folder, const char *path, struct stat *status, int flags)
 {
 	if (path && !*path && fake_file(folder).inode)
-		return fstat(folder, status);
-	return stat_device(path, status) ? 0 :
-					   NEXT(fstatat)(folder, RELOCATED(path), status, flags);
+		return descriptors_stat(folder, status);
+	return stat_device(path, status) ?
+		       0 :
+		       (int)with_errno(RAW(newfstatat, folder, RELOCATED(path), status, flags));
+}
+
+INTERPOSE(int, fstatat, int folder, const char *path, struct stat *status, int flags)
+{
+	return stat_at(folder, path, status, flags);
 }
 ALIAS(fstatat64, fstatat);
 
 INTERPOSE(int, stat, const char *path, struct stat *status)
 {
-	return interposed_fstatat(AT_FDCWD, path, status, 0);
+	return stat_at(AT_FDCWD, path, status, 0);
 }
 ALIAS(stat64, stat);
 
 INTERPOSE(int, lstat, const char *path, struct stat *status)
 {
-	return interposed_fstatat(AT_FDCWD, path, status, AT_SYMLINK_NOFOLLOW);
+	return stat_at(AT_FDCWD, path, status, AT_SYMLINK_NOFOLLOW);
 }
 ALIAS(lstat64, lstat);
 
@@ -175,9 +181,17 @@ ALIAS(lstat64, lstat);
 INTERPOSE(int, __xstat, int version, const char *path, struct stat *status)
 {
 	(void)version;
-	return interposed_stat(path, status);
+	return stat_at(AT_FDCWD, path, status, 0);
 }
 ALIAS(__xstat64, __xstat);
+
+INTERPOSE(int, __fxstatat, int version, int folder, const char *path, struct stat *status,
+	  int flags)
+{
+	(void)version;
+	return stat_at(folder, path, status, flags);
+}
+ALIAS(__fxstatat64, __fxstatat);
 
 INTERPOSE(int, statx, int folder, const char *path, int flags, unsigned int mask, void *status)
 {

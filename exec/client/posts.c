@@ -7,6 +7,7 @@
 
 #include "exec/client/gate.h"
 
+#define BULK_BYTES (16 << 10)
 #define TOLD_OF_EACH_SITE 2
 #define MAX_TOLD 32 /* of sends, and of receives; each send may cost the length of a hold */
 /* After so many, a post is taken to have the stack that the last from its caller had. */
@@ -80,6 +81,16 @@ static void tell(const struct ibv_context *context, struct exchange *exchange)
 		link_call(exchange);
 }
 
+/*
+ * Waiting gives the server this processor, which is the quickest way for one short message. Long
+ * ones go faster as a stream, where the doorbell cannot fail.
+ */
+static bool is_bulk(const struct ibv_qp *qp, const struct ibv_send_wr *wr)
+{
+	return wr && wr->num_sge > 0 && wr->sg_list->length >= BULK_BYTES &&
+	       qp->state == IBV_QPS_RTS && !board->fault_count;
+}
+
 static int post_send(struct ibv_qp *qp, struct ibv_send_wr *wr, struct ibv_send_wr **bad)
 {
 	const struct ibv_ah *ah = wr && qp->qp_type == IBV_QPT_UD ? wr->wr.ud.ah : NULL;
@@ -90,7 +101,7 @@ static int post_send(struct ibv_qp *qp, struct ibv_send_wr *wr, struct ibv_send_
 		*bad = wr;
 		return EINVAL;
 	}
-	post = (struct post){ site_of_post(__builtin_return_address(0)) };
+	post = (struct post){ site_of_post(__builtin_return_address(0)), is_bulk(qp, wr) };
 	if (is_to_be_told(&told_sends, post.site)) {
 		tell(qp->context, CALL(POST, .site = post.site,
 				       .values = { qp->handle, true, ah ? ah->handle + 1ULL : 0 }));
@@ -100,8 +111,8 @@ static int post_send(struct ibv_qp *qp, struct ibv_send_wr *wr, struct ibv_send_
 	result = ops_of(qp->context)->post_send(qp, wr, bad);
 	posting = NULL;
 	if (!post.has_rung)
-		tell(qp->context,
-		     CALL(RING, .has_no_reply = true, .site = post.site, .values = { qp->handle }));
+		tell(qp->context, CALL(RING, .has_no_reply = post.is_bulk, .site = post.site,
+				       .values = { qp->handle }));
 	return result;
 }
 

@@ -3,10 +3,13 @@
 
 #define PAGES_AT_ONCE 256
 
+atomic_bool release_is_watched;
+
 void release_tell(enum release how, struct range range, uint64_t count)
 {
 	if (pins_any() && pins_first_in(range).length && gate_is_open())
-		link_call(CALL(RELEASE, .values = { how, range.start, range.length, count }));
+		link_call(CALL(RELEASE, .values = { how, range.start, range.length, count,
+						    release_is_watched }));
 }
 
 /* Pinning has made each page resident, so one that no longer is has been dropped. */

@@ -76,6 +76,7 @@ static long send_request(struct fake_file file, struct uverbs_request *request)
 		exchange->call.values[1] = probe(request);
 		if (request->command->verb == VERB_RING_DOORBELL)
 			exchange->call.site = site_of_doorbell();
+		exchange->call.has_no_reply = posting && posting->is_bulk;
 		if (request->command->verb == VERB_ARM_CQ)
 			exchange->call.site = NO_SITE;
 	}

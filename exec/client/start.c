@@ -8,6 +8,8 @@
 
 #include "exec/client/gate.h"
 
+#define STACK_ROOM (32UL << 10)
+
 static void report_crash(int number)
 {
 	char name[16];
@@ -48,6 +50,14 @@ static void start_child(void)
 	closed_after_fork();
 	objects_after_fork();
 	posts_after_fork();
+}
+
+/* Our calls take room on the thread's stack that a kernel would not. */
+INTERPOSE(int, pthread_attr_setstacksize, pthread_attr_t *attributes, size_t size)
+{
+	bool is_small = size >= (size_t)PTHREAD_STACK_MIN && size < 8 * STACK_ROOM;
+
+	return NEXT(pthread_attr_setstacksize)(attributes, is_small ? size + STACK_ROOM : size);
 }
 
 __attribute__((constructor)) static void start_early(void)

@@ -173,6 +173,7 @@ int64_t serve_ring(void)
 	if (!qp)
 		return 0;
 	sender_of(qp)->send_site = serving.call.site;
+	sender_of(qp)->is_rung = true;
 	nic_run(qp->shared);
 	return 0;
 }

@@ -17,6 +17,8 @@ struct span {
 	const struct uobject *object;
 	struct span *next; /* of the same object */
 	uint64_t serial;
+	struct range
+		blamed; /* the last release that was reported, which the allocator may then unmap */
 };
 
 struct tracked {
@@ -127,15 +129,20 @@ static void lose_pages(const struct span *span, struct range range)
 	span->pin->lost = lost;
 }
 
-/* An MR that only this side's own work can use is harmless until that does. Caches rely on it. */
-static bool report_release(const struct span *span, enum release how, struct range range)
+/*
+ * An MR that only this side's own work can use is harmless until that does. So is an idle one in a
+ * cache, whose key no peer is given again.
+ */
+static bool report_release(struct span *span, enum release how, struct range range)
 {
 	const struct key_holder *mr =
 		span->object->type == OBJECT_MR ? (const struct key_holder *)span->object : NULL;
+	bool has_cache = serving.call.values[4];
 
-	if (pin_lost_in(span->pin, range.start - span->pin->start, range.length))
+	if (pin_lost_in(span->pin, range.start - span->pin->start, range.length) ||
+	    (how == RELEASE_UNMAP && span->blamed.start - range.start < range.length))
 		return false;
-	if (how != RELEASE_DROP && (!mr || mr->access & REACHES_PEERS))
+	if (how != RELEASE_DROP && (!mr || (mr->access & REACHES_PEERS && !has_cache)))
 		report(serving.host,
 		       &(struct report){ how == RELEASE_FREE ? FINDING_FREED_WHILE_REGISTERED :
 							       FINDING_UNMAPPED_WHILE_REGISTERED,
@@ -152,6 +159,7 @@ static bool report_release(const struct span *span, enum release how, struct ran
 		       range.length);
 	else
 		return false;
+	span->blamed = range;
 	return true;
 }
 
@@ -162,7 +170,7 @@ int64_t serve_release(void)
 	bool reported = false;
 
 	for_each_overlap(where, &serving.client->spans, range.start, range.start + range.length) {
-		const struct span *span = CONTAINER_OF(where, struct span, where);
+		struct span *span = CONTAINER_OF(where, struct span, where);
 
 		/* Another thread may have had the address anew, and pinned it, before this call. */
 		if (span->serial >= serving.call.values[3] || span->object->dead ||

@@ -13,7 +13,7 @@
 #define LONGEST_TICK MILLISECONDS(1)
 
 static uint64_t next_tick, tick_length = SHORTEST_TICK;
-static uint64_t completed;
+static uint64_t completed; /* flights that may have had to wait for a tick */
 
 void traffic_adopt(struct qp *qp)
 {
@@ -120,7 +120,7 @@ static bool try_flight(struct sender *sender, struct flight *flight)
 	flying = flight;
 	flying_for = sender;
 	nic_finish(sender->qp, &flight->work, status);
-	completed++;
+	completed += !sender->is_rung || flight->first_try;
 	return true;
 }
 

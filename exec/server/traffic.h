@@ -30,6 +30,7 @@ struct sender {
 	struct qp *qp;
 	struct client *client;		/* that made it */
 	site_t send_site, receive_site; /* of the latest posts that were told of */
+	bool is_rung;			/* by its client, so ticks need not hurry for it */
 	struct flight *first, **end;
 	struct qp *peer;       /* as it was last found */
 	uint64_t last_receive; /* its place among its CQ's completions, from 1 */

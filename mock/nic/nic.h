@@ -63,6 +63,14 @@ struct fetched {
 	struct fetched *next;
 };
 
+/* On RoCE a datagram's completion has its kind of packet in place of a service level. */
+static inline uint8_t service_level_of(const struct qp *qp, const struct work *work)
+{
+	const uint8_t over_ipv4 = 2;
+
+	return work->grh && has_ethernet(qp->object.device) ? over_ipv4 : 0;
+}
+
 /* Only complete() is needed. */
 struct queue_operations {
 	bool rings_by_store;	   /* so every QP must be looked at for WQEs to decode */

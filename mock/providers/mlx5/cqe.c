@@ -158,7 +158,8 @@ bool mlx5_complete(struct qp *qp, struct cq *cq, struct work *work)
 		.source_lid =
 			htobe16(work->type == WORK_RECEIVE && network ? work->address.lid :
 									qp->object.device->lid),
-		.source_qp = htobe32(work->remote_qpn | (work->grh ? HAS_GRH : 0)),
+		.source_qp = htobe32(work->remote_qpn | service_level_of(qp, work) << 24 |
+				     (work->grh ? HAS_GRH : 0)),
 		.key_or_immediate = work->invalidated	? htobe32(work->window_key) :
 				    work->has_immediate ? work->immediate :
 							  0,

@@ -151,8 +151,12 @@ static bool complete(struct qp *qp, struct cq *cq, struct work *work)
 			completion.wc_flags |= WITH_IMMEDIATE;
 		if (work->has_immediate && work->type == WORK_RECEIVE)
 			completion.ex.imm_data = work->immediate;
-		if (qp->type == IB_UVERBS_QPT_UD && work->type == WORK_RECEIVE)
+		if (qp->type == IB_UVERBS_QPT_UD && work->type == WORK_RECEIVE) {
 			completion.src_qp = work->remote_qpn;
+			/* The driver leaves 0, and UCX then drops every datagram that came by IPv4.
+			 */
+			completion.sl = service_level_of(qp, work);
+		}
 	}
 	memcpy(entry_at(ring, ring->producer_index), &completion, sizeof(completion));
 	atomic_thread_fence(memory_order_release);
