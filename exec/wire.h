@@ -45,6 +45,7 @@ enum call_type {
 	CALL_CLOSED_FD, /* the descriptor, the run of close() calls that it is in or 0 */
 	CALL_FINDING,	/* its kind, where it was made, and released; the subject */
 	CALL_POLL,	/* it is looking for completions */
+	CALL_DROP_AH,	/* an address handle that it is about to destroy */
 	CALL_RETURNED,	/* from the destroy that `awaited` told of */
 
 	/* From a process, about a file */
@@ -57,9 +58,9 @@ enum call_type {
 	CALL_UVERBS,	/* the provider, enum probe; the request, and then its pieces */
 	CALL_SEEK,	/* offset, whence */
 	CALL_MAP,	/* length, protection, flags, offset. The reply passes a memfd. */
-	CALL_POST, /* a QP, whether to its send queue, the address handle + 1: it is about to */
-	CALL_RING, /* a QP: it has posted */
-	CALL_ARM,  /* a CQ: it has asked for an event */
+	CALL_POST,	/* a QP, whether to its send queue, the address handle: it is about to */
+	CALL_RING,	/* a QP: it has posted */
+	CALL_ARM,	/* a CQ: it has asked for an event */
 	CALL_TYPE_COUNT
 };
 

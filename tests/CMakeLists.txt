@@ -21,6 +21,8 @@ foreach(source IN LISTS unit_sources)
   add_unit_test(${name} "${source}")
 endforeach()
 
+target_sources(test-intervals PRIVATE ../base/intervals.c)
+
 file(GLOB scene_sources CONFIGURE_DEPENDS unit/findings/*.c)
 add_unit_test(findings ${scene_sources})
 target_compile_definitions(test-findings PRIVATE "TESTS_FOLDER=\"${CMAKE_CURRENT_SOURCE_DIR}\"")
@@ -49,6 +51,8 @@ target_compile_options(cuda-stand-in PRIVATE -Wno-unused-parameter)
 set_target_properties(cuda-stand-in PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
 
 # The tests build these as a user would. They are named here for clang-tidy's sake.
-file(GLOB applications CONFIGURE_DEPENDS exec/*.c ../examples/*.c ../reproducers/*/*.c)
+file(GLOB applications CONFIGURE_DEPENDS exec/*.c exec/mpi/*.c ../bench/exec.c ../examples/*.c ../reproducers/*/*.c)
 add_library(applications OBJECT EXCLUDE_FROM_ALL ${applications})
+pkg_check_modules(MPI ompi-c)
+target_include_directories(applications SYSTEM PRIVATE ${MPI_INCLUDE_DIRS})
 target_compile_options(applications PRIVATE ${LIBRARY_INCLUDES} -Wno-unused-parameter)

@@ -211,5 +211,5 @@ shows_its_bug() {
 # build_application NAME SOURCE [FLAG...]: against the installed libraries.
 build_application() {
 	# shellcheck disable=SC2046 # flags
-	exits 0 clang -g -Wall "${@:2}" $(pkg-config --cflags --libs libibverbs libdrm) -o "$1"
+	exits 0 clang -g -Wall -D_GNU_SOURCE "${@:2}" $(pkg-config --cflags --libs libibverbs libdrm) -o "$1"
 }

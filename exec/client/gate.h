@@ -181,6 +181,8 @@ void objects_after_fork(void);
 /* posts.c */
 struct ibv_context;
 void posts_watch(struct ibv_context *context);
+/* Before it is destroyed. */
+void posts_check_ah(const void *ah);
 void posts_after_fork(void);
 
 #endif

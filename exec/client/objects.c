@@ -59,7 +59,6 @@ static int destroy(int (*function)(void *), struct doomed *own)
 DESTROYS(ibv_close_device, "context", -1, false)
 DESTROYS(ibv_dealloc_pd, "PD", EINVAL, false)
 DESTROYS(ibv_dereg_mr, "MR", EINVAL, false)
-DESTROYS(ibv_destroy_ah, "address handle", EINVAL, false)
 DESTROYS(ibv_destroy_comp_channel, "completion channel", EINVAL, false)
 DESTROYS(ibv_destroy_cq, "CQ", EINVAL, true)
 DESTROYS(ibv_destroy_qp, "QP", EINVAL, true)
@@ -97,6 +96,14 @@ USES(rdma_connect, "cm id", -1)
 USES(rdma_accept, "cm id", -1)
 USES(rdma_reject, "cm id", -1)
 USES(rdma_disconnect, "cm id", -1)
+
+INTERPOSE(int, ibv_destroy_ah, void *ah)
+{
+	if (grave_is_used(ah, "address handle"))
+		return EINVAL;
+	posts_check_ah(ah);
+	return destroy(NEXT(ibv_destroy_ah), &(struct doomed){ ah });
+}
 
 /* However a context was opened, this comes before any post. */
 INTERPOSE(void *, ibv_alloc_pd, void *context)

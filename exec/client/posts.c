@@ -103,8 +103,8 @@ static int post_send(struct ibv_qp *qp, struct ibv_send_wr *wr, struct ibv_send_
 	}
 	post = (struct post){ site_of_post(__builtin_return_address(0)), is_bulk(qp, wr) };
 	if (is_to_be_told(&told_sends, post.site)) {
-		tell(qp->context, CALL(POST, .site = post.site,
-				       .values = { qp->handle, true, ah ? ah->handle + 1ULL : 0 }));
+		tell(qp->context,
+		     CALL(POST, .site = post.site, .values = { qp->handle, true, (uintptr_t)ah }));
 		is_holding = true;
 	}
 	posting = &post;
@@ -165,6 +165,12 @@ static int req_notify_cq(struct ibv_cq *cq, int solicited_only)
 		tell(cq->context,
 		     CALL(ARM, .has_no_reply = true, .site = NO_SITE, .values = { cq->handle }));
 	return result;
+}
+
+void posts_check_ah(const void *ah)
+{
+	if (is_holding && ah && gate_is_open())
+		link_call(CALL(DROP_AH, .values = { (uintptr_t)ah }));
 }
 
 void posts_watch(struct ibv_context *context)

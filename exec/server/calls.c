@@ -56,6 +56,7 @@ static const struct {
 	[CALL_CLOSED_FD] = { serve_closed_fd },
 	[CALL_FINDING] = { serve_finding },
 	[CALL_POLL] = { do_nothing },
+	[CALL_DROP_AH] = { serve_drop_ah, true },
 	[CALL_RETURNED] = { do_nothing, true },
 	[CALL_FSTAT] = { serve_fstat },
 	[CALL_DUPLICATE] = { serve_duplicate },
@@ -82,9 +83,7 @@ static int64_t serve_with_faults(struct client *client, call_handler *handler)
 	current->fault_count = board->fault_count;
 	memcpy(current->points, board->points, sizeof(board->points));
 	result = handler();
-	/* Whatever can leak is made at a fault point. */
-	if (!client->awaits_check && !client->has_exited &&
-	    memcmp(current->points, board->points, sizeof(board->points)) != 0) {
+	if (!client->awaits_check && !client->has_exited && (serving.fresh || current->made)) {
 		client->awaits_check = true;
 		board->unchecked++;
 	}

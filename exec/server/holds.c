@@ -96,7 +96,7 @@ static void hold(struct sender *sender, uint64_t time)
 	loop_later(time, expire, sender);
 }
 
-void holds_start(struct sender *sender, const struct uobject *ah)
+void holds_start(struct sender *sender, uint64_t ah)
 {
 	sender->ah = ah;
 	/* The peer may have seen a flight that has been tried. */
@@ -140,24 +140,32 @@ static bool names(const struct work *work, const struct key_holder *mr, struct r
 	return false;
 }
 
-void holds_check_destroy(const struct uobject *object)
+static void report_release(struct flight *flight, enum object_type type, site_t made)
 {
-	for_each_listed(sender, struct sender, &held) {
-		if (sender->qp->object.device != object->device)
-			continue;
-		for (struct flight *flight = sender->first; flight; flight = flight->next) {
-			if (flight->ah != object &&
-			    !(object->type == OBJECT_MR && object->pins[0] &&
-			      names(&flight->work, (const struct key_holder *)object,
-				    (struct range){})))
-				continue;
-			flight->is_reported = true;
-			report(serving.host,
-			       REPORT(RELEASED_IN_FLIGHT, object_type_name(object->type),
-				      serving.call.site, birth_of(object)),
-			       "a request that names it cannot have completed yet");
-		}
-	}
+	flight->is_reported = true;
+	report(serving.host,
+	       REPORT(RELEASED_IN_FLIGHT, object_type_name(type), serving.call.site, made),
+	       "a request that names it cannot have completed yet");
+}
+
+void holds_check_mr(const struct key_holder *mr)
+{
+	for_each_listed(sender, struct sender, &held)
+		for (struct flight *flight = sender->first; flight; flight = flight->next)
+			if (sender->qp->object.device == mr->object.device && mr->object.pins[0] &&
+			    names(&flight->work, mr, (struct range){}))
+				report_release(flight, OBJECT_MR, birth_of(&mr->object));
+}
+
+/* Some providers keep address handles from the kernel, so only the client knows them. */
+int64_t serve_drop_ah(void)
+{
+	for_each_listed(sender, struct sender, &held)
+		for (struct flight *flight = sender->first; flight; flight = flight->next)
+			if (sender->client == serving.client &&
+			    flight->ah == serving.call.values[0])
+				report_release(flight, OBJECT_AH, 0);
+	return 0;
 }
 
 bool holds_use_memory(const struct key_holder *mr, struct range range)

@@ -54,7 +54,8 @@ static int before_destroy(struct uobject *object)
 	const struct provider *provider = object->device->provider;
 
 	serving.reply.made = birth_of(object);
-	holds_check_destroy(object);
+	if (object->type == OBJECT_MR)
+		holds_check_mr((const struct key_holder *)object);
 	holds_release(serving.client);
 	if (object->users || object->type == OBJECT_UAR)
 		return 0;
@@ -162,7 +163,7 @@ int64_t serve_post(void)
 	/* Whatever was posted earlier is not this call's to hold. */
 	nic_run(qp->shared);
 	sender_of(qp)->send_site = serving.call.site;
-	holds_start(sender_of(qp), object_at(serving.call.values[2] - 1, OBJECT_AH));
+	holds_start(sender_of(qp), serving.call.values[2]);
 	return 0;
 }
 

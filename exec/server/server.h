@@ -125,10 +125,8 @@ static inline struct uverbs_file *uverbs_file_in(const struct handle *handle)
 static inline site_t birth_of(const struct uobject *object)
 {
 	const struct handle *handle = object->file->file.outside;
-	const struct kernel_object *record =
-		handle ? object_find(&handle->opened, object->handle) : NULL;
 
-	return record ? site_of(&record->made) : 0;
+	return handle ? site_of(&handle->opened.objects[object->handle]->made) : 0;
 }
 
 /* hosts.c */

@@ -47,7 +47,7 @@ static bool take_flight(struct sender *sender)
 		return false;
 	spare->site = sender->send_site;
 	spare->ah = sender->ah;
-	sender->ah = NULL;
+	sender->ah = 0;
 	*sender->end = spare;
 	sender->end = &spare->next;
 	spare = NULL;

@@ -14,7 +14,7 @@
 struct flight {
 	struct work work;
 	site_t site;
-	const struct uobject *ah; /* if the client has named it */
+	uint64_t ah; /* where the client has it, if it has said */
 	bool has_met_points;
 	bool is_reported;
 	uint64_t first_try; /* 0 until it has had to wait for the peer */
@@ -37,7 +37,7 @@ struct sender {
 
 	uint64_t held_until; /* 0 if it is not held */
 	bool is_late;	     /* so that only time ends the hold */
-	const struct uobject *ah;
+	uint64_t ah;
 	struct list_node node; /* among those that are held */
 };
 
@@ -71,14 +71,16 @@ struct device *routes_destination(const struct qp *qp);
 enum wc_status routes_send_datagram(struct qp *qp, struct work *work);
 
 /* holds.c */
-/* @ah is that of the post that is about to be made, or NULL. */
-void holds_start(struct sender *sender, const struct uobject *ah);
+/* @ah is that of the post that is about to be made, or 0. */
+void holds_start(struct sender *sender, uint64_t ah);
 void holds_make_late(struct sender *sender);
 /* Notes what is in the buffers of a held sender's new flights. */
 void holds_watch(struct sender *sender);
 void holds_drop(struct sender *sender);
 void holds_release(const struct client *client);
-void holds_check_destroy(const struct uobject *object);
+/* Before it is deregistered. */
+void holds_check_mr(const struct key_holder *mr);
+call_handler serve_drop_ah;
 /* Whether a flight, or a posted receive, names that part of @mr. */
 bool holds_use_memory(const struct key_holder *mr, struct range range);
 

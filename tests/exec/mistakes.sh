@@ -18,7 +18,7 @@ for provider in mlx5 rxe; do
 done
 exits 0 verbsfuzz exec ./sanitized write
 exits 0 verbsfuzz exec ./application write-elsewhere
-has stderr "within one process"
+has stdout "retry counter exceeded"
 
 while read -r mode title; do
 	for program in application sanitized; do

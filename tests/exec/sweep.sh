@@ -23,4 +23,4 @@ json 'all(.findings[].title; test("^(crash|hang)") | not)'
 exits 1 verbsfuzz exec --sweep --json ./application crash-on-error
 json '[.findings[].title | select(startswith("crash"))] == ["crash: SIGABRT in register_memory"]'
 exits 1 verbsfuzz exec --sweep --timeout 1 --json ./application hang-on-error
-json '[.findings[].title | select(startswith("hang"))] == ["hang: no exit after a fault in register_memory"]'
+json '[.findings[] | select(.check == "hang" and (.fail | startswith("ioctl"))).title] == ["hang: no exit after a fault in register_memory"]'

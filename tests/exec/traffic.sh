@@ -12,9 +12,7 @@ passes() {
 
 build_application traffic "$root/tests/exec/traffic.c"
 for provider in mlx5 rxe; do
-	for mode in srq ud channel atomic immediate; do
+	for mode in srq ud channel atomic immediate never-armed; do
 		passes $provider $mode
 	done
 done
-# Not on mlx5, whose model takes the zeroed doorbell record of a new CQ for an armed one.
-passes rxe never-armed

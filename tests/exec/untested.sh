@@ -18,7 +18,7 @@ exits 0 verbsfuzz exec --fail ioctl:999 ./application
 has stderr "never fired"
 
 # The program can write no file, or cleans the temporary folder.
-exits 3 verbsfuzz exec bash -c 'trap "" XFSZ; ulimit -f 0; exec ./application leak-pd &>/dev/null'
+exits 3 verbsfuzz exec bash -c 'trap "" XFSZ; ulimit -f 0; exec ./application &>/dev/null'
 has stderr "could not write"
 mkdir tmp
 TMPDIR=$PWD/tmp exits 3 verbsfuzz exec sh -c './application leak-pd; rm -r tmp/*'

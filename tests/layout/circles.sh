@@ -36,7 +36,7 @@ large_circles() {
 		}' libc -
 }
 
-for program in libexec/runner libexec/runner-real targets/all_fuzzer libexec/libverbsfuzz-preload.so bin/verbsfuzz; do
+for program in libexec/runner libexec/runner-real targets/all_fuzzer libexec/{libverbsfuzz-preload.so,kernel-server} bin/verbsfuzz; do
 	mapfile -t objects < <(ninja -C "$build" -t query "$program" | sed -n "s|^ *\(CMakeFiles/.*\.c\.o\)$|$build/\1|p")
 	((${#objects[@]} > 40)) || fail "$program has only ${#objects[@]} object files"
 	exits 0 large_circles "${objects[@]}"
