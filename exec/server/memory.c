@@ -83,10 +83,25 @@ static int map_buffer(void **address, const struct map_request *request, struct 
 	return serving.passed < 0 ? -ENOMEM : 0;
 }
 
-/* Programs wait for the last byte of a write, so it comes last. */
+/* How much of a copy is made before the rest. */
+static size_t first_part(size_t length, bool writing)
+{
+	return writing && length > sizeof(uint64_t) ? length - 1 : length;
+}
+
+static ssize_t copy_by_file(int fd, off_t address, char *data, size_t length, bool writing)
+{
+	size_t most = first_part(length, writing);
+	ssize_t done = writing ? pwrite(fd, data, most, address) : pread(fd, data, most, address);
+
+	return done == (ssize_t)most && most < length ?
+		       done + pwrite(fd, data + most, 1, address + done) :
+		       done;
+}
+
 static ssize_t copy_by_pid(pid_t pid, uint64_t address, void *data, size_t length, bool writing)
 {
-	size_t most = writing && length > sizeof(uint64_t) ? length - 1 : length;
+	size_t most = first_part(length, writing);
 	const struct iovec ours[] = { { data, most }, { (char *)data + most, length - most } };
 	const struct iovec theirs = { to_pointer(address), length };
 
@@ -107,8 +122,7 @@ static bool copy(struct process *process, uint64_t address, void *data, size_t l
 		client->is_guarded = done < 0 && errno != EFAULT;
 	}
 	if (client->is_guarded)
-		done = writing ? pwrite(client->memory, data, length, (off_t)address) :
-				 pread(client->memory, data, length, (off_t)address);
+		done = copy_by_file(client->memory, (off_t)address, data, length, writing);
 	/* A process that is ending loses its memory before its files. */
 	client->is_gone = client->is_guarded && !done;
 	return done == (ssize_t)length;

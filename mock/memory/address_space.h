@@ -44,7 +44,8 @@ struct address_space {
 			 bool writing);
 
 	/* The rest may be left out. */
-	/* For memory that is not ours to touch. False if the range is not there. */
+	/* For memory that is not ours to touch. False if the range is not there. It writes the last
+	 * byte last, since programs wait for that. */
 	bool (*copy)(struct process *process, uint64_t address, void *data, size_t length,
 		     bool writing);
 	int (*map_anonymous)(void **address, size_t length, bool writable, int flags);

@@ -56,7 +56,7 @@ static uint64_t end_of_entry(const struct cq *cq)
 	return ((cq->produced & cq->entries) + 1ULL) * cq->entry_size;
 }
 
-/* The last byte gives the entry to a library that may be polling in another thread. */
+/* The last byte gives the entry to a library that may be polling. It is written last. */
 static void produce(struct cq *cq, struct completion *completion)
 {
 	uint64_t end = end_of_entry(cq);
@@ -64,9 +64,7 @@ static void produce(struct cq *cq, struct completion *completion)
 	/* The owner bit flips each time that the ring wraps. */
 	completion->kind_and_owner |= !!(cq->produced & (cq->entries + 1));
 	pin_write(cq->object.pins[PIN_QUEUE], end - sizeof(*completion), completion,
-		  sizeof(*completion) - 1);
-	atomic_thread_fence(memory_order_release);
-	pin_write(cq->object.pins[PIN_QUEUE], end - 1, &completion->kind_and_owner, 1);
+		  sizeof(*completion));
 	cq->produced++;
 }
 
