@@ -18,7 +18,7 @@ build_edited() {
 
 	mkdir -p "$edited"
 	[[ -v turn ]] || { exec {turn}>"$edited/.turn" && flock "$turn"; }
-	[[ $1 == all ]] || more=(--target runner-pyverbs)
+	[[ $1 != pyverbs ]] || more=(--target runner-pyverbs)
 	"$root/scripts/build-edited" --target "target-$1" "${more[@]}" "${@:2}" >/dev/null
 }
 

@@ -27,7 +27,7 @@ list(TRANSFORM wrapped REPLACE ".*[ (]" "--wrap=")
 # A provider is found by its constructor, so all of it is taken. Of the rest, only the objects
 # that these calls lead to are.
 set(roots ibv_get_device_list ibv_alloc_pd ibv_fork_init drmGetVersion drmModeCreateDumbBuffer
-    ibv_event_type_str
+    ibv_event_type_str rdma_create_id rsocket
     amdgpu_device_initialize amdgpu_bo_alloc radeon_bo_open radeon_bo_manager_gem_ctor)
 list(TRANSFORM roots PREPEND --undefined=)
 

@@ -5,7 +5,7 @@ pkg_check_modules(PYTHON REQUIRED IMPORTED_TARGET python3-embed)
 find_program(CYTHON NAMES cython3 cython REQUIRED)
 
 # The modules of the objects that are fuzzed. The rest need only be there to be imported.
-set(instrumented base device dmabuf mem_alloc mr pd mlx5dv)
+set(instrumented base device dmabuf cmid mem_alloc mr pd mlx5dv)
 
 set(package "${PROJECT_BINARY_DIR}/shared/python/pyverbs")
 file(GLOB_RECURSE modules RELATIVE "${RDMA_CORE_SOURCE}" "${RDMA_CORE_SOURCE}/pyverbs/*.pyx")
@@ -82,7 +82,7 @@ function(add_embedding name output folder)
   add_executable(${name} EXCLUDE_FROM_ALL ${ARGN} $<TARGET_OBJECTS:harness>)
   add_dependencies(${name} pyverbs-libraries)
   target_compile_options(${name} PRIVATE ${SANITIZER_FLAGS})
-  # No op reaches the connection manager, which the modules also name.
+  # The modules name more of the libraries than any op reaches.
   target_link_options(${name} PRIVATE ${SANITIZER_FLAGS} -no-pie -Wl,--unresolved-symbols=ignore-all)
   target_link_libraries(${name} PRIVATE python "${joined}" pthread m)
   set_target_properties(${name} PROPERTIES OUTPUT_NAME ${output}

@@ -54,7 +54,8 @@ foreach(name IN LISTS wanted)
     message(FATAL_ERROR "VERBSFUZZ_PROVIDERS: there is no provider '${name}'")
   endif()
 endforeach()
-set(headers "${RDMA_CORE_SOURCE}/libibverbs/verbs.h" "${RDMA_CORE_SOURCE}/pyverbs/dmabuf_alloc.h")
+set(headers "${RDMA_CORE_SOURCE}/libibverbs/verbs.h" "${RDMA_CORE_SOURCE}/pyverbs/dmabuf_alloc.h"
+    "${RDMA_CORE_SOURCE}/librdmacm/rdma_cma.h")
 foreach(name IN LISTS PROVIDER_NAMES)
   set(folder "${RDMA_CORE_SOURCE}/providers/${name}")
   if(NOT EXISTS "${folder}" OR (wanted AND NOT name IN_LIST wanted AND NOT name MATCHES "mlx5|rxe"))
@@ -71,7 +72,7 @@ foreach(name IN LISTS PROVIDER_NAMES)
 endforeach()
 detect_features("${RDMA_CORE_VERSION}" "${BUILT_PROVIDERS}" ${headers})
 
-set(helpers lib/statics/libibverbs.a util/librdma_util.a ccan/libccan.a)
+set(helpers lib/statics/librdmacm.a lib/statics/libibverbs.a util/librdma_util.a ccan/libccan.a)
 set(archives ${providers} ${helpers})
 list(TRANSFORM archives PREPEND "${RDMA_CORE_BUILD}/" OUTPUT_VARIABLE rdma_core_archives)
 # It runs on every build, so an edit in the tree is picked up.

@@ -1,11 +1,12 @@
 # The runner over the libraries that this host has installed. It needs no upstream source.
 
 pkg_check_modules(INSTALLED REQUIRED IMPORTED_TARGET
-                  libibverbs libmlx5 libdrm libdrm_amdgpu libdrm_radeon)
+                  libibverbs libmlx5 librdmacm libdrm libdrm_amdgpu libdrm_radeon)
 # The library's version is 1.MINOR.RELEASE.PATCH.
 string(REGEX MATCH "[0-9]+\\.[0-9]+$" version "${INSTALLED_libibverbs_VERSION}")
 detect_features("${version}" "${PROVIDER_NAMES}" "${INSTALLED_libibverbs_INCLUDEDIR}/infiniband/verbs.h"
-                "${INSTALLED_libmlx5_INCLUDEDIR}/infiniband/mlx5dv.h")
+                "${INSTALLED_libmlx5_INCLUDEDIR}/infiniband/mlx5dv.h"
+                "${INSTALLED_librdmacm_INCLUDEDIR}/rdma/rdma_cma.h")
 
 find_path(KERNEL_HEADERS rdma/ib_user_verbs.h REQUIRED)
 detect_kernel_features("${KERNEL_HEADERS}")

@@ -1,6 +1,6 @@
 # The fuzz targets, each with its seeds, dictionary and options beside it, as OSS-Fuzz wants them.
 
-set(TARGET_NAMES mr mw buffer import umem dmabuf drm queue all)
+set(TARGET_NAMES mr mw buffer import umem dmabuf drm queue cm all)
 
 add_harnessed(pack libexec fuzz/targets/pack.c)
 set(engine_sources target.c alone.c mutator.c feedback.c fault_queue.c hooks.c)
@@ -41,8 +41,10 @@ function(add_fuzz_target name)
   # Defects lie close together, and a fixed one may come back.
   if(name STREQUAL all)
     file(GLOB reproducers CONFIGURE_DEPENDS reproducers/*/program.vf)
-    list(FILTER reproducers EXCLUDE REGEX "/reproducers/pyverbs-")
+    list(FILTER reproducers EXCLUDE REGEX "/reproducers/(pyverbs|rdmacm)-")
     list(APPEND patterns ${reproducers})
+  elseif(name STREQUAL cm)
+    list(APPEND patterns "reproducers/rdmacm-*/program.vf")
   endif()
   pack_target(${name} ${patterns})
   add_harnessed(target-${name} targets fuzz/targets/${name}.c $<TARGET_OBJECTS:engine>

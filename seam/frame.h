@@ -98,6 +98,7 @@ struct seam {
 	const struct backend *backend; /* NULL while no program runs */
 	const struct settings *settings;
 	bool devices_hidden; /* the libraries find no device */
+	bool keeps_contexts; /* one of them has opened some that it never closes */
 
 	/* Optional observers */
 	void (*on_fault_point)(const struct fault_point *point);

@@ -11,7 +11,7 @@ void seam_begin(const struct backend *backend, const struct settings *settings)
 	seam.backend = backend;
 	seam.settings = settings;
 
-	seam.devices_hidden = false;
+	seam.devices_hidden = seam.keeps_contexts = false;
 	seam_begin_call(-1, "teardown");
 	backend->begin(settings);
 }
@@ -35,8 +35,11 @@ bool seam_save(struct snapshot *snapshot)
 void seam_check_leaks(void)
 {
 	descriptors_check_leaks();
-	regions_check_leaks();
-	segments_check_leaks();
+	/* A context maps pages as it needs them, and may hold them until it is closed. */
+	if (!seam.keeps_contexts) {
+		regions_check_leaks();
+		segments_check_leaks();
+	}
 	heap_check_leaks();
 }
 

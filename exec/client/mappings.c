@@ -157,7 +157,7 @@ INTERPOSE(int, shmget, key_t key, size_t size, int flags)
 
 static void after_attaching(int id, void *address, uint64_t count)
 {
-	struct shmid_ds segment;
+	struct shmid_ds segment = {};
 
 	if (address == MAP_FAILED || RAW(shmctl, id, IPC_STAT, &segment) || !gate_is_open())
 		return;

@@ -25,16 +25,16 @@ static const char *const prefixes[] = {
 
 static bool has_prefix(const char *path)
 {
-	for (size_t i = 0; path && path[0] == '/' && i < ARRAY_SIZE(prefixes); i++)
+	for (size_t i = 0; path[0] == '/' && i < ARRAY_SIZE(prefixes); i++)
 		if (!strncmp(path, prefixes[i], strlen(prefixes[i])))
 			return true;
-	return path && !strcmp(path, HUGE_PAGE_COUNT) && lends_huge_pages();
+	return !strcmp(path, HUGE_PAGE_COUNT) && lends_huge_pages();
 }
 
 /* A sanitizer's own strncmp() may not be ready yet, so the gate is asked first. */
 static bool is_fake(const char *path)
 {
-	if (!gate_is_open() || !has_prefix(path))
+	if (!path || !gate_is_open() || !has_prefix(path))
 		return false;
 	board->looked = true;
 	return true;

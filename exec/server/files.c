@@ -96,9 +96,10 @@ static int64_t write_to_channel(void)
 {
 	static const int errors[] = { ENOMEM, 0 };
 	uint32_t command = ((const struct rdma_ucm_cmd_hdr *)serving.data)->cmd;
-	bool allocates;
-	const char *name = cm_command_name(serving.data, serving.size, &allocates);
-	ssize_t result = allocates ? fault_point(FAULT_WRITE, errors) : 0;
+	const char *name = cm_command_name(serving.data, serving.size);
+	ssize_t result = cm_command_allocates(serving.data, serving.size) ?
+				 fault_point(FAULT_WRITE, errors) :
+				 0;
 
 	if (command == RDMA_USER_CM_CMD_DESTROY_ID)
 		serving.reply.made = birth_of_doomed_id();

@@ -127,7 +127,9 @@ static bool try_flight(struct sender *sender, struct flight *flight)
 static void fly(struct sender *sender)
 {
 	for (int i = 0; i < FLIGHTS_IN_A_ROW; i++) {
-		if (!(sender->first || take_flight(sender)) || !try_flight(sender, sender->first))
+		if (!sender->first)
+			take_flight(sender);
+		if (!sender->first || !try_flight(sender, sender->first))
 			return;
 		sender->first = sender->first->next;
 		if (!sender->first)

@@ -123,8 +123,10 @@ static void run_step(size_t index)
 		step_judge(step, count_unmodelled() != unmodelled, declined);
 		if (step->status == STATUS_OK)
 			release_arguments(step);
-		objects_check_unclaimed(step->status == STATUS_OK &&
-					call->op->makes == KIND_CONTEXT);
+		/* librdmacm holds the wrappers of what it makes. */
+		objects_check_unclaimed(
+			call->op->areas == AREA_CM ||
+			(step->status == STATUS_OK && call->op->makes == KIND_CONTEXT));
 		if (step->facts & FACT(FORK_TRACKING))
 			pages_check_fork();
 	}

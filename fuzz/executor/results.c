@@ -132,6 +132,7 @@ static void check_errno(const struct step *step)
 	switch (step->call->op->convention) {
 	case RETURNS_NULL_AND_ERRNO:
 	case RETURNS_FD:
+	case RETURNS_MINUS_ONE:
 		finding_assert(FINDING(NO_ERRNO),
 			       "the man page says that errno gives the reason, but it is %d",
 			       step->error);

@@ -5,6 +5,18 @@
 
 #include "fuzz/known/known.h"
 
+static bool is_or_reaches(const struct op *op, const char *pattern)
+{
+	char name[40];
+	int length;
+
+	for (const char *at = op->reaches ?: ""; sscanf(at, "%39s%n", name, &length) == 1;
+	     at += length)
+		if (!fnmatch(pattern, name, FNM_CASEFOLD))
+			return true;
+	return !fnmatch(pattern, op->name, FNM_CASEFOLD);
+}
+
 static const char *parse_calls(struct rule *rule, char *names)
 {
 	size_t count = 0;
@@ -14,7 +26,7 @@ static const char *parse_calls(struct rule *rule, char *names)
 		size_t before = count;
 
 		for_each_op(op) {
-			if (fnmatch(pattern, op->name, FNM_CASEFOLD))
+			if (!is_or_reaches(op, pattern))
 				continue;
 			if (count == ARRAY_SIZE(rule->ops) - 1)
 				return "too many calls";

@@ -10,6 +10,7 @@
 
 #include <infiniband/mlx5dv.h>
 #include <infiniband/verbs.h>
+#include <rdma/rdma_verbs.h>
 
 #include "fuzz/helpers/compat.h"
 #include "fuzz/ops/fill.h"
@@ -157,6 +158,15 @@ struct mlx4dv_obj {
 #define mlx4dv_create_qp(context, attributes, own) \
 	MISSING(struct ibv_qp *, context, attributes, own)
 #define mlx4dv_init_obj(obj, types) MISSING(int, obj)
+#endif
+
+#if !HAVE_rdma_resolve_addrinfo
+#define rdma_resolve_addrinfo(id, node, service, hints) MISSING(int, id, node, service, hints)
+#define rdma_query_addrinfo(id, info) MISSING(int, id, info)
+#endif
+
+#if !HAVE_rdma_write_cm_event
+#define rdma_write_cm_event(id, ...) MISSING(int, id)
 #endif
 
 /* It is part of the source tree, and of no installed library. */

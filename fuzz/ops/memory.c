@@ -67,8 +67,8 @@ static void make_memory(struct step *step)
 }
 
 OP(memory, .number = 23,
-   .summary = "get page-aligned memory; a mapping is rounded up to whole pages", .areas = AREA_ALL,
-   .makes = KIND_MEMORY, .convention = RETURNS_FROM_KERNEL,
+   .summary = "get page-aligned memory; a mapping is rounded up to whole pages",
+   .areas = AREA_ALL | AREA_CM, .makes = KIND_MEMORY, .convention = RETURNS_FROM_KERNEL,
    .arguments = { NUMBER("size", 64, 4 * PAGE_BYTES),
 		  CHOICE("type", 8,
 			 CONSTANTS({ "MAPPED", MEMORY_MAPPED }, { "HEAP", MEMORY_HEAP },

@@ -222,11 +222,14 @@ void generate_fault(struct generator *generator, struct call *call)
 
 enum provider_id generate_provider(struct generator *generator)
 {
+	uint64_t needs = generator->areas == AREA_PYTHON ? CAP(PYVERBS) :
+			 generator->areas == AREA_CM	 ? CAP(DATA_PATH) :
+							   0;
 	enum provider_id id;
 
 	do
 		id = random_below(generator, PROVIDER_COUNT);
-	while (generator->areas == AREA_PYTHON && !provider_has(providers[id], CAP(PYVERBS)));
+	while (!provider_has(providers[id], needs));
 	return id;
 }
 

@@ -64,6 +64,16 @@ enum kind {
 	KIND_SCHED_NODE,
 	KIND_SCHED_LEAF,
 	KIND_RESERVED_QPN,
+	/* Of librdmacm */
+	KIND_CM_CHANNEL,
+	KIND_CM_ID,
+	KIND_CM_EVENT,
+	KIND_CM_QP,
+	KIND_CM_SRQ,
+	KIND_CM_MR,
+	KIND_CM_GROUP,
+	KIND_ADDRINFO,
+	KIND_RSOCKET,
 	/* References to objects of pyverbs */
 	KIND_PY_CONTEXT,
 	KIND_PY_PD,
@@ -76,6 +86,7 @@ enum kind {
 	KIND_PY_DMAH,
 	KIND_PY_BUF,
 	KIND_PY_UMEM,
+	KIND_PY_CMID,
 	KIND_COUNT
 };
 
@@ -155,6 +166,7 @@ enum convention {
 	RETURNS_NULL,
 	RETURNS_ERRNO,
 	RETURNS_FD,
+	RETURNS_MINUS_ONE, /* and errno; or 0 */
 	RETURNS_STATUS,
 	RETURNS_FROM_KERNEL, /* the caller's own system call: a negative errno */
 };
@@ -171,6 +183,7 @@ enum area {
 	AREA_ALL = (1 << 8) - 1,
 	AREA_VERBS = AREA_ALL & ~AREA_DRM,
 	AREA_PYTHON = 1 << 8, /* it needs a build that embeds Python, and so is no part of `all` */
+	AREA_CM = 1 << 9,     /* its objects mix with no others, so nor is this */
 };
 
 struct step;
@@ -182,6 +195,7 @@ struct op {
 	unsigned int areas;	     /* the targets that generate it */
 	uint64_t needs, lacks;	     /* capabilities that a provider must have, and must not */
 	const struct provider *only; /* whose direct verb it is, or NULL */
+	const char *reaches; /* ops whose calls it makes, so that known findings' rules hold */
 	enum kind makes;
 	enum convention convention;
 	bool unsettles; /* after it, any call may fail */

@@ -303,10 +303,12 @@ struct object *python_call(struct step *step)
 	if (result && op->makes) {
 		run.references++;
 		made(step, result)->resource->state = POOL_NEW(struct instance);
-		*instance_at(current->index) = (struct instance){
-			pointers_in(result),
-			op->makes == KIND_PY_CONTEXT ? instance_at(current->index) : context
-		};
+		*instance_at(current->index) =
+			(struct instance){ pointers_in(result),
+					   op->makes == KIND_PY_CONTEXT ||
+							   op->makes == KIND_PY_CMID ?
+						   instance_at(current->index) :
+						   context };
 	} else {
 		step->facts |= returned(step, result ? 0 : error) ? 0 : FACT(RAISED);
 		Py_XDECREF(result);

@@ -8,6 +8,7 @@ static const struct header {
 	const char *names, *file;
 	const char *arguments; /* of the compiler */
 } headers[] = {
+	{ "inet_pton", "<arpa/inet.h>" },
 	{ "dlsym dladdr", "<dlfcn.h>" },
 	{ "opendir readdir DIR", "<dirent.h>" },
 	{ "htobe*", "<endian.h>" },
@@ -34,6 +35,8 @@ static const struct header {
 	{ "time", "<time.h>" },
 	{ "close dup lseek fork alarm usleep write ftruncate", "<unistd.h>" },
 	{ "ibv_*", "<infiniband/verbs.h>", " -libverbs" },
+	{ "rdma_* rsocket", "<rdma/rdma_verbs.h>", " -lrdmacm -libverbs" },
+	{ "rsocket", "<rdma/rsocket.h>" },
 	{ "DMA_BUF_*", "<linux/dma-buf.h>" },
 	{ "DMA_HEAP_*", "<linux/dma-heap.h>" },
 	{ "UDMABUF_*", "<linux/udmabuf.h>" },

@@ -240,7 +240,7 @@ static void needs_print(FILE *out, const char *code)
 	const struct settings *settings = &execution.program->settings;
 	char buffer[24];
 
-	if (strstr(code, "ibv_"))
+	if (strstr(code, "ibv_") || strstr(code, "rdma_get_devices"))
 		fprintf(out,
 			" * Needs:  a device that %s runs; found with rdma-core " RDMA_CORE_VERSION
 			"\n",

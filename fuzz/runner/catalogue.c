@@ -45,6 +45,7 @@ static void describe_op(json_object *entry, const struct op *op)
 		[RETURNS_NULL] = "NULL",
 		[RETURNS_ERRNO] = "an errno",
 		[RETURNS_FD] = "-1 and errno",
+		[RETURNS_MINUS_ONE] = "-1 and errno",
 		[RETURNS_STATUS] = "a status",
 		[RETURNS_FROM_KERNEL] = "the kernel's errno",
 	};

@@ -13,8 +13,8 @@ static FILE *dictionary;
 static unsigned int areas_of(const char *target)
 {
 	/* In the order of enum area. */
-	static const char *const names[] = { "mr",     "mw",  "buffer", "import", "umem",
-					     "dmabuf", "drm", "queue",	"pyverbs" };
+	static const char *const names[] = { "mr",     "mw",  "buffer", "import",  "umem",
+					     "dmabuf", "drm", "queue",	"pyverbs", "cm" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 		if (!strcmp(names[i], target))

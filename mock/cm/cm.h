@@ -14,11 +14,11 @@
 
 #include <rdma/rdma_user_cm.h>
 
+#include "abi/cm.h"
 #include "mock/device.h"
 #include "mock/files/file.h"
 #include "mock/memory/address_space.h"
 
-#define CM_NODE "/dev/infiniband/rdma_cm"
 #define CM_MAJOR 10
 #define CM_MINOR 122
 #define CM_QKEY 0x01234567
@@ -157,8 +157,6 @@ static inline int cm_reply(const struct cm_request *request, uint64_t address, c
 /* commands.c */
 struct file *cm_open(struct device *unused);
 bool file_is_cm_channel(const struct file *file);
-/* Of a write() to a channel: the command's name, and whether it can fail for lack of memory. */
-const char *cm_command_name(const void *data, size_t size, bool *allocates);
 
 /* events.c */
 /* Queues an event, whose reply the caller may go on to fill. */

@@ -3,7 +3,6 @@
 
 #include "mock/cm/cm.h"
 
-#define WRITE_CM_EVENT 24 /* which older headers lack */
 #define NO_ID SIZE_MAX
 
 static int destroy_id(struct cm_request *request)
@@ -31,37 +30,35 @@ static int migrate_id(struct cm_request *request)
 }
 
 #define ID_IN(member) offsetof(struct rdma_ucm_##member, id)
-#define COMMAND(name, ...) [RDMA_USER_CM_CMD_##name] = { #name, __VA_ARGS__ }
+#define COMMAND(name, ...) [RDMA_USER_CM_CMD_##name] = { __VA_ARGS__ }
 
 static const struct command {
-	const char *name;
 	cm_handler *handler;
 	size_t id; /* where it names one */
-	bool allocates;
 } commands[] = {
-	COMMAND(CREATE_ID, cm_create_id, NO_ID, true),
+	COMMAND(CREATE_ID, cm_create_id, NO_ID),
 	COMMAND(DESTROY_ID, destroy_id, ID_IN(destroy_id)),
-	COMMAND(BIND_IP, cm_bind_ip, ID_IN(bind_ip), true),
-	COMMAND(BIND, cm_bind, ID_IN(bind), true),
-	COMMAND(RESOLVE_IP, cm_resolve_ip, ID_IN(resolve_ip), true),
-	COMMAND(RESOLVE_ADDR, cm_resolve_addr, ID_IN(resolve_addr), true),
-	COMMAND(RESOLVE_ROUTE, cm_resolve_route, ID_IN(resolve_route), true),
+	COMMAND(BIND_IP, cm_bind_ip, ID_IN(bind_ip)),
+	COMMAND(BIND, cm_bind, ID_IN(bind)),
+	COMMAND(RESOLVE_IP, cm_resolve_ip, ID_IN(resolve_ip)),
+	COMMAND(RESOLVE_ADDR, cm_resolve_addr, ID_IN(resolve_addr)),
+	COMMAND(RESOLVE_ROUTE, cm_resolve_route, ID_IN(resolve_route)),
 	COMMAND(QUERY_ROUTE, cm_query_route, ID_IN(query)),
 	COMMAND(QUERY, cm_query, ID_IN(query)),
-	COMMAND(CONNECT, cm_connect, ID_IN(connect), true),
-	COMMAND(LISTEN, cm_listen, ID_IN(listen), true),
-	COMMAND(ACCEPT, cm_accept, ID_IN(accept), true),
+	COMMAND(CONNECT, cm_connect, ID_IN(connect)),
+	COMMAND(LISTEN, cm_listen, ID_IN(listen)),
+	COMMAND(ACCEPT, cm_accept, ID_IN(accept)),
 	COMMAND(REJECT, cm_reject, ID_IN(reject)),
 	COMMAND(DISCONNECT, cm_disconnect, ID_IN(disconnect)),
 	COMMAND(INIT_QP_ATTR, cm_init_qp_attr, ID_IN(init_qp_attr)),
 	COMMAND(GET_EVENT, cm_get_event, NO_ID),
 	COMMAND(SET_OPTION, cm_set_option, ID_IN(set_option)),
 	COMMAND(NOTIFY, cm_notify, ID_IN(notify)),
-	COMMAND(JOIN_IP_MCAST, cm_join_ip, ID_IN(join_ip_mcast), true),
-	COMMAND(JOIN_MCAST, cm_join, ID_IN(join_mcast), true),
+	COMMAND(JOIN_IP_MCAST, cm_join_ip, ID_IN(join_ip_mcast)),
+	COMMAND(JOIN_MCAST, cm_join, ID_IN(join_mcast)),
 	COMMAND(LEAVE_MCAST, cm_leave, NO_ID),
 	COMMAND(MIGRATE_ID, migrate_id, NO_ID),
-	[WRITE_CM_EVENT] = { "WRITE_CM_EVENT", cm_write_event, 0, true },
+	[CM_WRITE_EVENT] = { cm_write_event, 0 },
 };
 
 static const struct command *command_in(const void *data, size_t size)
@@ -72,14 +69,6 @@ static const struct command *command_in(const void *data, size_t size)
 			       commands[header->cmd].handler ?
 		       &commands[header->cmd] :
 		       NULL;
-}
-
-const char *cm_command_name(const void *data, size_t size, bool *allocates)
-{
-	const struct command *command = command_in(data, size);
-
-	*allocates = command && command->allocates;
-	return command ? command->name : "command";
 }
 
 /* _ucma_find_context() */

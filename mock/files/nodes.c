@@ -107,12 +107,6 @@ static bool has_pkeys(const struct device *device)
 	return device->hardware.link != LINK_IWARP;
 }
 
-static bool has_network(const struct device *device)
-{
-	(void)device;
-	return network;
-}
-
 static bool is_on_roce_network(const struct device *device)
 {
 	return network && device->hardware.link == LINK_ROCE;
@@ -183,8 +177,8 @@ const struct node system_nodes[] = {
 	/* Only other programs read these. */
 	{ HUGE_PAGE_COUNT, .generate = huge_page_count },
 	{ DEVICE "/board_id", .text = "verbsfuzz\n" },
-	{ CM_NODE, has_network, .open = cm_open, .major = CM_MAJOR, .minor = CM_MINOR },
-	{ "/sys/class/misc/rdma_cm/abi_version", has_network, .text = "4\n" },
+	{ CM_NODE, .open = cm_open, .major = CM_MAJOR, .minor = CM_MINOR },
+	{ "/sys/class/misc/rdma_cm/abi_version", .text = "4\n" },
 	{ DEVICE "/ports/1/gid_attrs/types/0", is_on_roce_network, .text = "RoCE v2\n" },
 	{ DEVICE "/ports/1/gid_attrs/ndevs/0", is_on_roce_network, .text = "lo\n" },
 	{ DEVICE "/fw_ver", .text = "28.40.1000\n" },

@@ -54,7 +54,7 @@ static bool translate(struct key_user user, struct sge sge, unsigned int rights,
 	}
 	*reach = (struct dma_reach){ holder->object.pins[0], sge.address - holder->iova,
 				     sge.length };
-	if (reach->pin->lost)
+	if (network && reach->pin->lost)
 		network->reaches_stale(user.qp, reach->pin, reach->offset, reach->length);
 	return pin_reaches(reach->pin, reach->offset, reach->length, writing);
 }

@@ -52,12 +52,26 @@ void descriptor_remove(int fd)
 		objects_close(descriptor);
 }
 
+void descriptors_keep(void)
+{
+	for (size_t fd = 0; fd < current->process->capacity; fd++) {
+		struct descriptor *descriptor = current->process->descriptors[fd];
+
+		if (descriptor && descriptor->made.call == current->index)
+			descriptor->kept = true;
+	}
+}
+
 void descriptors_check_leaks(void)
 {
 	for (size_t fd = 0; fd < current->process->capacity; fd++) {
 		const struct descriptor *descriptor = current->process->descriptors[fd];
 
-		if (descriptor && descriptor->open && !descriptor->of_caller)
+		if (!descriptor || !descriptor->open || descriptor->of_caller)
+			continue;
+		if (descriptor->kept)
+			objects_check_kept(descriptor->file);
+		else
 			finding_assert(LEAK(FD, &descriptor->made),
 				       "descriptor %zu is never closed", fd);
 	}

@@ -27,7 +27,7 @@ void heap_reset(void);
 /* What a descriptor and its duplicates share. */
 struct open_file {
 	unsigned int references;
-	bool is_uverbs;
+	bool is_uverbs, is_cm;
 	const struct provider *provider;
 	enum gpu_driver gpu;
 	struct kernel_object **objects; /* by handle */
@@ -38,6 +38,7 @@ struct descriptor {
 	int fd;
 	bool open;
 	bool of_caller; /* and not of the library */
+	bool kept;	/* for the life of the process */
 	struct open_file *file;
 	struct origin made, released;
 };
@@ -48,6 +49,8 @@ struct descriptor *descriptor_find(int fd);
 struct descriptor *descriptor_add(int fd, struct open_file *file);
 /* Checks that whoever is running may close @fd, and records that they did. */
 void descriptor_remove(int fd);
+/* Those that this call has opened so far may stay open. */
+void descriptors_keep(void);
 void descriptors_check_leaks(void);
 
 /* Kernel objects (objects.c) */
@@ -85,6 +88,8 @@ void objects_keep(enum object_type type, struct kernel_object *owner);
 void objects_check_unclaimed(bool opened);
 /* After a call that destroyed @owner. */
 void objects_check_companions(const struct kernel_object *owner);
+/* At the end, for a context that a library keeps: what was made in it since must be gone. */
+void objects_check_kept(const struct open_file *file);
 /* @descriptor, through which the library made objects for its own use, has just been closed. */
 void objects_close(const struct descriptor *descriptor);
 

@@ -174,6 +174,21 @@ void objects_check_companions(const struct kernel_object *owner)
 	}
 }
 
+void objects_check_kept(const struct open_file *file)
+{
+	for (size_t handle = 0; handle < file->capacity; handle++) {
+		const struct kernel_object *object = file->objects[handle];
+
+		/* Whatever else is lost shows as a leak of its wrapper. This one stays reachable.
+		 */
+		if (object && object->alive && object->type == OBJECT_PD)
+			finding_assert(
+				FINDING(OUTLIVES_OWNER, .made = &object->made,
+					.function = stack_culprit(&object->made.stack)),
+				"nothing uses the library's own PD any more, but it is still there");
+	}
+}
+
 void objects_close(const struct descriptor *descriptor)
 {
 	const struct open_file *file = descriptor->file;

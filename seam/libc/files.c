@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "abi/cm.h"
 #include "seam/frame.h"
 #include "seam/ledgers/ledgers.h"
 #include "seam/libc/libc.h"
@@ -34,6 +35,7 @@ static int open_and_record(int directory, const char *path, int flags)
 		file->gpu = seam_identify_gpu(fd);
 	file->is_uverbs =
 		starts_with(path, UVERBS_NODES) || starts_with(path, UVERBS_NUMBERED_NODES);
+	file->is_cm = !strcmp(path, CM_NODE);
 	return fd;
 }
 
@@ -48,6 +50,11 @@ int seam_open_waitable(void)
 
 	return fault_point(FAULT_OPEN, errors) ?:
 		       open_and_record(AT_FDCWD, "/dev/null", O_RDONLY | O_CLOEXEC);
+}
+
+int seam_open_socket(void)
+{
+	return open_and_record(AT_FDCWD, "/dev/null", O_RDONLY | O_CLOEXEC);
 }
 
 /* The library polls only to wait for a device node, with its timer last. That expires at once. */

@@ -36,6 +36,8 @@ int seam_export_cuda(size_t size);
 ssize_t seam_read(int fd, void *data, size_t size);
 /* A descriptor for waiting on: inotify or a timer. No wait on one ever takes time. */
 int seam_open_waitable(void);
+/* One that leads nowhere. */
+int seam_open_socket(void);
 int seam_poll(struct pollfd *fds, size_t count);
 const char *seam_getenv(const char *name);
 

@@ -5,6 +5,7 @@
 
 #include <rdma/rdma_user_ioctl_cmds.h>
 
+#include "abi/cm.h"
 #include "base/sanitizer.h"
 #include "seam/frame.h"
 #include "seam/ledgers/ledgers.h"
@@ -268,13 +269,29 @@ int seam_ioctl(int fd, unsigned long number, void *argument)
 	return pass(&submission);
 }
 
+static ssize_t write_elsewhere(int fd, const void *data, size_t size)
+{
+	static const int errors[] = { ENOMEM, 0 };
+	const struct descriptor *descriptor = descriptor_find(fd);
+	ssize_t result;
+
+	if (!descriptor || !descriptor->open || !descriptor->file->is_cm)
+		return seam.backend->write(fd, data, size, NULL);
+	result = cm_command_allocates(data, size) ? fault_point(FAULT_WRITE, errors) : 0;
+	result = result ?: seam.backend->write(fd, data, size, NULL);
+	if (result != -EAGAIN)
+		TRACE("write rdma_cm %s -> %s", cm_command_name(data, size),
+		      result < 0 ? error_name((int)-result) : "ok");
+	return result;
+}
+
 ssize_t seam_write(int fd, const void *data, size_t size)
 {
 	struct submission submission;
 
 	submission.descriptor = uverbs_descriptor(fd);
 	if (!submission.descriptor)
-		return seam.backend->write(fd, data, size, NULL);
+		return write_elsewhere(fd, data, size);
 	submission.data = (void *)data;
 	submission.size = size;
 	uverbs_decode_write(&submission.request, data, size,

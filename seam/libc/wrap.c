@@ -10,11 +10,13 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/shm.h>
+#include <sys/socket.h>
 #include <sys/timerfd.h>
 
 #include "seam/frame.h"
@@ -197,6 +199,26 @@ WRAP(int, poll, struct pollfd *fds, nfds_t count, int timeout)
 	return seam_poll(fds, count);
 }
 
+/* librdmacm looks for ibacm, which does not run here. */
+WRAP(int, socket, int family, int type, int protocol)
+{
+	(void)family, (void)type, (void)protocol;
+	return SYSTEM_CALL(seam_open_socket());
+}
+
+WRAP(int, connect, int fd, const struct sockaddr *address, socklen_t size)
+{
+	(void)fd, (void)address, (void)size;
+	return SYSTEM_CALL(-ECONNREFUSED);
+}
+
+/* rsockets asks for one just before it starts a thread. */
+WRAP(int, socketpair, int family, int type, int protocol, int *fds)
+{
+	(void)family, (void)type, (void)protocol, (void)fds;
+	return SYSTEM_CALL(-EMFILE);
+}
+
 WRAP(void *, mmap, void *address, size_t length, int protection, int flags, int fd, off_t offset)
 {
 	seam_note_libc_call("mmap");
@@ -296,6 +318,13 @@ WRAP(int, pthread_cond_wait, pthread_cond_t *condition, pthread_mutex_t *mutex)
 {
 	(void)condition, (void)mutex;
 	finding_assert_fatal(FINDING(ENDLESS_WAIT), "the only thread waits on a condition");
+}
+
+WRAP(int, sem_wait, sem_t *semaphore)
+{
+	if (sem_trywait(semaphore))
+		finding_assert_fatal(FINDING(ENDLESS_WAIT), "the only thread waits on a semaphore");
+	return 0;
 }
 
 WRAP(void, __assert_fail, const char *condition, const char *file, unsigned int line,

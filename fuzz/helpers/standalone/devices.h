@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include <amdgpu.h>
+#include <rdma/rdma_cma.h>
 #include <xf86drm.h>
 
 #include "fuzz/helpers/flight.h"
@@ -67,6 +68,12 @@ static inline int show_completions(struct ibv_cq *cq, uint64_t fields, int entri
 			error = call;                       \
 		error;                                      \
 	})
+
+/* With one thread, an event that has not come yet never will. */
+static inline void never_wait(struct rdma_event_channel *channel)
+{
+	fcntl(channel->fd, F_SETFL, O_NONBLOCK);
+}
 
 static inline void unplug(void)
 {
