@@ -56,6 +56,7 @@ enum fact {
 	FACT_DEVICE_REMOVED,
 	FACT_COMPANIONS,  /* the library keeps kernel objects of its own for what is destroyed */
 	FACT_LONG_STRIDE, /* a layout that repeats every 64 KiB or more */
+	FACT_HOLDS_EVENT, /* on a synchronous cm id that keeps an event in id->event */
 	FACT_COUNT
 };
 
@@ -111,6 +112,7 @@ static inline const char *fact_name(enum fact fact)
 		[FACT_DEVICE_REMOVED] = "device_removed",
 		[FACT_COMPANIONS] = "companions",
 		[FACT_LONG_STRIDE] = "long_stride",
+		[FACT_HOLDS_EVENT] = "holds_event",
 	};
 
 	return names[fact];

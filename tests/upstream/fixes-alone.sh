@@ -4,14 +4,14 @@
 # shellcheck source=tests/support.sh
 . "$(dirname "$0")/../support.sh"
 
-# A program runs one provider, or libdrm. So a round may have one fix for each of those, and a fix
+# A defect is of one provider, librdmacm or libdrm. So a round may have one fix for each, and a fix
 # of what the providers share has the rdma-core of its round to itself.
 declare -A taken rounds
 for name in $(fitting_fixes | grep -v ^pyverbs-); do
 	owners=$(sed -En 's,^file: (providers/\w+|\w+).*,\1,p' "$root/reproducers/$name/fix.edit" | sort -u)
 	case $owners in
 	*libibverbs* | *util* | *$'\n'providers/*) group=shared ;;
-	providers/* | pyverbs) group=$owners ;;
+	providers/* | librdmacm | pyverbs) group=$owners ;;
 	*) group=libdrm ;;
 	esac
 	taken[$group]=$((${taken[$group]-0} + 1))

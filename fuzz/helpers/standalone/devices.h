@@ -69,6 +69,17 @@ static inline int show_completions(struct ibv_cq *cq, uint64_t fields, int entri
 		error;                                      \
 	})
 
+/* librdmacm keeps them open. */
+static inline int open_cm_devices(void)
+{
+	struct ibv_context **list = rdma_get_devices(NULL);
+
+	if (!list)
+		return -1;
+	rdma_free_devices(list);
+	return 0;
+}
+
 /* With one thread, an event that has not come yet never will. */
 static inline void never_wait(struct rdma_event_channel *channel)
 {

@@ -45,6 +45,15 @@ static inline bool is_synchronous(const struct object *id)
 	return !model_linked(id, KIND_CM_CHANNEL);
 }
 
+/* A request, or the answer to a join: the events that others wait for. */
+static inline void id_note_event(struct step *step, const struct rdma_cm_id *id)
+{
+	if (id->event && (id->event->event == RDMA_CM_EVENT_CONNECT_REQUEST ||
+			  id->event->event == RDMA_CM_EVENT_MULTICAST_JOIN ||
+			  id->event->event == RDMA_CM_EVENT_MULTICAST_ERROR))
+		step->facts |= FACT(HOLDS_EVENT);
+}
+
 /* library.c */
 /* Every op starts with it. False if the call is to be skipped. */
 bool cm_begin(struct step *step);

@@ -55,6 +55,7 @@ static void reject_id(struct step *step)
 {
 	if (!cm_begin(step))
 		return;
+	id_note_event(step, pointer(step, "id"));
 	unsure_if(step, true);
 	cm_returned(step, CALL(step, rdma_reject(pointer(step, "id"), private_data,
 						 number(step, "private_data_len"))));

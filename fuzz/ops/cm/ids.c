@@ -161,8 +161,10 @@ static void get_request(struct step *step)
 		return;
 	invalid_if(step, !is_synchronous(listener), "the id is not synchronous");
 	unsure_if(step, true);
-	if (!cm_returned(step, CALL(step, rdma_get_request(listener->pointer, &id))))
+	if (!cm_returned(step, CALL(step, rdma_get_request(listener->pointer, &id)))) {
+		id_note_event(step, listener->pointer);
 		return;
+	}
 	result = id_made(step, id);
 	*id_state_of(result) =
 		(struct id_state){ id_state_of(listener)->is_endpoint, .is_passive = true };

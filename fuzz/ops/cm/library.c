@@ -5,14 +5,23 @@
 
 static PROGRAM_STATE bool has_devices;
 
-static bool open_devices(void)
+/* Returns how many there are, or -1. */
+static int open_devices(void)
 {
-	struct ibv_context **list = rdma_get_devices(NULL);
-	bool any = list && *list;
+	int count;
+	struct ibv_context **list = rdma_get_devices(&count);
 
-	if (list)
-		rdma_free_devices(list);
-	return any;
+	if (!list)
+		return -1;
+	rdma_free_devices(list);
+	return count;
+}
+
+/* A device that is missing now might be opened by any later call, which would then seem to leak. */
+static void keep_devices(int count)
+{
+	has_devices = count == (int)settings_devices(seam.settings) && !current->exhausted;
+	descriptors_keep();
 }
 
 static bool suits_every_device(void)
@@ -23,7 +32,7 @@ static bool suits_every_device(void)
 	return true;
 }
 
-bool cm_begin(struct step *step)
+static bool can_run(struct step *step)
 {
 	if (skip_if_short(step, SHORT_OF_CALL, seam.backend->is_real,
 			  "librdmacm's ops run only on the mock") ||
@@ -31,14 +40,36 @@ bool cm_begin(struct step *step)
 	    skip_if(step, removed_devices(), "librdmacm cannot report that a destroy has failed"))
 		return false;
 	current->releases = true;
-	/* The other targets try the failures of opening a device. */
+	return true;
+}
+
+static void get_devices(struct step *step)
+{
+	int count;
+
+	if (!can_run(step) || skip_if(step, seam.keeps_contexts, "the devices are open already"))
+		return;
+	seam.keeps_contexts = true;
+	unsure_if(step, true);
+	count = CALL(step, open_devices());
+	cm_returned(step, MIN(count, 0));
+	keep_devices(count);
+}
+
+CM_OP(rdma_get_devices, .number = 408,
+      .summary = "open the devices, as the first call otherwise does with no fault",
+      .reaches = OPENS_DEVICES, .convention = RETURNS_STATUS, .source = "open_cm_devices()",
+      .run = get_devices);
+
+bool cm_begin(struct step *step)
+{
+	if (!can_run(step))
+		return false;
 	if (!seam.keeps_contexts) {
 		seam.keeps_contexts = true;
 		if (step->call->op->areas == AREA_CM)
-			SAY("struct ibv_context **$.devices = rdma_get_devices(NULL);\nNEED($.devices);\n"
-			    "rdma_free_devices($.devices);");
-		has_devices = CALL_UNFAULTED(open_devices()) && !current->exhausted;
-		descriptors_keep();
+			SAY("NEED(!open_cm_devices());");
+		keep_devices(CALL_UNFAULTED(open_devices()));
 	}
 	return !skip_if(step, !has_devices, "librdmacm cannot open the devices");
 }

@@ -63,9 +63,11 @@ static void leave(struct step *step)
 
 	/* It has no way to say that the QP is still attached. */
 	step->unfaulted = true;
-	if (cm_begin(step) && !skip_if(step, is_gone(group), "its id has been destroyed"))
-		cm_returned(step, CALL(step, rdma_leave_multicast(id->pointer,
-								  IP_ADDRESS(group->pointer, 0))));
+	if (!cm_begin(step) || skip_if(step, is_gone(group), "its id has been destroyed"))
+		return;
+	id_note_event(step, id->pointer);
+	cm_returned(step,
+		    CALL(step, rdma_leave_multicast(id->pointer, IP_ADDRESS(group->pointer, 0))));
 }
 
 CM_OP(rdma_leave_multicast, .number = 451, .summary = "leave it", .convention = RETURNS_MINUS_ONE,

@@ -10,13 +10,15 @@ static void make_endpoint(struct step *step)
 }
 
 /* 0x106 is RDMA_PS_TCP, whose module has moved between releases. */
-PYTHON_OP(CMID, "CMID", 1080,
-	  .summary = "create an endpoint with a route to 127.0.0.1, and perhaps a QP",
-	  .makes = KIND_PY_CMID, .arguments = { NUMBER("qp", 1, 0) },
-	  .imports = "from pyverbs.cmid import AddrInfo, CMID\nfrom pyverbs.qp import QPInitAttr\n",
-	  .source = "CMID(AddrInfo(dst='127.0.0.1', dst_service='7471', port_space=0x106), "
-		    "QPInitAttr() if $qp else None)",
-	  .run = make_endpoint);
+PYTHON_OP(
+	CMID, "CMID", 1080,
+	.summary = "create an endpoint with a route to 127.0.0.1, and perhaps a QP",
+	.makes = KIND_PY_CMID, .arguments = { NUMBER("qp", 1, 0) },
+	.imports =
+		"from pyverbs.cmid import AddrInfo, CMID\nfrom pyverbs.qp import QPCap, QPInitAttr\n",
+	.source = "CMID(AddrInfo(dst='127.0.0.1', dst_service='7471', port_space=0x106), "
+		  "QPInitAttr(cap=QPCap()) if $qp else None)",
+	.run = make_endpoint);
 LIFE_OF(CMID, CMID, "cmid", 1081, "$cmid.dev_name, $cmid.port_num, $cmid.qpn");
 
 #define REGISTRATION(use, op_number, text)                                                    \
