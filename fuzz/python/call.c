@@ -313,6 +313,8 @@ struct object *python_call(struct step *step)
 		step->facts |= returned(step, result ? 0 : error) ? 0 : FACT(RAISED);
 		Py_XDECREF(result);
 	}
+	/* librdmacm cannot report that a destroy has failed. */
+	run.excused |= seam.keeps_contexts && current->faults_fired && !op->makes;
 	count_imports(step);
 	check_unraisable();
 	return result && op->makes ? step->result : NULL;

@@ -17,10 +17,11 @@ static int open_devices(void)
 	return count;
 }
 
-/* A device that is missing now might be opened by any later call, which would then seem to leak. */
+/* After a failure any later call may open a device, and would then seem to leak it. */
 static void keep_devices(int count)
 {
-	has_devices = count == (int)settings_devices(seam.settings) && !current->exhausted;
+	has_devices = count == (int)settings_devices(seam.settings) && !current->exhausted &&
+		      !current->faults_fired;
 	descriptors_keep();
 }
 

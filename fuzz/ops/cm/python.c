@@ -13,7 +13,8 @@ static void make_endpoint(struct step *step)
 PYTHON_OP(
 	CMID, "CMID", 1080,
 	.summary = "create an endpoint with a route to 127.0.0.1, and perhaps a QP",
-	.makes = KIND_PY_CMID, .arguments = { NUMBER("qp", 1, 0) },
+	.reaches = OPENS_DEVICES " " MAKES_PD " " MAKES_QP, .makes = KIND_PY_CMID,
+	.arguments = { NUMBER("qp", 1, 0) },
 	.imports =
 		"from pyverbs.cmid import AddrInfo, CMID\nfrom pyverbs.qp import QPCap, QPInitAttr\n",
 	.source = "CMID(AddrInfo(dst='127.0.0.1', dst_service='7471', port_space=0x106), "
@@ -23,7 +24,8 @@ LIFE_OF(CMID, CMID, "cmid", 1081, "$cmid.dev_name, $cmid.port_num, $cmid.qpn");
 
 #define REGISTRATION(use, op_number, text)                                                    \
 	PYTHON_OP(CMID_reg_##use, "CMID.reg_" #use, op_number, .summary = "make an MR " text, \
-		  .makes = KIND_PY_MR, .arguments = { USES("cmid", CMID), SIZE("length") },   \
+		  .reaches = "MR", .makes = KIND_PY_MR,                                       \
+		  .arguments = { USES("cmid", CMID), SIZE("length") },                        \
 		  .source = "$cmid.reg_" #use "($length)", .run = python_make_plain)
 
 REGISTRATION(msgs, 1085, "for messages");
