@@ -25,8 +25,9 @@ has stdout "skipped send: the fake kernel does no such work for this provider"
 exits 0 verbsfuzz exec --provider efa -- ibv_devinfo
 has stdout efa_0
 has stderr "does no work that is posted to it"
-exits 2 verbsfuzz exec --provider siw -- ibv_devinfo
-has stderr "add --libs instrumented"
+# Only netlink names its driver.
+exits 0 verbsfuzz exec --provider siw -- ibv_devinfo
+has stdout siw0
 
 exits 0 "$root/scripts/list-defects"
 diff stdout "$root/docs/defects.md" || fail "docs/defects.md is out of date"
