@@ -46,7 +46,8 @@ add_custom_command(OUTPUT generated/known.c
   DEPENDS ${known_files} "${PROJECT_BINARY_DIR}/generated/known.list" cmake/embed-known.cmake
   VERBATIM)
 
-file(GLOB seam_sources CONFIGURE_DEPENDS seam/*.c seam/libc/*.c seam/ledgers/*.c seam/state/*.c)
+file(GLOB seam_sources CONFIGURE_DEPENDS seam/*.c seam/libc/*.c seam/ledgers/*.c seam/state/*.c
+     seam/threads/*.c)
 sources_of(abi_sources abi)
 sources_of(harness_sources fuzz/executor fuzz/program fuzz/known)
 list(APPEND harness_sources ${abi_sources} ${seam_sources} generated/known.c)

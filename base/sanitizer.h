@@ -22,6 +22,7 @@ static inline void zero_unchecked(void *to, size_t size)
 }
 
 #define WITH_ASAN __has_feature(address_sanitizer)
+#define WITH_TSAN __has_feature(thread_sanitizer)
 #define WITH_MSAN __has_feature(memory_sanitizer)
 
 /*

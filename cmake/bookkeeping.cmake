@@ -5,9 +5,9 @@
 
 set(patterns
   "abi/(event|provider|request|settings)" "fuzz/(known|program)/[a-z_]+"
-  "fuzz/executor/(executor|keys|model|results|step|transcript|verdict|warm)"
+  "fuzz/executor/(borrows|executor|keys|model|results|schedule|step|transcript|verdict|warm)"
   "mock/(device|kernel|mock|files/file|memory/arena|memory/memory)" "mock/uverbs/[a-z_]+"
-  "seam/(fault|frame|seam|stack)" "seam/libc/(files|mappings|requests)" "seam/state/[a-z_]+"
+  "seam/(fault|frame|seam|stack)" "seam/libc/(files|mappings|requests)" "seam/(state|threads)/[a-z_]+"
   "seam/ledgers/(descriptors|heap|locks|objects|pages|regions)")
 list(JOIN patterns "|" patterns)
 set(BOOKKEEPING "/(${patterns})\\.c")

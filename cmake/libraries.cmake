@@ -16,7 +16,7 @@ add_custom_command(OUTPUT "${gpu_allocator}"
   VERBATIM)
 
 set(text "")
-foreach(source seam/libc/wrap.c seam/libc/wrap_heap.c)
+foreach(source seam/libc/wrap.c seam/libc/wrap_heap.c seam/libc/wrap_locks.c)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
   file(READ "${PROJECT_SOURCE_DIR}/${source}" more)
   string(APPEND text "${more}")

@@ -1,6 +1,6 @@
 # The fuzz targets, each with its seeds, dictionary and options beside it, as OSS-Fuzz wants them.
 
-set(TARGET_NAMES mr mw buffer import umem dmabuf drm queue cm all)
+set(TARGET_NAMES mr mw buffer import umem dmabuf drm queue cm threads all)
 
 add_harnessed(pack libexec fuzz/targets/pack.c)
 set(engine_sources target.c alone.c mutator.c feedback.c fault_queue.c hooks.c)
@@ -34,17 +34,22 @@ function(add_fuzz_target name)
   if(name STREQUAL all)
     set(folders buffer devices dmabuf drm import mr mw queue umem)
   endif()
-  if(name MATCHES "^(all|buffer|queue)$")
+  if(name STREQUAL threads)
+    list(APPEND folders buffer cm drm import mr queue umem)
+  endif()
+  if(name MATCHES "^(all|buffer|queue|threads)$")
     list(APPEND folders providers)
   endif()
   list(TRANSFORM folders REPLACE ".+" "corpus/\\0/*.vf" OUTPUT_VARIABLE patterns)
   # Defects lie close together, and a fixed one may come back.
   if(name STREQUAL all)
     file(GLOB reproducers CONFIGURE_DEPENDS reproducers/*/program.vf)
-    list(FILTER reproducers EXCLUDE REGEX "/reproducers/(pyverbs|rdmacm)-")
+    list(FILTER reproducers EXCLUDE REGEX "/reproducers/(pyverbs|race|rdmacm)-")
     list(APPEND patterns ${reproducers})
   elseif(name STREQUAL cm)
     list(APPEND patterns "reproducers/rdmacm-*/program.vf")
+  elseif(name STREQUAL threads)
+    list(APPEND patterns "reproducers/race-*/program.vf")
   endif()
   pack_target(${name} ${patterns})
   add_harnessed(target-${name} targets fuzz/targets/${name}.c $<TARGET_OBJECTS:engine>
@@ -62,12 +67,12 @@ endforeach()
 
 # The parser's own target needs coverage of our code, where the others need only the libraries'.
 if(NOT VERBSFUZZ_EXTERNAL AND VERBSFUZZ_ENGINE STREQUAL libfuzzer)
-  set(parser_sources parse.c header.c faults.c scanner.c contract.c)
+  set(parser_sources parse.c header.c faults.c pauses.c scanner.c contract.c)
   list(TRANSFORM parser_sources PREPEND "${PROJECT_SOURCE_DIR}/fuzz/program/")
   add_library(parser OBJECT ${parser_sources})
   target_compile_options(parser PRIVATE ${SANITIZER_FLAGS} -fsanitize=fuzzer-no-link)
   add_executable(parser_fuzzer fuzz/targets/parser.c $<TARGET_OBJECTS:parser>
-    "$<FILTER:$<TARGET_OBJECTS:harness>,EXCLUDE,/program/(parse|header|faults|scanner|contract)\\.c>")
+    "$<FILTER:$<TARGET_OBJECTS:harness>,EXCLUDE,/program/(parse|header|faults|pauses|scanner|contract)\\.c>")
   add_dependencies(parser_fuzzer libraries)
   target_link_libraries(parser_fuzzer PRIVATE "${LIBRARIES_OBJECT}")
   target_link_options(parser_fuzzer PRIVATE ${SANITIZER_FLAGS} ${RUNTIME_LINK} -fsanitize=fuzzer)

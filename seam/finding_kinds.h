@@ -112,6 +112,8 @@
 	row(RELEASED_IN_FLIGHT, COMPLETIONS, DEVICE_ACCESS, "%s released while work owns it") \
 	row(NOT_DRAINED, COMPLETIONS, LEAK, "QP on an SRQ destroyed before it is drained") \
 	row(DEADLOCK, LOCKS, HANG, "deadlock") \
+	row(THREADS_DEADLOCK, LOCKS, HANG, "deadlock between threads") \
+	row(OTHERS_LOCK_DESTROYED, LOCKS, CORRUPTION, "lock destroyed while another thread holds it") \
 	row(LOCKS_PILE_UP, LOCKS, HANG, "locks pile up") \
 	row(LOCK_KEPT, LOCKS, HANG, "lock still held after the call") \
 	row(LOCK_NOT_HELD, LOCKS, WRONG_RESULT, "release of a lock that is not held") \

@@ -10,6 +10,7 @@
 #include "seam/errors.h"
 #include "seam/fault.h"
 #include "seam/finding.h"
+#include "seam/pause.h"
 
 struct descriptor;
 struct kernel_object;
@@ -59,6 +60,8 @@ struct call_frame {
 	const struct provider *provider;
 	const struct fault *faults;
 	unsigned int fault_count;
+	bool may_pause; /* so its pause points are counted */
+	struct pause pause;
 	bool releases; /* so it may give up resources that earlier calls made */
 	const struct kernel_object *target; /* the one kernel object that it is meant to destroy */
 	const struct kernel_object
@@ -70,6 +73,8 @@ struct call_frame {
 
 	/* What happened in it */
 	unsigned int points[FAULT_KIND_COUNT];
+	uint8_t libc_calls[PAUSE_FUNCTION_COUNT];
+	bool paused;
 	unsigned int faults_fired;	/* a bit for each of @faults */
 	const struct failure *failures; /* the latest */
 	bool exhausted;			/* the system ran out of something by itself */
@@ -106,6 +111,9 @@ struct seam {
 	void (*on_failure)(void);
 	bool (*withholds_fault)(void);	 /* that has just been noted as a failure */
 	bool (*excuses_assertion)(void); /* that is failing, so that the library goes on */
+	void (*on_pause_point)(const struct pause *point);
+	void (*on_stop)(void); /* of a call in flight, which others will now overlap */
+	void (*on_switch)(unsigned int thread); /* that is about to run */
 	void (*on_trace)(const char *line);
 };
 

@@ -4,6 +4,7 @@
 #include "seam/libc/libc.h"
 #include "seam/state/library.h"
 #include "seam/state/pool.h"
+#include "seam/threads/threads.h"
 
 void seam_begin(const struct backend *backend, const struct settings *settings)
 {
@@ -11,6 +12,7 @@ void seam_begin(const struct backend *backend, const struct settings *settings)
 	seam.backend = backend;
 	seam.settings = settings;
 
+	turn_count = 0;
 	seam.devices_hidden = seam.keeps_contexts = false;
 	seam_begin_call(-1, "teardown");
 	backend->begin(settings);

@@ -351,8 +351,8 @@ const struct subcommand fuzz_command = {
 	.usage = "[OPTION...]",
 	.help = "Fuzzes from the seeds and from DIR/corpus/, and keeps going after a finding. Each\n"
 		"distinct title gets a folder in DIR/findings/. Ctrl-C stops it in good order.\n\n"
-		"  --target NAME     all, mr, mw, buffer, import, umem, dmabuf, drm, queue, cm or pyverbs\n"
-		"                    (default: all, which is all but cm and pyverbs)\n"
+		"  --target NAME     all, mr, mw, buffer, import, umem, dmabuf, drm, queue, cm, threads\n"
+		"                    or pyverbs (default: all, which is all but the last three)\n"
 		"  --provider NAME   one of those that `verbsfuzz ops` lists (default: all)\n"
 		"  --engine NAME     libfuzzer (the default) or afl\n" SANITIZER_HELP
 		"  --time SECONDS    0 for no limit (default: 60)\n"

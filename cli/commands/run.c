@@ -82,6 +82,11 @@ static void print_remarks(const struct input *input, const json_object *reply)
 		       json_flag(entry, "impossible") ? "cannot fail so there, on a real system" :
 							"has no such point");
 	}
+	for_each_element(entry, json_get(reply, "idle_pauses")) {
+		start_remark(input, entry);
+		printf("the pause %s never came: %s has no such point\n", json_text(entry, "pause"),
+		       json_text(entry, "op"));
+	}
 	for_each_element(entry, json_get(reply, "notes")) {
 		start_remark(input, entry);
 		printf("note: %s (%s)\n", json_text(entry, "title"), json_text(entry, "detail"));

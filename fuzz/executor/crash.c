@@ -6,6 +6,7 @@
 
 #include "base/sanitizer.h"
 #include "fuzz/executor/executor.h"
+#include "seam/threads/fiber.h"
 
 #define TICKS_PER_SECOND 4
 
@@ -176,10 +177,10 @@ UNCHECKED static bool call_is_overdue(void)
 static void forget_frames(const ucontext_t *context)
 {
 	uintptr_t lowest = align_down(context->uc_mcontext.gregs[REG_RSP], 8);
+	uintptr_t top = fiber_top() ?: (uintptr_t)execution.frame;
 
-	if (lowest < (uintptr_t)execution.frame)
-		ASAN_UNPOISON_MEMORY_REGION(to_pointer(lowest),
-					    (uintptr_t)execution.frame - lowest);
+	if (lowest < top)
+		ASAN_UNPOISON_MEMORY_REGION(to_pointer(lowest), top - lowest);
 }
 
 /* MSan has not seen the kernel write the arguments. */

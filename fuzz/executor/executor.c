@@ -1,10 +1,12 @@
 #include "fuzz/executor/executor.h"
 
+#include "fuzz/executor/schedule.h"
 #include "fuzz/executor/verdict.h"
 #include "fuzz/executor/warm.h"
 #include "fuzz/ops/library.h"
 
 #include "seam/state/pool.h"
+#include "seam/threads/threads.h"
 
 static unsigned int count_unmodelled(void)
 {
@@ -54,6 +56,10 @@ static bool prepare(struct step *step)
 		return false;
 	current->faults = call->faults;
 	current->fault_count = call->fault_count;
+	current->pause = call->pause;
+	current->may_pause =
+		call->pause.nth ||
+		(seam.on_pause_point && schedule_has_rival(execution.program, current->index));
 	return true;
 }
 
@@ -97,6 +103,11 @@ static void choose_device(struct step *step)
 		step->facts |= FACT(DEVICE_REMOVED);
 }
 
+static bool is_alone(const struct call *call)
+{
+	return !(threads_in_flight & ~BIT(call->thread));
+}
+
 static void run_step(size_t index)
 {
 	const struct call *call = &execution.program->calls[index];
@@ -105,6 +116,7 @@ static void run_step(size_t index)
 	const char *declined;
 
 	*step = (struct step){ .call = call, .result = model_declare(index, call->op->makes) };
+	step->overlapped = !is_alone(call);
 	execution.step_count = index + 1;
 	if (execution.before_step)
 		execution.before_step(index);
@@ -118,7 +130,8 @@ static void run_step(size_t index)
 		step->points[kind] = MIN(current->points[kind], UINT8_MAX);
 	step->fault_impossible = current->fault_impossible;
 	step->exhausted = current->exhausted;
-	declined = seam.backend->declined();
+	step->paused = current->paused;
+	declined = seam.backend->declined() ?: step->declined;
 	if (step->status != STATUS_SKIPPED) {
 		step_judge(step, count_unmodelled() != unmodelled, declined);
 		if (step->status == STATUS_OK)
@@ -127,7 +140,7 @@ static void run_step(size_t index)
 		objects_check_unclaimed(
 			call->op->areas == AREA_CM ||
 			(step->status == STATUS_OK && call->op->makes == KIND_CONTEXT));
-		if (step->facts & FACT(FORK_TRACKING))
+		if (step->facts & FACT(FORK_TRACKING) && is_alone(call))
 			pages_check_fork();
 	}
 	execution.machine_differs |= step->status == STATUS_SKIPPED || step->lack;
@@ -224,9 +237,10 @@ static void run_program(void)
 {
 	execution.step_count = execution.restored_calls = warm_start();
 	for (size_t index = execution.restored_calls; index < execution.own_calls; index++) {
-		run_step(index);
+		schedule_call(index, run_step);
 		warm_note_step(index);
 	}
+	schedule_finish();
 	run_checkers();
 	if (!tear_down())
 		return;
@@ -283,7 +297,8 @@ void execute(void)
 	seam_begin(execution.backend, effective_settings());
 	if (!sigsetjmp(verdict_unwind, 0))
 		run_program();
-	execution.cut_short = current->in_library;
+	execution.cut_short = current->in_library || threads_in_flight;
+	threads_abandon(execution.frame);
 	if (execution.embedding && !execution.embedding->reset(execution.cut_short))
 		execution.needs_restart = execution.broken = true;
 	/* The backend's text goes with the program's state. */

@@ -108,10 +108,33 @@ static bool simplify_call(size_t index)
 		if (keep_if_same())
 			return true;
 	}
+	if (call->pause.nth) {
+		call->pause.nth = 0;
+		if (keep_if_same())
+			return true;
+	}
+	for (unsigned int thread = 0; thread < best->calls[index].thread; thread++) {
+		call->thread = thread;
+		if (keep_if_same())
+			return true;
+	}
 	for_each_argument(i, call->op)
 		if (simplify_argument(index, i))
 			return true;
 	return simplify_faults(index);
+}
+
+/* So that the first call's thread is T1, the next one T2, and so on. */
+static void renumber_threads(void)
+{
+	unsigned int numbers[MAX_THREADS] = {}, count = 0;
+
+	for (struct call *call = candidate.calls; call < &candidate.calls[candidate.count];
+	     call++) {
+		numbers[call->thread] = numbers[call->thread] ?: ++count;
+		call->thread = numbers[call->thread] - 1;
+	}
+	keep_if_same();
 }
 
 bool minimize(const char *title, const char *known)
@@ -125,6 +148,8 @@ bool minimize(const char *title, const char *known)
 	for (shrunk = fires = keep_if_same(); shrunk;) {
 		shrunk = drop_calls();
 		shrunk |= drop_settings();
+		if (program_has_threads(best))
+			renumber_threads();
 		for (size_t index = 0; index < best->count; index++)
 			while (index < best->count && simplify_call(index))
 				shrunk = true;

@@ -6,9 +6,11 @@
 #define OF_RESOURCE (USE_KERNEL_HOLDS | USE_MAY_HOLD | USE_BACKS)
 
 static struct object *objects[MAX_STEPS];
+static PROGRAM_STATE size_t declared;
 
 struct object *model_declare(size_t index, enum kind kind)
 {
+	declared = index + 1;
 	objects[index] = kind ? POOL_NEW(struct object) : NULL;
 	if (kind)
 		*objects[index] = (struct object){ kind, (int)index };
@@ -27,7 +29,7 @@ void model_save(struct snapshot *snapshot, size_t calls)
 
 struct object *model_find(enum kind kind, const void *wrapper)
 {
-	for (struct object **earlier = objects; earlier < &objects[current->index]; earlier++)
+	for (struct object **earlier = objects; earlier < &objects[declared]; earlier++)
 		if (*earlier && (*earlier)->alive && (*earlier)->kind == kind &&
 		    (*earlier)->pointer == wrapper)
 			return *earlier;

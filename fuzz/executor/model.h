@@ -40,6 +40,7 @@ struct object {
 	int call; /* that makes it */
 	unsigned int device;
 	bool alive;
+	bool single_threaded; /* by the caller's promise */
 	void *pointer;
 	int fd;
 	uint64_t facts;

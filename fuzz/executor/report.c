@@ -5,11 +5,13 @@
 #include <sanitizer/common_interface_defs.h>
 
 #include "fuzz/known/known.h"
+#include "seam/threads/threads.h"
 
 #pragma weak __sanitizer_symbolize_pc
 
 /* A longer program is shown only around the call that matters. */
 #define SHOWN_CALLS 40
+#define SHOWN_TURNS 16
 
 void frame_describe(uintptr_t pc, char *text, size_t size)
 {
@@ -64,6 +66,32 @@ static void place_print(FILE *out, const char *label, int call, const struct sta
 	}
 }
 
+/* What happened between the start of the call at @index and that of the next. */
+static void turns_print(FILE *out, int index)
+{
+	for (const struct turn *turn = turns; turn < turns + turn_count; turn++)
+		if (turn->latest == index && turn->type != TURN_PAUSES)
+			fprintf(out, "         # T%u %s call %d\n",
+				execution.program->calls[turn->at.call].thread + 1,
+				turn->type == TURN_WAITS ? "waits in" : "goes on with",
+				turn->at.call + 1);
+}
+
+/* The last few are the likeliest to matter. */
+static void stops_print(FILE *out)
+{
+	size_t first = turn_count - MIN(turn_count, SHOWN_TURNS);
+	char label[32];
+
+	for (const struct turn *turn = turns + first; turn < turns + turn_count; turn++) {
+		snprintf(label, sizeof(label), "T%u %s",
+			 execution.program->calls[turn->at.call].thread + 1,
+			 turn->type == TURN_WAITS ? "waited" : "paused");
+		if (turn->type != TURN_GOES_ON)
+			place_print(out, label, turn->at.call, &turn->at.stack);
+	}
+}
+
 static void calls_print(FILE *out, int marked)
 {
 	size_t last = marked < 0 ? execution.step_count :
@@ -82,6 +110,7 @@ static void calls_print(FILE *out, int marked)
 		if (step->status == STATUS_FAILED || step->status == STATUS_SKIPPED)
 			fprintf(out, "  # %s", step_result(step));
 		fputc('\n', out);
+		turns_print(out, (int)index);
 	}
 	if (last < execution.step_count)
 		fprintf(out, "         # %zu later calls\n", execution.step_count - last);
@@ -113,4 +142,5 @@ void report_print(FILE *out, const struct verdict *verdict)
 		place_print(out, "made", finding->made->call, &finding->made->stack);
 	if (finding->released)
 		place_print(out, "released", finding->released->call, &finding->released->stack);
+	stops_print(out);
 }

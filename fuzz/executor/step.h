@@ -46,6 +46,9 @@ struct step {
 	bool unfaulted;	       /* its op wants no faults from here on */
 	bool exhausted;	       /* the system ran out of something in it */
 	bool fault_impossible; /* one was aimed at a point that cannot fail so */
+	bool overlapped;       /* another call was in flight during some of it */
+	bool paused;
+	const char *declined; /* by the backend, before it last stopped */
 	unsigned int faults_fired;
 	uint8_t points[FAULT_KIND_COUNT];
 	uint64_t facts;

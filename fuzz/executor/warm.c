@@ -25,8 +25,8 @@ static size_t opening_calls(const struct program *program)
 	for (size_t i = 0; i < MIN(program->count, MAX_OPENING_CALLS); i++) {
 		const struct call *call = &program->calls[i];
 
-		if (call->fault_count || call->expectation > EXPECT_ANY ||
-		    call->op->areas == AREA_CM)
+		if (call->fault_count || call->pause.nth || call->thread ||
+		    call->expectation > EXPECT_ANY || call->op->areas == AREA_CM)
 			break;
 		if (call->op->makes == KIND_CONTEXT)
 			return call->op->areas == AREA_PYTHON ? 0 : i + 1;

@@ -17,7 +17,7 @@ static bool is_or_reaches(const struct op *op, const char *pattern)
 	return !fnmatch(pattern, op->name, FNM_CASEFOLD);
 }
 
-static const char *parse_calls(struct rule *rule, char *names)
+static const char *parse_calls(const struct op *ops[static MAX_RULE_OPS], char *names)
 {
 	size_t count = 0;
 
@@ -28,9 +28,9 @@ static const char *parse_calls(struct rule *rule, char *names)
 		for_each_op(op) {
 			if (!is_or_reaches(op, pattern))
 				continue;
-			if (count == ARRAY_SIZE(rule->ops) - 1)
+			if (count == MAX_RULE_OPS - 1)
 				return "too many calls";
-			rule->ops[count++] = op;
+			ops[count++] = op;
 		}
 		if (count == before)
 			return "unknown call";
@@ -123,7 +123,9 @@ static const char *parse_condition(struct rule *rule, char *word)
 	struct condition *condition = &rule->conditions[rule->condition_count];
 
 	if (after(word, "call="))
-		return parse_calls(rule, after(word, "call="));
+		return parse_calls(rule->ops, after(word, "call="));
+	if (after(word, "beside="))
+		return parse_calls(rule->rivals, after(word, "beside="));
 	if (after(word, "provider="))
 		return parse_providers(rule, after(word, "provider="));
 	if (after(word, "with="))
@@ -150,9 +152,17 @@ static const char *parse_rule(struct known *known, enum action action, const cha
 	if (known->rule_count++ == MAX_RULES)
 		return "too many rules";
 	*rule = (struct rule){ .action = action, .text = text };
+	known->is_race |= action == ACTION_SERIALISE;
 	words = rule->words = strdup(text);
 	while (!error && (word = strsep(&words, " ")))
 		error = parse_condition(rule, word);
+	if (!error && action == ACTION_SERIALISE)
+		return rule->with || rule->without || rule->condition_count || !rule->ops[0] ||
+				       !rule->rivals[0] ?
+			       "serialise takes call=, beside= and perhaps provider=" :
+			       NULL;
+	if (!error && rule->rivals[0])
+		return "only serialise takes beside=";
 	if (!error && !rule->with && !rule->without && !rule->providers && !rule->condition_count)
 		return "a rule must be narrower than a whole call";
 	return error;
@@ -184,7 +194,8 @@ static const char *parse_field(struct known *known, char *line)
 {
 	static const char *const actions[] = { [ACTION_AVOID] = "avoid: ",
 					       [ACTION_TOLERATE] = "tolerate: ",
-					       [ACTION_TOLERATE_LATER] = "tolerate-later: " };
+					       [ACTION_TOLERATE_LATER] = "tolerate-later: ",
+					       [ACTION_SERIALISE] = "serialise: " };
 	const struct {
 		const char *label, **value;
 	} fields[] = {

@@ -69,13 +69,39 @@ static uint64_t providers_of(const struct rule *rule)
 	return rule->providers ?: UINT64_MAX;
 }
 
-static bool is_for_op(const struct rule *rule, const struct op *op)
+static bool is_listed(const struct op *const *listed, const struct op *op)
 {
-	const struct op *const *listed = rule->ops;
-
 	while (*listed && *listed != op)
 		listed++;
-	return *listed || !rule->ops[0];
+	return *listed;
+}
+
+static bool is_for_op(const struct rule *rule, const struct op *op)
+{
+	return !rule->ops[0] || is_listed(rule->ops, op);
+}
+
+static bool are_rivals(const struct rule *rule, const struct call *one, const struct call *other)
+{
+	return (BIT(settings_provider(seam.settings, 0)->id) |
+		BIT(settings_provider(seam.settings, settings_devices(seam.settings) - 1)->id)) &
+		       providers_of(rule) &&
+	       one->thread != other->thread && is_listed(rule->ops, one->op) &&
+	       is_listed(rule->rivals, other->op);
+}
+
+const struct known *known_to_serialise(const struct call *one, const struct call *other)
+{
+	for_each_known(known) {
+		for (size_t i = 0; known->is_race && i < known->rule_count; i++) {
+			const struct rule *rule = &known->rules[i];
+
+			if (rule->action == ACTION_SERIALISE && known_steers(known) &&
+			    (are_rivals(rule, one, other) || are_rivals(rule, other, one)))
+				return known;
+		}
+	}
+	return NULL;
 }
 
 /* One that opens a device has listed them all, even if it then found none to open. */
@@ -154,9 +180,23 @@ static bool has_title(const struct known *known, const char *title)
 	return false;
 }
 
+/* TSan sees a race between calls that merely might have overlapped. */
+static bool have_raced(const struct rule *rule, const struct step *steps, size_t count)
+{
+	for (const struct step *one = steps; one < steps + count; one++)
+		for (const struct step *other = steps;
+		     is_for_op(rule, one->call->op) && other < steps + count; other++)
+			if (are_rivals(rule, one->call, other->call) &&
+			    (WITH_TSAN || (one->overlapped && other->overlapped)))
+				return true;
+	return false;
+}
+
 static bool explains(const struct rule *rule, const struct finding *finding,
 		     const struct step *steps, size_t count)
 {
+	if (rule->action == ACTION_SERIALISE)
+		return have_raced(rule, steps, count);
 	if (rule->action == ACTION_TOLERATE)
 		return finding->call >= 0 && rule_holds(rule, &steps[finding->call]);
 	while (count--)

@@ -33,15 +33,19 @@ enum action {
 	ACTION_AVOID,	 /* keep it from happening, because a sanitizer would end the process */
 	ACTION_TOLERATE, /* drop the finding, if the rule held in its call */
 	ACTION_TOLERATE_LATER, /* or in an earlier one, because the damage shows later */
+	ACTION_SERIALISE,      /* never let one of its ops overlap one of its rivals */
 };
+
+#define MAX_RULE_OPS 48
 
 struct rule {
 	enum action action;
 	const char *text;
-	char *words;		  /* a copy of it, which the conditions point into */
-	const struct op *ops[48]; /* any of these; or any at all, if there is none */
-	uint64_t with, without;	  /* facts */
-	uint64_t providers;	  /* any of these; or any at all, if there is none */
+	char *words;			       /* a copy of it, which the conditions point into */
+	const struct op *ops[MAX_RULE_OPS];    /* any of these; or any at all, if there is none */
+	const struct op *rivals[MAX_RULE_OPS]; /* likewise, on another thread */
+	uint64_t with, without;		       /* facts */
+	uint64_t providers;		       /* any of these; or any at all, if there is none */
 	size_t condition_count;
 	struct condition conditions[MAX_CONDITIONS];
 };
@@ -60,7 +64,8 @@ struct known {
 	size_t title_count, rule_count;
 	const char *titles[MAX_TITLES];
 	struct rule rules[MAX_RULES];
-	bool active; /* its reproducer fires on the libraries that were built */
+	bool is_race; /* it has a rule that serialises */
+	bool active;  /* its reproducer fires on the libraries that were built */
 	/* NULL, or why this build cannot try its reproducer. Its rules are then on. */
 	const char *untested;
 };
@@ -86,6 +91,7 @@ unsigned int known_activate_if(bool (*test)(struct known *known));
 /* While it is set, no other explains a finding. */
 extern const struct known *known_probed;
 const struct known *known_to_avoid(const struct step *step);
+const struct known *known_to_serialise(const struct call *one, const struct call *other);
 const struct known *known_explaining(const struct finding *finding, const struct step *steps,
 				     size_t count);
 

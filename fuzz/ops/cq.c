@@ -37,7 +37,8 @@ void cq_made(struct step *step, struct ibv_cq *cq, bool extended)
 	state->extended = extended;
 	if (takes(step, "wc_flags")) {
 		state->fields = number(step, "wc_flags");
-		state->single_threaded = number(step, "flags") & IBV_CREATE_CQ_ATTR_SINGLE_THREADED;
+		step->result->single_threaded =
+			number(step, "flags") & IBV_CREATE_CQ_ATTR_SINGLE_THREADED;
 	}
 	verify(!takes(step, "channel") || cq->channel == pointer(step, "channel"), "cq->channel");
 	verify(cq->context == pointer(step, "ctx"), "cq->context");

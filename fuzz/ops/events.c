@@ -69,6 +69,9 @@ static void get_cq_event(struct step *step)
 		SAY("/* This needs the device: under `verbsfuzz exec` nothing stands in for its events. */");
 	if (!returned_negative(step, CALL(step, take_cq_event(channel, &cq, &cq_context))))
 		return;
+	/* Once the event is acknowledged, another thread may destroy what it names. */
+	if (step->overlapped)
+		return;
 	owner = model_find(KIND_CQ, cq);
 	verify(owner && model_linked(owner, KIND_CHANNEL) == object(step, "channel"),
 	       "CQ of an event");
@@ -114,7 +117,7 @@ static void get_async_event(struct step *step)
 		flight_go_blind();
 	TRACE("event: %s", ibv_event_type_str(event.event_type));
 	/* Every member of the union that is a pointer lies in the same place. */
-	verify(!subject_of(event.event_type) ||
+	verify(!subject_of(event.event_type) || step->overlapped ||
 		       model_find(subject_of(event.event_type), event.element.qp),
 	       "element of an event");
 }

@@ -296,13 +296,18 @@ static void check_outcome(const struct request_in_flight *request, const struct 
 	       "src_qp of a completion");
 }
 
-void flight_take(const struct object *cq, const struct ibv_wc *wc, uint64_t fields)
+void flight_take(const struct step *step, const struct object *cq, const struct ibv_wc *wc,
+		 uint64_t fields)
 {
 	struct request_in_flight *request =
 		wc->wr_id - 1 < flight.count ? flight.requests[wc->wr_id - 1] : NULL;
 
 	TRACE("completion of %" PRIu64 ": %s", (uint64_t)wc->wr_id,
 	      wc->status ? error_name(COMPLETION_ERROR(wc->status)) : "ok");
+	/* A library that flushes by itself may report work whose post has yet to return. */
+	if (step->overlapped && wc->status == IBV_WC_WR_FLUSH_ERR &&
+	    (!request || !request->work.outcome.done))
+		flight_go_blind();
 	if (flight.blind)
 		return;
 	if (!request)
@@ -312,7 +317,7 @@ void flight_take(const struct object *cq, const struct ibv_wc *wc, uint64_t fiel
 		assert_wrong_completion(
 			FINDING_DOUBLE_COMPLETION, wc->wr_id,
 			"completes, but it or a later one of its queue already has");
-	if (request->fate == FATE_DROPPED && device_has(CAP(CLEANS_CQ)))
+	if (request->fate == FATE_DROPPED && device_has(CAP(CLEANS_CQ)) && !step->overlapped)
 		assert_wrong_completion(FINDING_STALE_COMPLETION, wc->wr_id,
 					"completes, but its QP has been reset or destroyed since");
 	if (seam.backend->work)

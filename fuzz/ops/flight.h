@@ -46,7 +46,8 @@ uint64_t flight_facts(const struct object *qp);
 void flight_forget(const struct object *owner);
 
 /* Checks a completion. @fields are those of the extended API that it has, or POLL_CQ. */
-void flight_take(const struct object *cq, const struct ibv_wc *wc, uint64_t fields);
+void flight_take(const struct step *step, const struct object *cq, const struct ibv_wc *wc,
+		 uint64_t fields);
 void flight_end_poll(const struct object *cq, bool found_empty);
 /* Whether the device has flushed a request that @cq has yet to report. */
 bool flight_is_flushing(const struct object *cq);

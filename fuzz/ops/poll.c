@@ -81,10 +81,11 @@ static void poll_cq(struct step *step)
 		total += MAX(count, 0);
 		BIND("expected", "%d", total);
 		for (int i = 0; i < count; i++)
-			flight_take(cq, &wcs[i], fields);
-		flight_end_poll(cq, !count);
+			flight_take(step, cq, &wcs[i], fields);
+		flight_end_poll(cq, !count && !step->overlapped);
 		empty = count ? 0 : empty + 1;
-	} while (count >= 0 && total < wanted && (count || keeps_polling(cq, empty)));
+	} while (count >= 0 && total < wanted &&
+		 (count || (!step->overlapped && keeps_polling(cq, empty))));
 	unsure_if(step, flight_is_blind());
 	returned(step, count < 0 ? EIO : 0);
 }
@@ -106,7 +107,7 @@ static bool take_current(struct step *step, const struct object *cq, int error)
 	if (!returned(step, error))
 		return false;
 	wc = CALL_UNFAULTED(read_completion(cq->pointer, fields));
-	flight_take(cq, &wc, fields);
+	flight_take(step, cq, &wc, fields);
 	return true;
 }
 
@@ -114,7 +115,7 @@ static void start_poll(struct step *step)
 {
 	const struct object *cq = object(step, "cq");
 
-	if (skip_if(step, !cq_state_of(cq)->single_threaded || !device_has(CAP(LOCKLESS_POLL)),
+	if (skip_if(step, !cq->single_threaded || !device_has(CAP(LOCKLESS_POLL)),
 		    "the poll would hold a lock, so no other call may come before its end") ||
 	    !may_poll(step, cq, true) ||
 	    !take_current(step, cq,

@@ -12,8 +12,7 @@
 
 struct cq_state {
 	bool extended;
-	uint64_t fields; /* that an extended one gives */
-	bool single_threaded;
+	uint64_t fields;    /* that an extended one gives */
 	int reserved;	    /* entries, for completions that may yet come */
 	bool foreign;	    /* it has had work that is not in flight */
 	unsigned int users; /* QPs that are connected */

@@ -17,6 +17,8 @@ enum {
 	RECORD_SETTING = 0xe8,	 /* eight equal codes, so that mutation finds one */
 	RECORD_FAULT = 0xf0,	 /* + its kind */
 	RECORD_FAR_FAULT = 0xf8, /* of any kind, which is its first token */
+	RECORD_THREAD = 0xf9,
+	RECORD_PAUSE = 0xfa,
 	RECORD_MAY_FAIL = 0xfe,
 	RECORD_VERSION = 0xff, /* without one, the format is 1 */
 };
@@ -184,6 +186,16 @@ static void decode_fault(struct call *call, enum fault_kind kind, struct reader 
 		call->faults[call->fault_count++] = fault;
 }
 
+static void decode_pause(struct call *call, struct reader *reader)
+{
+	struct pause pause = { read_token(reader).value % PAUSE_FUNCTION_COUNT };
+
+	pause.nth = read_token(reader).value % MAX_PAUSE_NTH + 1;
+	pause.before = read_token(reader).value & 1;
+	if (op_sharing(call->op))
+		call->pause = pause;
+}
+
 static const struct op *decode_op(unsigned int record, struct reader *reader)
 {
 	if (record < RECORD_FAR_OP)
@@ -220,6 +232,10 @@ void program_decode(struct program *program, const uint8_t *data, size_t size)
 
 			if (kind < FAULT_KIND_COUNT)
 				decode_fault(last, kind, &reader);
+		} else if (record == RECORD_THREAD && last && reader.format > 1) {
+			last->thread = (read_token(&reader).value + 1) % MAX_THREADS;
+		} else if (record == RECORD_PAUSE && last && reader.format > 1) {
+			decode_pause(last, &reader);
 		} else if (record == RECORD_MAY_FAIL && last) {
 			last->expectation = EXPECT_ANY;
 		} else if (record == RECORD_VERSION && has_token(&reader) &&
@@ -311,6 +327,22 @@ void put_fault(struct writer *writer, const struct fault *fault)
 	put_byte(writer, fault->persistent);
 }
 
+void put_thread(struct writer *writer, unsigned int thread)
+{
+	put_format(writer, 2);
+	put_byte(writer, RECORD_THREAD);
+	put_byte(writer, thread - 1);
+}
+
+void put_pause(struct writer *writer, const struct pause *pause)
+{
+	put_format(writer, 2);
+	put_byte(writer, RECORD_PAUSE);
+	put_byte(writer, pause->function);
+	put_plain(writer, pause->nth - 1);
+	put_byte(writer, pause->before);
+}
+
 void put_op(struct writer *writer, const struct op *op)
 {
 	put_format(writer, op_format(op));
@@ -347,6 +379,10 @@ static void put_call(struct writer *writer, const struct call *call)
 	}
 	for (unsigned int i = 0; i < call->fault_count; i++)
 		put_fault(writer, &call->faults[i]);
+	if (call->thread)
+		put_thread(writer, call->thread);
+	if (call->pause.nth)
+		put_pause(writer, &call->pause);
 	/* An expectation would be wrong as soon as it was mutated, so only the doubt is kept. */
 	if (call->expectation != EXPECT_NOTHING && call->expectation != EXPECT_OK)
 		put_byte(writer, RECORD_MAY_FAIL);

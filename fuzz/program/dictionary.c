@@ -111,6 +111,27 @@ static void offer_faults(struct writer before, bool is_alone)
 	}
 }
 
+static void offer_threads(void)
+{
+	struct pause pause = {};
+
+	for (unsigned int thread = 1; thread < MAX_THREADS; thread++) {
+		struct writer writer = {};
+
+		put_thread(&writer, thread);
+		offer(&writer);
+	}
+	for (; pause.function < PAUSE_FUNCTION_COUNT; pause.function++) {
+		for (pause.nth = 1; pause.nth <= 2; pause.nth++) {
+			struct writer writer = {};
+
+			put_thread(&writer, 1);
+			put_pause(&writer, &pause);
+			offer(&writer);
+		}
+	}
+}
+
 void dictionary_list(unsigned int areas, word_taker *taker)
 {
 	take = taker;
@@ -128,6 +149,8 @@ void dictionary_list(unsigned int areas, word_taker *taker)
 			offer_faults(plain, false);
 	}
 	offer_faults((struct writer){}, true);
+	if (areas & AREA_THREADS)
+		offer_threads();
 	for (enum setting_id id = 0; id < SETTING_COUNT; id++) {
 		for (uint64_t value = 0;
 		     value <= (setting_table[id].words ? setting_maximum(id) : 1); value++) {

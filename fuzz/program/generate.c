@@ -25,11 +25,14 @@ static const struct op *pick_op(struct generator *generator, const struct progra
 				enum kind kind)
 {
 	bool any_provider = one_in(generator, 50);
+	bool only_sharers = !kind && generator->areas & AREA_THREADS && !one_in(generator, 8);
 	const struct op *chosen = NULL;
 	unsigned int seen = 0;
 
 	for_each_op(op) {
 		if (!op->run || !(op->areas & generator->areas) || (kind && op->makes != kind))
+			continue;
+		if (only_sharers && !op_sharing(op))
 			continue;
 		if ((any_provider || suits_a_device(op, &program->settings)) &&
 		    one_in(generator, ++seen))

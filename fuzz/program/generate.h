@@ -51,6 +51,13 @@ void generate_fault(struct generator *generator, struct call *call);
 enum provider_id generate_provider(struct generator *generator);
 void generate_setting(struct generator *generator, struct settings *settings);
 
+/* interleave.c */
+/* The same as points_seen, for the functions at which a call can pause. */
+extern uint8_t libc_calls_seen[OP_NUMBERS][PAUSE_FUNCTION_COUNT];
+
+/* Sets two calls against each other, or changes how those that are so take turns. */
+void program_interleave(struct generator *generator, struct program *program);
+
 /* mutate.c */
 void program_mutate(struct generator *generator, struct program *program);
 /* Adds a run of @other's calls, joined to @program's own objects where they fit. */

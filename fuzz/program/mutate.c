@@ -196,7 +196,7 @@ static void focus(struct generator *generator, struct program *program)
 	finish(generator, program);
 }
 
-void program_mutate(struct generator *generator, struct program *program)
+static void mutate_calls(struct generator *generator, struct program *program)
 {
 	static void (*const mutations[])(struct generator *, struct program *) = {
 		add_call,	 add_call,	  add_call,	   add_call,	 change_argument,
@@ -220,6 +220,22 @@ void program_mutate(struct generator *generator, struct program *program)
 			program_generate(generator, program, 8);
 		finish(generator, program);
 	} while (one_in(generator, 3));
+}
+
+void program_mutate(struct generator *generator, struct program *program)
+{
+	if (!(generator->areas & AREA_THREADS)) {
+		mutate_calls(generator, program);
+		return;
+	}
+	if (!program->count || one_in(generator, 2))
+		mutate_calls(generator, program);
+	else if (one_in(generator, 3))
+		change_provider(generator, program);
+	do
+		program_interleave(generator, program);
+	while (one_in(generator, 3));
+	finish(generator, program);
 }
 
 /* The newest object of @kind before @position, or -1. */

@@ -184,6 +184,7 @@ enum area {
 	AREA_VERBS = AREA_ALL & ~AREA_DRM,
 	AREA_PYTHON = 1 << 8, /* it needs a build that embeds Python, and so is no part of `all` */
 	AREA_CM = 1 << 9,     /* its objects mix with no others, so nor is this */
+	AREA_THREADS = 1 << 10, /* of no op: the generator spreads the others' calls over threads */
 };
 
 struct step;

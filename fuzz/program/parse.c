@@ -1,4 +1,5 @@
 /* The text form; docs/programs.md describes it. */
+#include <ctype.h>
 #include <errno.h>
 
 #include "fuzz/program/contract.h"
@@ -192,6 +193,16 @@ static bool parse_expectation(struct scanner *scanner, struct call *call)
 	return call->expected_error || scanner_unknown(scanner, &word, "result", &nearest);
 }
 
+static bool parse_own_pause(struct scanner *scanner, const struct word *word, struct call *call)
+{
+	if (call->pause.nth)
+		return scanner_fail(scanner, word->place, "a call may have only one pause");
+	if (!op_sharing(call->op))
+		return scanner_fail(scanner, word->place,
+				    "%s always runs alone, so it cannot pause", call->op->name);
+	return parse_pause(scanner, &call->pause);
+}
+
 static bool parse_suffixes(struct scanner *scanner, struct call *call)
 {
 	struct word word;
@@ -200,11 +211,18 @@ static bool parse_suffixes(struct scanner *scanner, struct call *call)
 	while (!scanner_line_done(scanner)) {
 		if (scanner_accept(scanner, "->"))
 			return parse_expectation(scanner, call);
-		if (!scanner_word(scanner, &word, "'fail', '->' or the end of the line"))
+		if (!scanner_word(scanner, &word, "'fail', 'pause', '->' or the end of the line"))
 			return false;
+		if (word_is(&word, "pause")) {
+			if (!parse_own_pause(scanner, &word, call))
+				return false;
+			continue;
+		}
 		if (!word_is(&word, "fail"))
-			return scanner_unknown(scanner, &word, "word",
-					       &(struct nearest){ .best = "fail" });
+			return scanner_unknown(
+				scanner, &word, "word",
+				&(struct nearest){ .best = (*word.text | ' ') == 'p' ? "pause" :
+										       "fail" });
 		if (!parse_faults(scanner, call))
 			return false;
 		if (scanner_accept(scanner, ";"))
@@ -242,7 +260,8 @@ static bool unknown_op(struct scanner *scanner, const struct word *word, bool ma
 	return scanner_unknown(scanner, word, may_be_keyword ? "word" : "call", &nearest);
 }
 
-static bool parse_call(struct parser *parser, struct tracker *tracker, const struct word *first)
+static bool parse_call(struct parser *parser, struct tracker *tracker, const struct word *first,
+		       uint8_t thread)
 {
 	struct scanner *scanner = &parser->scanner;
 	bool assigns = scanner_accept(scanner, "=");
@@ -253,6 +272,7 @@ static bool parse_call(struct parser *parser, struct tracker *tracker, const str
 		return false;
 	call_init(&parser->call, op_by_name(name.text));
 	parser->call.line = scanner->line;
+	parser->call.thread = thread;
 	if (!parser->call.op)
 		return unknown_op(scanner, &name, !assigns);
 	if ((assigns && !name_call(parser, first)) || !parse_arguments(parser) ||
@@ -286,12 +306,18 @@ static bool starts_settings(const struct scanner *scanner, const struct word *fi
 static bool parse_line(struct parser *parser, struct tracker *tracker)
 {
 	struct scanner *scanner = &parser->scanner;
+	uint8_t thread = 0;
 	struct word first;
+	bool has_thread;
 
 	if (!scanner_word(scanner, &first, "a call or a setting"))
 		return false;
-	if (!starts_settings(scanner, &first)) {
-		if (!parse_call(parser, tracker, &first))
+	has_thread = isdigit((unsigned char)first.text[1]) && scanner_accept(scanner, ":");
+	if (has_thread &&
+	    (!parse_thread(scanner, &first, &thread) || !scanner_word(scanner, &first, "a call")))
+		return false;
+	if (has_thread || !starts_settings(scanner, &first)) {
+		if (!parse_call(parser, tracker, &first, thread))
 			return false;
 	} else if (parser->program->count) {
 		return scanner_fail(scanner, first.place, "settings come before the first call");

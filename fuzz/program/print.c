@@ -70,6 +70,12 @@ void fault_print(FILE *out, const struct fault *fault)
 		fprintf(out, "=%s", error_name(fault->error));
 }
 
+void pause_print(FILE *out, const struct pause *pause)
+{
+	fprintf(out, "%s %s:%u", pause->before ? "before" : "after",
+		pause_function_name(pause->function), pause->nth);
+}
+
 static void arguments_print(FILE *out, const struct program *program, const struct call *call)
 {
 	const char *separator = "";
@@ -107,6 +113,8 @@ void call_print(FILE *out, const struct program *program, size_t index)
 {
 	const struct call *call = &program->calls[index];
 
+	if (program_has_threads(program))
+		fprintf(out, "T%u: ", call->thread + 1);
 	if (call->op->makes) {
 		name_print(out, program, index);
 		fputs(" = ", out);
@@ -117,6 +125,10 @@ void call_print(FILE *out, const struct program *program, size_t index)
 	for (unsigned int i = 0; i < call->fault_count; i++) {
 		fputs(i ? ", " : " fail ", out);
 		fault_print(out, &call->faults[i]);
+	}
+	if (call->pause.nth) {
+		fputs(" pause ", out);
+		pause_print(out, &call->pause);
 	}
 	if (call->expectation)
 		fprintf(out, " -> %s",

@@ -17,6 +17,14 @@ size_t program_python_calls(const struct program *program)
 	return count;
 }
 
+bool program_has_threads(const struct program *program)
+{
+	for (size_t index = 0; index < program->count; index++)
+		if (program->calls[index].thread)
+			return true;
+	return false;
+}
+
 int call_device(const struct program *program, const struct call *call)
 {
 	int chooser;
@@ -38,6 +46,8 @@ void call_init(struct call *call, const struct op *op)
 	call->given = 0;
 	call->fault_count = 0;
 	call->expectation = EXPECT_NOTHING;
+	call->thread = 0;
+	call->pause = (struct pause){};
 	call->line = 0;
 	call->name[0] = '\0';
 }

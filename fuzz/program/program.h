@@ -11,6 +11,7 @@
 
 #include "fuzz/program/op.h"
 #include "seam/fault.h"
+#include "seam/pause.h"
 
 #define MAX_CALLS 4096
 /* Teardown adds at most a release and a collection of garbage for each, and a check of the keys. */
@@ -32,6 +33,8 @@ struct call {
 	uint32_t given; /* a bit for each argument */
 	uint8_t fault_count;
 	uint8_t expectation;
+	uint8_t thread; /* from 0, which the text calls T1 */
+	struct pause pause;
 	int expected_error;
 	unsigned int line; /* in the text, or 0 */
 	struct fault faults[MAX_FAULTS];
@@ -77,6 +80,7 @@ static inline int call_reference(const struct call *call, unsigned int argument)
 void program_clear(struct program *program);
 void program_copy(struct program *to, const struct program *from);
 size_t program_python_calls(const struct program *program);
+bool program_has_threads(const struct program *program);
 /* The device that @call works on: the one that it chooses, or its objects'. -1 if there is none. */
 int call_device(const struct program *program, const struct call *call);
 void call_init(struct call *call, const struct op *op);
@@ -97,6 +101,20 @@ bool program_parse(struct program *program, const char *text, size_t size,
 /* A fault as it stands after "fail". */
 bool fault_parse(struct fault *fault, const char *text, struct parse_error *error);
 
+/* A pause as it stands after "pause". */
+bool pause_parse(struct pause *pause, const char *text, struct parse_error *error);
+
+/* sharing.c: what may go on while a call of @op is in flight. */
+enum sharing {
+	SHARING_NONE,  /* no other call */
+	SHARING_USES,  /* any that leaves its objects alive */
+	SHARING_WORKS, /* the same, but no other that works on its first object */
+	SHARING_POSTS, /* the same, and no other that gives the device work */
+	SHARING_OWNS,  /* any that has nothing to do with its first object */
+};
+
+enum sharing op_sharing(const struct op *op);
+
 /* print.c */
 void program_print(FILE *out, const struct program *program);
 void settings_print(FILE *out, const struct settings *settings, const char *indent);
@@ -104,6 +122,7 @@ void call_print(FILE *out, const struct program *program, size_t index);
 /* For the expectations that are not an errno. */
 const char *expectation_word(enum expectation expectation);
 void fault_print(FILE *out, const struct fault *fault);
+void pause_print(FILE *out, const struct pause *pause);
 void value_print(FILE *out, const struct argument *argument, uint64_t value);
 
 /* binary.c. Every byte string is a program. */

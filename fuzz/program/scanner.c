@@ -162,6 +162,8 @@ bool scanner_at_call(const struct scanner *scanner)
 	struct scanner ahead = *scanner;
 	size_t length = skip_word(&ahead);
 
+	if (length == strlen("T1") && scanner_accept(&ahead, ":"))
+		length = skip_word(&ahead);
 	if (scanner_accept(&ahead, "="))
 		length = skip_word(&ahead);
 	return length >= SHORTEST_OP && scanner_accept(&ahead, "(");

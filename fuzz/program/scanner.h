@@ -57,6 +57,9 @@ bool is_setting_keyword(const struct word *word);
 bool parse_settings(struct scanner *scanner, const struct word *keyword, struct settings *settings);
 
 /* faults.c */
+bool parse_pause(struct scanner *scanner, struct pause *pause);
+/* @word stood before a colon. */
+bool parse_thread(struct scanner *scanner, const struct word *word, uint8_t *thread);
 bool parse_fault(struct scanner *scanner, struct fault *fault);
 /* 0 if @word names no errno. */
 int find_errno(const struct word *word, struct nearest *nearest);

@@ -18,6 +18,8 @@ static_assert(12 * MAX_ARGUMENTS + 8 * MAX_FAULTS + 8 <= 512, "the longest call 
 /* Names @format, unless the reader will already know it. */
 void put_format(struct writer *writer, unsigned int format);
 void put_byte(struct writer *writer, unsigned int byte);
+void put_thread(struct writer *writer, unsigned int thread);
+void put_pause(struct writer *writer, const struct pause *pause);
 void put_op(struct writer *writer, const struct op *op);
 void put_value(struct writer *writer, const struct argument *argument, uint64_t value);
 void put_fault(struct writer *writer, const struct fault *fault);

@@ -2,6 +2,7 @@
 #include "fuzz/executor/report.h"
 #include "fuzz/known/known.h"
 #include "fuzz/runner/runner.h"
+#include "seam/threads/threads.h"
 
 static void describe_call(json_object *object, int index)
 {
@@ -12,19 +13,37 @@ static void describe_call(json_object *object, int index)
 	json_put_text(object, "op", call ? call->op->name : NULL);
 }
 
-static void describe_place(json_object *finding, const char *key, const struct origin *origin)
+static void describe_origin(json_object *place, const struct origin *origin)
 {
-	json_object *place, *frames;
+	json_object *frames;
 	char text[400];
 
-	if (!origin)
-		return;
-	place = json_put(finding, key, json_object_new_object());
 	describe_call(place, origin->call);
 	frames = json_put_array(place, "stack");
 	for (unsigned int i = 0; i < origin->stack.depth; i++) {
 		frame_describe(origin->stack.frames[i], text, sizeof(text));
 		json_append_text(frames, text);
+	}
+}
+
+static void describe_place(json_object *finding, const char *key, const struct origin *origin)
+{
+	if (origin)
+		describe_origin(json_put(finding, key, json_object_new_object()), origin);
+}
+
+static void describe_turns(json_object *list)
+{
+	static const char *const words[] = { "pauses", "waits", "goes on" };
+
+	for (const struct turn *turn = turns; turn < turns + turn_count; turn++) {
+		json_object *entry = json_append_object(list);
+
+		json_put_number(entry, "thread",
+				execution.program->calls[turn->at.call].thread + 1);
+		json_put_text(entry, "does", words[turn->type]);
+		json_put_number(entry, "after_call", turn->latest + 1);
+		describe_origin(entry, &turn->at);
 	}
 }
 
@@ -50,6 +69,8 @@ static void describe_verdict(json_object *entry, const struct verdict *verdict)
 	describe_place(entry, "last_fault", verdict->failures > 1 ? &verdict->last_failure : NULL);
 	describe_place(entry, "made", finding->made);
 	describe_place(entry, "released", finding->released);
+	if (turn_count)
+		describe_turns(json_put_array(entry, "turns"));
 	report_print(capture_begin(), verdict);
 	json_put(entry, "report", capture_end());
 }
@@ -57,7 +78,8 @@ static void describe_verdict(json_object *entry, const struct verdict *verdict)
 static void describe_steps(json_object *reply)
 {
 	json_object *skipped = json_put_array(reply, "skipped"),
-		    *idle = json_put_array(reply, "idle_faults");
+		    *idle = json_put_array(reply, "idle_faults"),
+		    *idle_pauses = json_put_array(reply, "idle_pauses");
 
 	for (size_t index = 0; index < execution.step_count; index++) {
 		const struct step *step = &execution.steps[index];
@@ -68,6 +90,12 @@ static void describe_steps(json_object *reply)
 			describe_call(entry, (int)index);
 			json_put_text(entry, "reason", step->lack ?: step->reason);
 			continue;
+		}
+		if (step->call->pause.nth && !step->paused && step->status != STATUS_UNFINISHED) {
+			entry = json_append_object(idle_pauses);
+			describe_call(entry, (int)index);
+			pause_print(capture_begin(), &step->call->pause);
+			json_put(entry, "pause", capture_end());
 		}
 		for (unsigned int i = 0;
 		     i < step->call->fault_count && step->status != STATUS_UNFINISHED; i++) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "fuzz/executor/report.h"
+#include "fuzz/executor/schedule.h"
 
 #include "fuzz/repro/repro.h"
 #include "fuzz/runner/runner.h"
@@ -54,12 +55,15 @@ static void add_fault(json_object *request)
 	struct program *program = execution.program;
 	struct call *call =
 		&program->calls[MIN((size_t)json_number(request, "fault_call"), program->count)];
+	struct pause pause;
 
 	for (size_t index = 0; index < program->count; index++)
 		program->calls[index].line = 0;
-	if (call->fault_count < MAX_FAULTS &&
-	    fault_parse(&call->faults[call->fault_count], json_text(request, "fault"),
-			&(struct parse_error){}))
+	if (pause_parse(&pause, json_text(request, "fault"), &(struct parse_error){}))
+		call->pause = pause;
+	else if (call->fault_count < MAX_FAULTS &&
+		 fault_parse(&call->faults[call->fault_count], json_text(request, "fault"),
+			     &(struct parse_error){}))
 		call->fault_count++;
 }
 
@@ -82,14 +86,15 @@ static void describe_objects(json_object *entry, const struct call *call)
 /* A call's entry is started by whatever happens first in it. */
 static json_object *trace_entry(int index)
 {
-	json_object *entry = json_at(trace, json_count(trace) - 1);
+	json_object *entry;
 
-	if (entry && json_number(entry, "call") == index + 1)
-		return entry;
+	if ((size_t)index < json_count(trace))
+		return json_at(trace, index);
 	entry = json_append_object(trace);
 	json_put_number(entry, "call", index + 1);
 	call_print(capture_begin(), execution.program, index);
 	json_put(entry, "text", capture_end());
+	json_put_number(entry, "thread", execution.program->calls[index].thread + 1);
 	json_put_flag(entry, "teardown", (size_t)index >= execution.own_calls);
 	json_put_text(entry, "result", "unfinished");
 	json_put_array(entry, "events");
@@ -135,6 +140,18 @@ static void list_point(const struct fault_point *point)
 	fault.error = 0;
 	fault.persistent = true;
 	add_point(&fault);
+}
+
+static void list_pause(const struct pause *pause)
+{
+	json_object *point;
+
+	if (!schedule_has_rival(execution.program, current->index))
+		return;
+	point = json_append_object(points);
+	json_put_number(point, "call", current->index);
+	pause_print(capture_begin(), pause);
+	json_put(point, "fault", capture_end());
 }
 
 /* The program with its teardown written out, and no result that a further fault could falsify. */
@@ -186,6 +203,7 @@ void serve_run(json_object *request, json_object *reply)
 	points = json_flag(request, "points") ? json_put_array(reply, "points") : NULL;
 	seam.on_trace = trace ? trace_event : NULL;
 	seam.on_fault_point = points ? list_point : NULL;
+	seam.on_pause_point = points ? list_pause : NULL;
 	execution.on_step = trace ? trace_step : NULL;
 	execution.on_death = reply_before_death;
 	crashes_limit_time(LIMIT_SECONDS);
@@ -227,6 +245,7 @@ void serve_repro(json_object *request, json_object *reply)
 	pending = reply;
 	wanted_title = json_text(request, "title");
 	seam.on_trace = NULL;
+	seam.on_pause_point = NULL;
 	execution.on_death = finish_repro;
 	repro_observe(true);
 	crashes_limit_time(LIMIT_SECONDS);

@@ -4,10 +4,14 @@
  * A *site* is a fault point as its stack names it, and a *path* is all the sites that one call has
  * met so far. Whenever a run meets a new one, the same program with that point failed is queued,
  * and the mutator hands those out. So an error path is tried soon after it comes within reach.
+ *
+ * The target for threads queues pauses instead: each site with each op that can run meanwhile.
  */
 #include <stdlib.h>
 
 #include "fuzz/executor/executor.h"
+#include "fuzz/executor/schedule.h"
+#include "fuzz/program/generate.h"
 #include "fuzz/targets/target.h"
 
 #define SEEN_BITS (1 << 24)
@@ -31,6 +35,7 @@ static struct new_point {
 	enum rank rank;
 	int call;
 	struct fault fault;
+	struct pause pause; /* in its place */
 } new_points[MAX_NEW_POINTS];
 static size_t new_point_count;
 
@@ -98,6 +103,29 @@ void fault_queue_note_point(const struct fault_point *point)
 	}
 }
 
+void fault_queue_note_pause(const struct pause *point)
+{
+	const struct program *program = execution.program;
+	const struct call *call = &program->calls[current->index];
+	uint8_t *seen = &libc_calls_seen[call->op->number][point->function];
+	uint64_t pair, path;
+
+	*seen = MAX(*seen, point->nth);
+	if (point->nth > MAX_QUEUED_NTH || new_point_count == MAX_NEW_POINTS ||
+	    !schedule_has_rival(program, current->index))
+		return;
+	pair = hash_mix(hash_mix(hash_site(call->op), point->before), call[1].op->number);
+	/* The damage may show only in what comes later. */
+	path = hash_mix(hash_mix(pair, setting(SETTING_REUSE_NUMBERS)),
+			program->calls[execution.own_calls - 1].op->number);
+	if (is_new(pair))
+		new_points[new_point_count++] =
+			(struct new_point){ RANK_SITE, current->index, .pause = *point };
+	else if (!call->pause.nth && is_new(path))
+		new_points[new_point_count++] =
+			(struct new_point){ RANK_PATH, current->index, .pause = *point };
+}
+
 void fault_queue_collect(void)
 {
 	struct program *program = execution.program;
@@ -107,6 +135,7 @@ void fault_queue_collect(void)
 	     point++) {
 		struct queue *queue = &queues[point->rank];
 		struct call *call = &program->calls[point->call];
+		struct pause pause = call->pause;
 		size_t size;
 		void *copy;
 
@@ -114,9 +143,13 @@ void fault_queue_collect(void)
 			continue;
 		/* A call of teardown's becomes the program's own. */
 		program->count = MIN(MAX(execution.own_calls, point->call + 1UL), MAX_CALLS);
-		call->faults[call->fault_count++] = point->fault;
+		if (point->pause.nth)
+			call->pause = point->pause;
+		else
+			call->faults[call->fault_count++] = point->fault;
 		size = program_encode(program, bytes, sizeof(bytes));
-		call->fault_count--;
+		call->fault_count -= !point->pause.nth;
+		call->pause = pause;
 		copy = malloc(size);
 		if (copy)
 			queue->inputs[queue->count++] =

@@ -7,6 +7,7 @@
 #include "fuzz/executor/executor.h"
 #include "fuzz/program/generate.h"
 #include "fuzz/targets/target.h"
+#include "seam/threads/threads.h"
 
 static_assert(MAX_ARGUMENTS <= 1 << 5 && OP_NUMBERS <= 1 << 11, "each has its bits in a situation");
 
@@ -20,7 +21,8 @@ enum aspect {
 	ASPECT_VALUE,
 	ASPECT_MAKER,
 	ASPECT_RETRY,
-	ASPECT_AGAIN
+	ASPECT_AGAIN,
+	ASPECT_TURN,
 };
 
 /* Only the engine reads these two, so without "used" the compiler would drop them. */
@@ -100,6 +102,28 @@ static void count_step(const struct step *step, const struct step **history)
 			MAX(points_seen[call->op->number][kind], step->points[kind]);
 }
 
+/* By offset, so that a random seed gives the same campaign wherever the code is loaded. */
+static uint64_t site_of(const struct turn *turn)
+{
+	return turn->at.stack.depth ? turn->at.stack.frames[0] - (uintptr_t)count_step : 0;
+}
+
+/* Where a thread pauses while another runs, and where each then has to wait. */
+static void count_turns(void)
+{
+	uint64_t earlier = 0;
+
+	for (const struct turn *turn = turns; turn < turns + turn_count; turn++) {
+		const struct step *step = &execution.steps[turn->at.call];
+
+		if (turn->type == TURN_GOES_ON || !step->overlapped)
+			continue;
+		count(step, ASPECT_TURN,
+		      hash_mix(turn->type == TURN_WAITS ? earlier : 0, site_of(turn)) >> 16);
+		earlier = site_of(turn);
+	}
+}
+
 UNCHECKED static void cap_hits(uint8_t *hits, size_t size)
 {
 	for (size_t i = 0; i < size; i++)
@@ -115,6 +139,7 @@ void feedback_give(void)
 		if (execution.steps[index].status != STATUS_SKIPPED)
 			count_step(&execution.steps[index], history);
 	}
+	count_turns();
 	if (engine_is_afl())
 		cap_hits(afl_map, afl_map_size);
 	else

@@ -19,7 +19,7 @@ static unsigned int areas_of(const char *target)
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 		if (!strcmp(names[i], target))
 			return BIT(i);
-	return AREA_ALL;
+	return strcmp(target, "threads") ? AREA_ALL : AREA_ALL | AREA_CM | AREA_THREADS;
 }
 
 static void add_word(const uint8_t *bytes, size_t size)

@@ -163,7 +163,10 @@ int LLVMFuzzerInitialize(int *count, char ***arguments)
 		fprintf(stderr, "verbsfuzz: steering past %u known findings; %s=1 turns that off\n",
 			known_activate(), CAMPAIGN_NO_KNOWN);
 	/* AFL++ never calls our mutator. */
-	seam.on_fault_point = engine_is_afl() ? NULL : fault_queue_note_point;
+	if (!engine_is_afl() && target_areas & AREA_THREADS)
+		seam.on_pause_point = fault_queue_note_pause;
+	else if (!engine_is_afl())
+		seam.on_fault_point = fault_queue_note_point;
 	execution.warm = !getenv(CAMPAIGN_COLD);
 	return 0;
 }

@@ -5,6 +5,7 @@
 
 #include "fuzz/program/op.h"
 #include "seam/fault.h"
+#include "seam/pause.h"
 #include "seam/state/snapshot.h"
 
 extern const unsigned int target_areas;
@@ -26,6 +27,7 @@ void feedback_save(struct snapshot *snapshot);
 
 /* fault_queue.c */
 void fault_queue_note_point(const struct fault_point *point);
+void fault_queue_note_pause(const struct pause *point);
 /* After each run. It changes the program. */
 void fault_queue_collect(void);
 /* Gives an input that is waiting, and returns its size; 0 if there is none. */

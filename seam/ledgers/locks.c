@@ -1,10 +1,9 @@
-/* The ledger of locks. Programs have one thread, so a lock that is taken twice is never released.
- */
+/* The ledger of locks. A call that holds one has it in its frame. */
 #include <string.h>
 
-#include "seam/frame.h"
 #include "seam/ledgers/ledgers.h"
 #include "seam/libc/libc.h"
+#include "seam/threads/threads.h"
 
 static unsigned int position_of(const volatile void *lock)
 {
@@ -15,6 +14,24 @@ static unsigned int position_of(const volatile void *lock)
 	return position;
 }
 
+/* NULL if no call in flight holds it. */
+static const struct origin *taking_of(const volatile void *lock)
+{
+	for (unsigned int thread = 0; threads_in_flight >> thread; thread++) {
+		const struct call_frame *frame = thread_frame(thread);
+
+		for (unsigned int i = 0; frame && i < frame->held_count; i++)
+			if (frame->held[i].lock == lock)
+				return &frame->held[i].taken;
+	}
+	return NULL;
+}
+
+static bool is_free(const volatile void *lock)
+{
+	return !taking_of(lock);
+}
+
 void seam_lock(const volatile void *lock)
 {
 	unsigned int position = position_of(lock);
@@ -22,6 +39,9 @@ void seam_lock(const volatile void *lock)
 	if (position < current->held_count)
 		finding_assert_fatal(FINDING(DEADLOCK, .made = &current->held[position].taken),
 				     "a lock is taken by the thread that holds it");
+	if (threads_in_flight && !thread_wait(is_free, lock))
+		finding_assert_fatal(FINDING(THREADS_DEADLOCK, .made = taking_of(lock)),
+				     "the thread that holds this lock is waiting too");
 	if (current->held_count == MAX_HELD_LOCKS)
 		finding_assert_fatal(FINDING(LOCKS_PILE_UP, .made = &current->held[0].taken),
 				     "%d locks are held at once", MAX_HELD_LOCKS);
@@ -42,6 +62,9 @@ void seam_unlock(const volatile void *lock)
 
 void seam_destroy_lock(const volatile void *lock)
 {
+	if (position_of(lock) == current->held_count && taking_of(lock))
+		finding_assert_fatal(FINDING(OTHERS_LOCK_DESTROYED, .made = taking_of(lock)),
+				     "that thread has yet to release it");
 	if (position_of(lock) == current->held_count)
 		return;
 	finding_assert(FINDING(HELD_LOCK_DESTROYED),

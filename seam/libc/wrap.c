@@ -9,8 +9,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <pthread.h>
-#include <semaphore.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,6 +20,7 @@
 #include "seam/frame.h"
 #include "seam/libc/libc.h"
 #include "seam/libc/wrap.h"
+#include "seam/threads/threads.h"
 
 WRAP_VARIABLE(FILE *, stderr);
 
@@ -40,13 +39,13 @@ ALIAS(openat64, openat);
 WRAP(int, open, const char *path, int flags, ...)
 {
 	seam_note_libc_call("open");
-	return SYSTEM_CALL(seam_open(AT_FDCWD, path, flags));
+	return PAUSABLE(open, SYSTEM_CALL(seam_open(AT_FDCWD, path, flags)));
 }
 ALIAS(open64, open);
 
 WRAP(int, close, int fd)
 {
-	return SYSTEM_CALL(seam_close(fd));
+	return PAUSABLE(close, SYSTEM_CALL(seam_close(fd)));
 }
 
 WRAP(int, dup, int fd)
@@ -103,13 +102,13 @@ ALIAS(lseek64, lseek);
 
 WRAP(ssize_t, read, int fd, void *data, size_t size)
 {
-	return SYSTEM_CALL(seam_read(fd, data, size));
+	return PAUSABLE(read, SYSTEM_CALL(seam_read(fd, data, size)));
 }
 
 WRAP(ssize_t, write, int fd, const void *data, size_t size)
 {
 	seam_note_libc_call("write");
-	return SYSTEM_CALL(seam_write(fd, data, size));
+	return PAUSABLE(write, SYSTEM_CALL(seam_write(fd, data, size)));
 }
 
 WRAP(int, ioctl, int fd, unsigned long number, ...)
@@ -121,7 +120,7 @@ WRAP(int, ioctl, int fd, unsigned long number, ...)
 	va_start(arguments, number);
 	argument = va_arg(arguments, void *);
 	va_end(arguments);
-	return SYSTEM_CALL(seam_ioctl(fd, number, argument));
+	return PAUSABLE(ioctl, SYSTEM_CALL(seam_ioctl(fd, number, argument)));
 }
 
 WRAP(FILE *, fopen, const char *path, const char *mode)
@@ -222,7 +221,8 @@ WRAP(int, socketpair, int family, int type, int protocol, int *fds)
 WRAP(void *, mmap, void *address, size_t length, int protection, int flags, int fd, off_t offset)
 {
 	seam_note_libc_call("mmap");
-	return SYSTEM_CALL(seam_mmap(&address, length, protection, flags, fd, offset)) ?
+	return PAUSABLE(mmap,
+			SYSTEM_CALL(seam_mmap(&address, length, protection, flags, fd, offset))) ?
 		       MAP_FAILED :
 		       address;
 }
@@ -230,13 +230,13 @@ ALIAS(mmap64, mmap);
 
 WRAP(int, munmap, void *address, size_t length)
 {
-	return SYSTEM_CALL(seam_munmap(address, length));
+	return PAUSABLE(munmap, SYSTEM_CALL(seam_munmap(address, length)));
 }
 
 WRAP(int, madvise, void *address, size_t length, int advice)
 {
 	seam_note_libc_call("madvise");
-	return SYSTEM_CALL(seam_madvise(address, length, advice));
+	return PAUSABLE(madvise, SYSTEM_CALL(seam_madvise(address, length, advice)));
 }
 
 WRAP(int, shmget, key_t key, size_t size, int flags)
@@ -268,63 +268,6 @@ WRAP(int, shmctl, int id, int command, struct shmid_ds *status)
 WRAP(const char *, getenv, const char *name)
 {
 	return seam.backend ? seam_getenv(name) : NULL;
-}
-
-WRAP(int, pthread_mutex_lock, pthread_mutex_t *mutex)
-{
-	seam_lock(mutex);
-	return pthread_mutex_lock(mutex);
-}
-
-WRAP(int, pthread_mutex_unlock, pthread_mutex_t *mutex)
-{
-	seam_unlock(mutex);
-	return pthread_mutex_unlock(mutex);
-}
-
-WRAP(int, pthread_spin_lock, pthread_spinlock_t *lock)
-{
-	seam_lock(lock);
-	/* On x86 a zeroed spin lock reads as held, so this also catches one that was never
-	 * initialised. */
-	if (pthread_spin_trylock(lock))
-		finding_assert_fatal(FINDING(DEADLOCK),
-				     "a spin lock is held, or was never initialised");
-	return 0;
-}
-
-WRAP(int, pthread_spin_trylock, pthread_spinlock_t *lock)
-{
-	int error = pthread_spin_trylock(lock);
-
-	if (!error)
-		seam_lock(lock);
-	return error;
-}
-
-WRAP(int, pthread_spin_destroy, pthread_spinlock_t *lock)
-{
-	seam_destroy_lock(lock);
-	return pthread_spin_destroy(lock);
-}
-
-WRAP(int, pthread_spin_unlock, pthread_spinlock_t *lock)
-{
-	seam_unlock(lock);
-	return pthread_spin_unlock(lock);
-}
-
-WRAP(int, pthread_cond_wait, pthread_cond_t *condition, pthread_mutex_t *mutex)
-{
-	(void)condition, (void)mutex;
-	finding_assert_fatal(FINDING(ENDLESS_WAIT), "the only thread waits on a condition");
-}
-
-WRAP(int, sem_wait, sem_t *semaphore)
-{
-	if (sem_trywait(semaphore))
-		finding_assert_fatal(FINDING(ENDLESS_WAIT), "the only thread waits on a semaphore");
-	return 0;
 }
 
 WRAP(void, __assert_fail, const char *condition, const char *file, unsigned int line,

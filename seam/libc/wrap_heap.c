@@ -8,6 +8,7 @@
 #include "seam/frame.h"
 #include "seam/libc/libc.h"
 #include "seam/libc/wrap.h"
+#include "seam/threads/threads.h"
 
 static void *allocate(size_t size, size_t alignment, unsigned int flags)
 {
@@ -21,7 +22,7 @@ static void *allocate(size_t size, size_t alignment, unsigned int flags)
 WRAP(void *, malloc, size_t size)
 {
 	seam_note_libc_call("malloc");
-	return seam.backend ? allocate(size, 0, 0) : malloc(size);
+	return seam.backend ? PAUSABLE(malloc, allocate(size, 0, 0)) : malloc(size);
 }
 
 WRAP(void *, calloc, size_t count, size_t size)
@@ -33,7 +34,7 @@ WRAP(void *, calloc, size_t count, size_t size)
 		return calloc(count, size);
 	if (__builtin_mul_overflow(count, size, &bytes))
 		bytes = SIZE_MAX;
-	return allocate(bytes, 0, ALLOCATE_ZEROED);
+	return PAUSABLE(calloc, allocate(bytes, 0, ALLOCATE_ZEROED));
 }
 
 static void *reallocate(void *pointer, size_t size)
@@ -59,7 +60,7 @@ WRAP(int, posix_memalign, void **result, size_t alignment, size_t size)
 	seam_note_libc_call("posix_memalign");
 	if (alignment < sizeof(void *) || alignment & (alignment - 1))
 		return EINVAL;
-	pointer = allocate(size, alignment, 0);
+	pointer = PAUSABLE(posix_memalign, allocate(size, alignment, 0));
 	if (!pointer)
 		return ENOMEM;
 	*result = pointer;
@@ -76,10 +77,12 @@ WRAP(void, free, void *pointer)
 {
 	int saved = errno;
 
+	pause_point(PAUSE_free, true);
 	if (seam.backend)
 		seam_free(pointer, 0);
 	else
 		free(pointer);
+	pause_point(PAUSE_free, false);
 	errno = saved;
 }
 

@@ -3,7 +3,7 @@
 # shellcheck source=tests/support.sh
 . "$(dirname "$0")/../support.sh"
 
-for target in mr mw buffer import umem dmabuf drm queue cm all; do
+for target in mr mw buffer import umem dmabuf drm queue cm threads all; do
 	exits 0 "$build/targets/${target}_fuzzer" -runs=1000 -seed=1
 	has stderr "Done 1000 runs"
 	has stderr "Extra Counters"

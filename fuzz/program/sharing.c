@@ -1,0 +1,39 @@
+/*
+ * Which ops may overlap others. One that is not listed runs alone: its library promises nothing to
+ * threads, it is the caller's own, or what it must give depends on all else that happens.
+ */
+#include <fnmatch.h>
+
+#include "fuzz/program/program.h"
+
+/* The first row that matches counts. */
+static const struct {
+	const char *names;
+	enum sharing sharing;
+} rows[] = {
+	{ "@(ibv_bind_mw|ibv_post_recv|ibv_wr_*|ibv_fork_init|*_set_context_attr|ibv_*_poll)",
+	  SHARING_NONE },
+	{ "@(amdgpu_bo_share_by_name|mlx5dv_wr_*|mlx5dv_dm_map_op_addr|ibv_memcpy_*)",
+	  SHARING_NONE },
+	{ "@(post_send|post_recv|ibv_post_srq_recv|ibv_post_wq_recv|bring_up|ibv_modify_qp)",
+	  SHARING_POSTS },
+	/* An event may be of any id of its channel. */
+	{ "@(rdma_get_cm_event|ibv_rereg_mr|ibv_resize_cq|ibv_modify_srq)", SHARING_OWNS },
+	{ "@(ibv_poll_cq|ibv_req_notify_cq|*_modify*|*_set_*|*_attach_*|*_subscribe_*|mlx5dv_init_obj)",
+	  SHARING_WORKS },
+	{ "@(rdma_*|rsocket|rclose|rbind|rconnect|rsetsockopt)", SHARING_WORKS },
+	{ "@(ibv_*|*dv_*|amdgpu_*|create_*|devx_create_*)", SHARING_USES },
+};
+
+enum sharing op_sharing(const struct op *op)
+{
+	static uint8_t known[OP_NUMBERS]; /* from 1 */
+	size_t row = 0;
+
+	if (!known[op->number]) {
+		while (row < ARRAY_SIZE(rows) && fnmatch(rows[row].names, op->name, FNM_EXTMATCH))
+			row++;
+		known[op->number] = 1 + (row < ARRAY_SIZE(rows) ? rows[row].sharing : SHARING_NONE);
+	}
+	return known[op->number] - 1;
+}
