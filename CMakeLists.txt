@@ -62,6 +62,9 @@ add_custom_command(OUTPUT "${helpers_file}"
   VERBATIM)
 set_source_files_properties(fuzz/repro/helpers.c PROPERTIES OBJECT_DEPENDS "${helpers_file}"
                             COMPILE_DEFINITIONS "HELPERS_FILE=\"${helpers_file}\"")
+set(intended_races "${PROJECT_SOURCE_DIR}/fuzz/executor/intended-races.txt")
+set_source_files_properties(fuzz/executor/races.c PROPERTIES OBJECT_DEPENDS "${intended_races}"
+                            COMPILE_DEFINITIONS "INTENDED_RACES=\"${intended_races}\"")
 
 if(NOT VERBSFUZZ_EXTERNAL)
   include(cmake/command.cmake)

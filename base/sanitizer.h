@@ -4,6 +4,7 @@
 
 #include <sanitizer/asan_interface.h>
 #include <sanitizer/msan_interface.h>
+#include <sanitizer/tsan_interface.h>
 
 #include "base/util.h"
 
@@ -21,8 +22,11 @@ static inline void zero_unchecked(void *to, size_t size)
 	__asm__ volatile("rep stosb" : "+D"(to), "+c"(size) : "a"(0) : "memory");
 }
 
+/* The build says so, since TSan watches only the libraries. */
+#ifndef WITH_TSAN
+#define WITH_TSAN 0
+#endif
 #define WITH_ASAN __has_feature(address_sanitizer)
-#define WITH_TSAN __has_feature(thread_sanitizer)
 #define WITH_MSAN __has_feature(memory_sanitizer)
 
 /*
@@ -52,6 +56,19 @@ static inline void mark_initialised(const void *start, size_t size)
 static inline long first_uninitialised(const void *start, size_t size)
 {
 	return WITH_MSAN ? __msan_test_shadow(start, size) : -1;
+}
+
+/* To TSan, all that a thread did before it released @token comes before another's acquiring it. */
+static inline void order_release(const void *token)
+{
+	if (WITH_TSAN)
+		__tsan_release((void *)token);
+}
+
+static inline void order_acquire(const void *token)
+{
+	if (WITH_TSAN)
+		__tsan_acquire((void *)token);
 }
 
 #endif

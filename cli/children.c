@@ -50,7 +50,7 @@ void need_address_space(void)
 void forget_user_setup(void)
 {
 	static const char *const options[] = { "ASAN_OPTIONS", "UBSAN_OPTIONS", "MSAN_OPTIONS",
-					       "LSAN_OPTIONS" };
+					       "LSAN_OPTIONS", "TSAN_OPTIONS" };
 
 	set_usual_limits();
 	for (size_t i = 0; i < ARRAY_SIZE(options); i++)

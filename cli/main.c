@@ -77,6 +77,11 @@ static _Noreturn void refuse_option(const struct option *options, const char *ty
 	die(EXIT_USAGE, "unknown option '%s'; did you mean '--%s'?", typed, nearest.best);
 }
 
+static const char *variant_of(const char *sanitizer)
+{
+	return sanitizer == sanitizer_names[0] ? NULL : sanitizer;
+}
+
 static void take_options(const struct subcommand *command, int count, char **arguments)
 {
 	struct option options[MAX_OPTIONS] = { { "help", no_argument, NULL, 'h' },
@@ -99,10 +104,8 @@ static void take_options(const struct subcommand *command, int count, char **arg
 		if (letter == 'J')
 			json_wanted = true;
 		else if (letter == 'Z')
-			runner_variant = option_word("sanitizer", optarg, sanitizer_names) ==
-							 sanitizer_names[0] ?
-						 NULL :
-						 "memory";
+			runner_variant =
+				variant_of(option_word("sanitizer", optarg, sanitizer_names));
 		else if (command->take_option)
 			command->take_option(letter, optarg);
 	}

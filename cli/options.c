@@ -12,7 +12,7 @@ char **command_line;
 const char *const target_names[] = { "all", "mr",    "mw", "buffer",  "import",	 "umem", "dmabuf",
 				     "drm", "queue", "cm", "threads", "pyverbs", NULL };
 const char *const engine_names[] = { "libfuzzer", "afl", NULL };
-const char *const sanitizer_names[] = { "address", "memory", NULL };
+const char *const sanitizer_names[] = { "address", "memory", "thread", NULL };
 const char *const backend_names[] = { "mock", "real", "vm", NULL };
 const char *const library_choices[] = { "instrumented", "system", NULL };
 

@@ -4,7 +4,7 @@
 #   ENGINE_LINK      what makes a target of the harness; RUNTIME_LINK, what the libraries then need
 
 set(VERBSFUZZ_ENGINE libfuzzer CACHE STRING "libfuzzer or afl")
-set(VERBSFUZZ_SANITIZER address CACHE STRING "address, memory or coverage")
+set(VERBSFUZZ_SANITIZER address CACHE STRING "address, memory, thread or coverage")
 option(VERBSFUZZ_EXTERNAL "Take the sanitizer and the engine from OSS-Fuzz's variables" OFF)
 
 # Every provider takes container_of() and offsets of a null pointer, which the first three would
@@ -29,6 +29,11 @@ if(VERBSFUZZ_EXTERNAL)
   set(CMAKE_C_COMPILER_LAUNCHER env AFL_NOOPT=1)
 elseif(VERBSFUZZ_SANITIZER STREQUAL memory)
   set(SANITIZER_FLAGS -fsanitize=memory,undefined -fsanitize-memory-track-origins=1 ${harmless})
+elseif(VERBSFUZZ_SANITIZER STREQUAL thread)
+  # The harness is one thread, whichever it plays.
+  add_compile_definitions(WITH_TSAN=1)
+  set(LIBRARY_SANITIZER -fsanitize=thread)
+  set(RUNTIME_LINK -fsanitize=thread)
 elseif(VERBSFUZZ_SANITIZER STREQUAL coverage)
   set(SANITIZER_FLAGS -fsanitize=undefined ${harmless})
 else()
@@ -58,7 +63,7 @@ else()
 endif()
 
 # Frames must be real, because titles are made of them. Calls that are merged would have no line.
-set(LIBRARY_FLAGS ${COVERAGE_FLAGS} ${SANITIZER_FLAGS} -g -O1 -fno-inline-functions
+set(LIBRARY_FLAGS ${COVERAGE_FLAGS} ${SANITIZER_FLAGS} ${LIBRARY_SANITIZER} -g -O1 -fno-inline-functions
     -fno-omit-frame-pointer -fno-optimize-sibling-calls -U_FORTIFY_SOURCE -w
     -mllvm -enable-tail-merge=false "-fsanitize-ignorelist=${PROJECT_SOURCE_DIR}/cmake/idioms.txt"
     -include "${PROJECT_SOURCE_DIR}/seam/state/sections.h")

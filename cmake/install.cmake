@@ -27,14 +27,16 @@ install(PROGRAMS real/guest/init DESTINATION ${home}/real/guest)
 
 # What is built on first use comes along, if it has been built.
 install(DIRECTORY "${PROJECT_BINARY_DIR}/shared" DESTINATION ${home} USE_SOURCE_PERMISSIONS OPTIONAL)
-foreach(variant afl memory afl-memory)
+foreach(variant afl memory afl-memory thread)
   install(DIRECTORY "${PROJECT_BINARY_DIR}/${variant}/targets" DESTINATION ${home}/${variant}
           USE_SOURCE_PERMISSIONS OPTIONAL)
 endforeach()
 install(PROGRAMS "${PROJECT_BINARY_DIR}/targets/pyverbs_fuzzer" DESTINATION ${home}/targets OPTIONAL)
 install(PROGRAMS "${PROJECT_BINARY_DIR}/libexec/runner-pyverbs" DESTINATION ${home}/libexec OPTIONAL)
-install(PROGRAMS "${PROJECT_BINARY_DIR}/memory/libexec/runner" DESTINATION ${home}/memory/libexec
-        OPTIONAL)
+foreach(variant memory thread)
+  install(PROGRAMS "${PROJECT_BINARY_DIR}/${variant}/libexec/runner"
+          DESTINATION ${home}/${variant}/libexec OPTIONAL)
+endforeach()
 
 file(CREATE_LINK ../${home}/bin/verbsfuzz "${PROJECT_BINARY_DIR}/generated/verbsfuzz" SYMBOLIC)
 install(FILES "${PROJECT_BINARY_DIR}/generated/verbsfuzz" DESTINATION bin)

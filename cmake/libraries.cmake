@@ -23,6 +23,9 @@ foreach(source seam/libc/wrap.c seam/libc/wrap_heap.c seam/libc/wrap_locks.c)
 endforeach()
 string(REGEX MATCHALL "\n(WRAP(_VARIABLE)?\\([^,]+, *|ALIAS\\()[A-Za-z0-9_]+" wrapped "${text}")
 list(TRANSFORM wrapped REPLACE ".*[ (]" "--wrap=")
+if(VERBSFUZZ_SANITIZER STREQUAL thread)
+  list(APPEND wrapped --wrap=memset --wrap=memcpy --wrap=memmove)
+endif()
 
 # A provider is found by its constructor, so all of it is taken. Of the rest, only the objects
 # that these calls lead to are.

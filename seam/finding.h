@@ -27,9 +27,10 @@ struct finding {
 	const char *function;
 	const struct origin *made;
 	const struct origin *released;
-	size_t offset; /* of the page to blame, in the memory that @made made */
-	bool wild;     /* an access to memory that is not there, far from address 0 */
-	bool of_call;  /* the call as a whole is to blame, whatever the stacks say */
+	struct stack rival; /* of the other access, in a data race */
+	size_t offset;	    /* of the page to blame, in the memory that @made made */
+	bool wild;	    /* an access to memory that is not there, far from address 0 */
+	bool of_call;	    /* the call as a whole is to blame, whatever the stacks say */
 
 	const char *condition; /* in C, by which a reproducer can tell; see fuzz/repro/template.h */
 

@@ -21,6 +21,8 @@
 	row(UNMAPPED_ACCESS, SANITIZER, CRASH, "access to unmapped memory") \
 	row(ARITHMETIC_TRAP, SANITIZER, CRASH, "arithmetic trap") \
 	row(PROCESS_ENDS, SANITIZER, CRASH, "end of the process") \
+	row(DATA_RACE, SANITIZER, UNDEFINED, "data race") \
+	row(INTENDED_RACE, SANITIZER, NONE, "intended race") \
 	row(ASSERTION_FAILS, ASSERTION, CRASH, "failed") \
 	row(ABORT, ASSERTION, CRASH, "abort") \
 	row(NO_RETURN, HANG, HANG, "no return") \
@@ -113,7 +115,6 @@
 	row(NOT_DRAINED, COMPLETIONS, LEAK, "QP on an SRQ destroyed before it is drained") \
 	row(DEADLOCK, LOCKS, HANG, "deadlock") \
 	row(THREADS_DEADLOCK, LOCKS, HANG, "deadlock between threads") \
-	row(OTHERS_LOCK_DESTROYED, LOCKS, CORRUPTION, "lock destroyed while another thread holds it") \
 	row(LOCKS_PILE_UP, LOCKS, HANG, "locks pile up") \
 	row(LOCK_KEPT, LOCKS, HANG, "lock still held after the call") \
 	row(LOCK_NOT_HELD, LOCKS, WRONG_RESULT, "release of a lock that is not held") \

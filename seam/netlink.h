@@ -22,4 +22,8 @@ bool seam_netlink_device(unsigned int index, struct netlink_device *device);
 /* Whether the kernel says that it does. libibverbs then leaves fork tracking off. */
 bool seam_copies_on_fork(void);
 
+/* Which of a program's threads is running. They are all one thread of the system. */
+#define SEAM_THREADS 4
+unsigned int seam_thread(void);
+
 #endif

@@ -58,6 +58,8 @@ void engine_build(struct campaign *campaign)
 	char *relative = text_of("targets/%s_fuzzer", campaign->target),
 	     *target = text_of("target-%s", campaign->target);
 
+	if (campaign->engine->variants[0] && variant && !strcmp(variant, "thread"))
+		die(EXIT_USAGE, "--sanitizer thread works only with libFuzzer");
 	if (campaign->engine->variants[0])
 		variant = campaign->engine->variants[!!variant];
 	runner_has_python = !strcmp(campaign->target, "pyverbs");

@@ -151,7 +151,7 @@ static enum exit_status run(int count, char **paths)
 	json_object *summary = json_object_new_object();
 
 	if (runner_variant && backend_is_real())
-		die(EXIT_USAGE, "--sanitizer memory works only on the mock");
+		die(EXIT_USAGE, "--sanitizer %s works only on the mock", runner_variant);
 	results = json_put_array(summary, "results");
 	totals.bad += inputs_visit(count, paths, run_one);
 	totals.with_findings += backend_finish(summary);

@@ -98,8 +98,8 @@ static void survey_member(const struct reader *reader, json_object *folders)
 	if (describes_finding(basename(reader->name))) {
 		json_put_flag(folder, "describes", true);
 		text = read_member(reader, READ_LIMIT, &size);
-		if (text && description_needs_msan(text, size))
-			json_put_flag(folder, "needs_msan", true);
+		if (text && description_sanitizer(text, size))
+			json_put_text(folder, "sanitizer", description_sanitizer(text, size));
 		free(text);
 	}
 	free(name);
@@ -127,12 +127,16 @@ static void visit_member(struct walk *walk, const char *path, const struct reade
 	     *data = read_member(reader, limit, &size);
 
 	walk->in_finding = json_flag(folder, "describes");
-	walk->needs_msan = json_flag(folder, "needs_msan");
+	walk->sanitizer =
+		json_text(folder, "sanitizer") ?
+			option_word("sanitizer", json_text(folder, "sanitizer"), sanitizer_names) :
+			NULL;
 	if (!data || size > MAX_HELD_BYTES)
 		walk_complain(walk, name, data ? TOO_LARGE_TO_HOLD : error_of(reader));
 	else
 		walk_bytes(walk, name, data, size);
-	walk->in_finding = walk->needs_msan = false;
+	walk->in_finding = false;
+	walk->sanitizer = NULL;
 	free(data);
 	free(name);
 }

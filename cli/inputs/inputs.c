@@ -35,14 +35,15 @@ bool describes_finding(const char *name)
 }
 
 /* Both forms of a description have the field on a line of its own. */
-bool description_needs_msan(const char *text, size_t size)
+const char *description_sanitizer(const char *text, size_t size)
 {
 	char *lines = text_of("%.*s", (int)size, text), *rest = lines, *line;
-	bool found = false;
+	const char *found = NULL;
 
 	while (!found && (line = strsep(&rest, "\n")))
-		found = !fnmatch("*( |\t|\")sanitizer*( |\t|\"|:)memory*", line,
-				 FNM_EXTMATCH | FNM_CASEFOLD);
+		if (!fnmatch("*( |\t|\")sanitizer*( |\t|\"|:)@(memory|thread)*", line,
+			     FNM_EXTMATCH | FNM_CASEFOLD))
+			found = strcasestr(line, "thread") ? "thread" : "memory";
 	free(lines);
 	return found;
 }
@@ -66,9 +67,12 @@ static void offer(struct walk *walk, const char *path, const void *data, size_t 
 		say("warning: %s looks like text, but has no call, and so is run as binary", path);
 	if (!input.is_text && size > MAX_BINARY_BYTES)
 		say("warning: only the first 1 MiB of %s is read", path);
-	if (walk->needs_msan && !variant) {
-		input.needs_msan = !can_have("memory/libexec/runner");
-		runner_variant = input.needs_msan ? NULL : "memory";
+	if (walk->sanitizer && !variant) {
+		char *runner = text_of("%s/libexec/runner", walk->sanitizer);
+
+		input.lacks_sanitizer = !can_have(runner);
+		runner_variant = input.lacks_sanitizer ? NULL : walk->sanitizer;
+		free(runner);
 	}
 	walk->visited++;
 	walk->visit(&input);
@@ -149,7 +153,9 @@ static bool visit_finding(struct walk *walk, const char *folder)
 		path = text_of("%s/%s", folder, descriptions[i]);
 		text = read_program_file(path, &size);
 		walk->in_finding |= !access(path, F_OK);
-		walk->needs_msan |= text && description_needs_msan(text, size);
+		walk->sanitizer = walk->sanitizer ?:
+					  text	  ? description_sanitizer(text, size) :
+						    NULL;
 		free(text);
 		free(path);
 	}
@@ -162,7 +168,8 @@ static bool visit_finding(struct walk *walk, const char *folder)
 		path = text_of("%s%sinput.bin", folder, slash);
 	}
 	visit_file(walk, path);
-	walk->in_finding = walk->needs_msan = false;
+	walk->in_finding = false;
+	walk->sanitizer = NULL;
 	free(path);
 	return true;
 }

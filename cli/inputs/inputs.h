@@ -9,8 +9,8 @@ struct input {
 	bool is_text;
 	const void *data;
 	size_t size;
-	bool of_finding; /* it came in a finding's folder, and so is meant to give that */
-	bool needs_msan; /* which is not to be had here */
+	bool of_finding;      /* it came in a finding's folder, and so is meant to give that */
+	bool lacks_sanitizer; /* the one that its finding needs is not to be had here */
 };
 
 typedef void input_visitor(const struct input *input);

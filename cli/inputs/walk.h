@@ -16,8 +16,10 @@
 struct walk {
 	input_visitor *visit;
 	unsigned int visited, failed;
-	unsigned int depth;	     /* of archives, one inside another */
-	bool in_finding, needs_msan; /* of the file at hand */
+	unsigned int depth; /* of archives, one inside another */
+	/* Of the file at hand */
+	bool in_finding;
+	const char *sanitizer;
 };
 
 static inline bool has_suffix(const char *path, const char *suffix)
@@ -34,7 +36,8 @@ void walk_bytes(struct walk *walk, const char *path, const void *data, size_t si
 bool is_passed_over(const char *name);
 /* A finding's folder has a file of such a name. It stands for its program, and nothing else. */
 bool describes_finding(const char *name);
-bool description_needs_msan(const char *text, size_t size);
+/* "memory" or "thread", if the finding needs that build; or NULL. */
+const char *description_sanitizer(const char *text, size_t size);
 
 /* archive.c */
 bool is_named_as_archive(const char *path);

@@ -43,8 +43,9 @@ bool report_untested(const struct input *input, json_object *reply)
 
 	if (!reason && input->of_finding)
 		reason = json_text(reply, "limited");
-	if (!reason && input->needs_msan)
-		reason = "its finding needs MSan, which was not built before this was installed";
+	if (!reason && input->lacks_sanitizer)
+		reason =
+			"its finding needs MSan or TSan, which was not built before this was installed";
 	if (!reason || json_count(json_get(reply, "findings"))) {
 		json_put_text(reply, "untested", NULL);
 		return false;

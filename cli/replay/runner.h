@@ -30,7 +30,7 @@ extern bool runner_has_python;
 	{                                                 \
 		"sanitizer", required_argument, NULL, 'Z' \
 	}
-#define SANITIZER_HELP "  --sanitizer NAME  address (the default, with UBSan), or memory\n"
+#define SANITIZER_HELP "  --sanitizer NAME  address (the default, with UBSan), memory or thread\n"
 
 /* The executable of the mock's runner that was last asked. */
 const char *runner_program(void);

@@ -14,6 +14,9 @@ static void add(struct borrows *borrows, const struct object *object, enum borro
 		return;
 	if (object->kind == KIND_TD || object->single_threaded)
 		mode = BORROW_EXCLUSIVE;
+	/* librdmacm keeps an id's queues in the id, and has no lock for those. */
+	if (object->kind == KIND_CM_ID)
+		mode = MAX(mode, BORROW_WORKING);
 	while (borrow < borrows->all + borrows->count && borrow->resource != object->resource)
 		borrow++;
 	if (borrow < borrows->all + borrows->count) {
@@ -41,7 +44,8 @@ static enum borrow_mode mode_of(enum sharing sharing, unsigned int argument, uns
 	if (use & (USE_ENDS | USE_UNIMPORTS | USE_REWIRES) ||
 	    (!argument && sharing == SHARING_OWNS))
 		return BORROW_EXCLUSIVE;
-	return argument || sharing == SHARING_USES ? BORROW_SHARED : BORROW_WORKING;
+	return (argument && sharing != SHARING_MOVES) || sharing == SHARING_USES ? BORROW_SHARED :
+										   BORROW_WORKING;
 }
 
 void borrows_of(struct borrows *borrows, const struct call *call)
@@ -56,10 +60,14 @@ void borrows_of(struct borrows *borrows, const struct call *call)
 			    mode_of(sharing, i, call->op->arguments[i].use));
 }
 
+static bool gives_work(const struct borrows *borrows)
+{
+	return borrows->sharing == SHARING_POSTS || borrows->sharing == SHARING_MOVES;
+}
+
 bool borrows_conflict(const struct borrows *one, const struct borrows *other)
 {
-	if (!one->sharing || !other->sharing ||
-	    (one->sharing == SHARING_POSTS && other->sharing == SHARING_POSTS))
+	if (!one->sharing || !other->sharing || (gives_work(one) && gives_work(other)))
 		return true;
 	for (const struct borrow *mine = one->all; mine < one->all + one->count; mine++)
 		for (const struct borrow *theirs = other->all; theirs < other->all + other->count;

@@ -1,5 +1,6 @@
 #include "fuzz/executor/executor.h"
 
+#include "fuzz/executor/order.h"
 #include "fuzz/executor/schedule.h"
 #include "fuzz/executor/verdict.h"
 #include "fuzz/executor/warm.h"
@@ -131,6 +132,8 @@ static void run_step(size_t index)
 	step->fault_impossible = current->fault_impossible;
 	step->exhausted = current->exhausted;
 	step->paused = current->paused;
+	if (WITH_TSAN)
+		races_collect();
 	declined = seam.backend->declined() ?: step->declined;
 	if (step->status != STATUS_SKIPPED) {
 		step_judge(step, count_unmodelled() != unmodelled, declined);

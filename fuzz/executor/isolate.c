@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "fuzz/executor/executor.h"
+#include "fuzz/executor/order.h"
 #include "fuzz/known/known.h"
 
 /* The child exits with this plus its result. A sanitizer has statuses of its own. */
@@ -35,6 +36,7 @@ static _Noreturn void run_child(void)
 	execution.on_death = exit_quietly;
 	seam.on_trace = NULL;
 	seam.on_fault_point = NULL;
+	seam.on_pause_point = NULL;
 	crashes_catch();
 	crashes_limit_time(LIMIT_SECONDS);
 	execute();
@@ -47,6 +49,8 @@ enum apart_result execute_apart(verdict_test *test)
 	pid_t child;
 
 	wanted = test;
+	/* TSan would not watch the child of a process with threads. */
+	order_join(true);
 	child = fork();
 	if (!child)
 		run_child();

@@ -30,9 +30,10 @@ struct resource {
 
 	char *address; /* where the process sees its memory, if it does */
 	uint64_t length;
-	uint64_t map_offset; /* at which the library mapped it, if it did */
-	struct store *store; /* what its memory holds; see store.h */
-	void *state;	     /* for the ops of its kind */
+	uint64_t map_offset;	       /* at which the library mapped it, if it did */
+	struct store *store;	       /* what its memory holds; see store.h */
+	uint64_t any_use, last_change; /* tokens; see order.h */
+	void *state;		       /* for the ops of its kind */
 };
 
 struct object {

@@ -19,7 +19,9 @@ void frame_describe(uintptr_t pc, char *text, size_t size)
 	Dl_info object;
 
 	/* It takes a return address, and steps back from it. */
-	if (__sanitizer_symbolize_pc)
+	if (WITH_TSAN)
+		symbolizer_place(pc, place, sizeof(place));
+	else if (__sanitizer_symbolize_pc)
 		__sanitizer_symbolize_pc(to_pointer(pc + 1), "%s:%l", place, sizeof(place));
 	/* addr2line, which the guest has, writes an unknown line so. */
 	if (strstr(place, ":?"))
@@ -47,10 +49,18 @@ const char *step_result(const struct step *step)
 								  words[step->status];
 }
 
-static void place_print(FILE *out, const char *label, int call, const struct stack *stack)
+static void stack_print(FILE *out, const struct stack *stack)
 {
 	char text[400];
 
+	for (unsigned int i = 0; i < stack->depth; i++) {
+		frame_describe(stack->frames[i], text, sizeof(text));
+		fprintf(out, "      %s\n", text);
+	}
+}
+
+static void place_print(FILE *out, const char *label, int call, const struct stack *stack)
+{
 	fprintf(out, "  %s ", label);
 	if (call < 0) {
 		fputs("at the end\n", out);
@@ -60,10 +70,7 @@ static void place_print(FILE *out, const char *label, int call, const struct sta
 			fprintf(out, " (line %u)", execution.program->calls[call].line);
 		fprintf(out, ", %s\n", execution.program->calls[call].op->name);
 	}
-	for (unsigned int i = 0; i < stack->depth; i++) {
-		frame_describe(stack->frames[i], text, sizeof(text));
-		fprintf(out, "      %s\n", text);
-	}
+	stack_print(out, stack);
 }
 
 /* What happened between the start of the call at @index and that of the next. */
@@ -133,6 +140,10 @@ void report_print(FILE *out, const struct verdict *verdict)
 	fputc('\n', out);
 	if (!is_leak)
 		place_print(out, "found", finding->call, &finding->at);
+	if (finding->rival.depth) {
+		fputs("  the other thread's access\n", out);
+		stack_print(out, &finding->rival);
+	}
 	if (verdict->failures)
 		place_print(out, "fault injected", finding->call, &verdict->first_failure.stack);
 	if (verdict->failures > 1)

@@ -10,4 +10,7 @@ void frame_describe(uintptr_t pc, char *text, size_t size);
 /* "ok", an errno's name, "fails", "skipped" or "unfinished". */
 const char *step_result(const struct step *step);
 
+/* symbolizer.c: "FILE:LINE" of @pc. Leaves @place as it is if nobody can tell. */
+void symbolizer_place(uintptr_t pc, char *place, size_t size);
+
 #endif

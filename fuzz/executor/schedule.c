@@ -1,11 +1,12 @@
 #include "fuzz/executor/schedule.h"
 
-#include "fuzz/executor/borrows.h"
 #include "fuzz/executor/executor.h"
+#include "fuzz/executor/order.h"
 #include "fuzz/known/known.h"
 #include "seam/threads/threads.h"
 
 static struct borrows borrowed[MAX_THREADS];
+static void (*run_call)(size_t index);
 
 static bool takes_result_of(const struct call *call, int index)
 {
@@ -60,13 +61,27 @@ static void keep_declined(void)
 	step->declined = seam.backend->declined() ?: step->declined;
 }
 
+static void enter_thread(unsigned int thread)
+{
+	order_enter(&execution.program->calls[thread_call(thread)]);
+}
+
+static void run_in_order(size_t index)
+{
+	const struct borrows *borrows = &borrowed[execution.program->calls[index].thread];
+
+	order_begin_call(borrows);
+	run_call(index);
+	order_end_call(borrows, model_object(index));
+}
+
 void schedule_call(size_t index, void (*run)(size_t index))
 {
 	const struct call *call = &execution.program->calls[index];
 	struct borrows borrows;
 	int thread;
 
-	if (!threads_in_flight && !call->pause.nth) {
+	if (!threads_in_flight && !call->pause.nth && !WITH_TSAN) {
 		run(index);
 		return;
 	}
@@ -81,11 +96,14 @@ void schedule_call(size_t index, void (*run)(size_t index))
 			execution.steps[thread_call(thread)].overlapped = true;
 	borrowed[call->thread] = borrows;
 	seam.on_stop = keep_declined;
-	thread_start(call->thread, run, index);
+	seam.on_switch = enter_thread;
+	run_call = run;
+	thread_start(call->thread, run_in_order, index);
 }
 
 void schedule_finish(void)
 {
 	while (threads_in_flight)
 		thread_finish(oldest_in_way(NULL, NULL));
+	order_join(false);
 }

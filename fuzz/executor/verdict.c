@@ -1,14 +1,23 @@
 #include "fuzz/executor/verdict.h"
 
 #include "fuzz/executor/executor.h"
+#include "fuzz/executor/order.h"
 #include "fuzz/known/known.h"
 
 sigjmp_buf verdict_unwind;
 
+static _Noreturn void unwind(void)
+{
+	if (WITH_TSAN)
+		races_collect();
+	order_join(true);
+	siglongjmp(verdict_unwind, 1);
+}
+
 static _Noreturn void steer_away(const struct known *known)
 {
 	execution.steered = execution.stopped_by = known;
-	siglongjmp(verdict_unwind, 1);
+	unwind();
 }
 
 /* Runs before the library is entered, and whenever one of its calls into libc has failed. */
@@ -134,7 +143,7 @@ static void assert_and_unwind(const struct finding *finding)
 	bool counts = executor_record(finding);
 
 	if (finding->fatal && (counts || !finding->passable))
-		siglongjmp(verdict_unwind, 1);
+		unwind();
 }
 
 /* Distributions build without assertions, so what lies behind a known one is worth finding. */

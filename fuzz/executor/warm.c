@@ -92,7 +92,7 @@ size_t warm_start(void)
 
 	recording = NULL;
 	/* A snapshot would not know which bytes are uninitialised. */
-	if (!execution.warm || !seam.backend->save || WITH_MSAN || !count)
+	if (!execution.warm || !seam.backend->save || WITH_MSAN || WITH_TSAN || !count)
 		return 0;
 	hash = hash_opening(program, count);
 	opening = &openings[(hash >> 32) % OPENINGS];

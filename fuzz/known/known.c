@@ -197,10 +197,16 @@ static bool explains(const struct rule *rule, const struct finding *finding,
 {
 	if (rule->action == ACTION_SERIALISE)
 		return have_raced(rule, steps, count);
-	if (rule->action == ACTION_TOLERATE)
-		return finding->call >= 0 && rule_holds(rule, &steps[finding->call]);
+	if (rule->action == ACTION_TOLERATE && finding->call < 0)
+		return false;
+	if (rule->action == ACTION_TOLERATE && rule_holds(rule, &steps[finding->call]))
+		return true;
+	/* Of calls that overlap, the last to end is checked for all. */
+	if (rule->action == ACTION_TOLERATE && !steps[finding->call].overlapped)
+		return false;
 	while (count--)
-		if (rule_holds(rule, &steps[count]))
+		if ((rule->action != ACTION_TOLERATE || steps[count].overlapped) &&
+		    rule_holds(rule, &steps[count]))
 			return true;
 	return false;
 }

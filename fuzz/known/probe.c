@@ -16,6 +16,8 @@ static bool has_sanitizer(const char *name)
 		return true;
 	if (!strcasecmp(name, "undefined"))
 		return __has_feature(undefined_behavior_sanitizer);
+	if (!strcasecmp(name, "thread"))
+		return WITH_TSAN;
 	return strcasecmp(name, "memory") ? WITH_ASAN : WITH_MSAN;
 }
 
@@ -51,6 +53,9 @@ static bool fires(struct known *known)
 		known->untested = "only the pyverbs target has Python";
 	else if (!has_sanitizer(known->sanitizer))
 		known->untested = "this build lacks the sanitizer that shows it";
+	/* Each child costs it tens of milliseconds, and each data race a restart. */
+	else if (WITH_TSAN && !program_has_threads(reproducer))
+		known->untested = "TSan's build tries only races";
 	if (known->untested)
 		return false;
 

@@ -5,6 +5,7 @@
 #include <amdgpu.h>
 #include <amdgpu_drm.h>
 
+#include "fuzz/executor/executor.h"
 #include "fuzz/ops/gpu.h"
 #include "fuzz/ops/memory.h"
 
@@ -65,16 +66,34 @@ static const char *other_buffer_in_c(const struct step *step)
 	return op_argument_index(step->call->op, "bo") < 0 ? NULL : "$= != $bo";
 }
 
+/* Of a buffer that the call took hold of just before another thread let go of it; or NULL. */
+static struct kernel_object *rescued_handle(const struct step *step, amdgpu_bo_handle buffer)
+{
+	for (size_t index = 0; step->overlapped && index < execution.step_count; index++) {
+		const struct object *other = model_object(index);
+		struct kernel_object *gem =
+			other && other->pointer == buffer && other->kind == KIND_AMDGPU_BO ?
+				other->resource->state :
+				NULL;
+
+		if (gem && gem->alive)
+			return gem;
+	}
+	return NULL;
+}
+
 /* Returns whether the buffer is new to the library. */
 static bool buffer_made(struct step *step, amdgpu_bo_handle buffer, uint64_t size)
 {
+	struct kernel_object *gem = step->overlapped ? objects_claim(OBJECT_GEM) : NULL;
 	struct resource *resource;
 
-	verify(made_counted(step, buffer), "buffer");
+	/* A buffer that another thread is freeing may have had the same address. */
+	verify(gem ? made(step, buffer) : made_counted(step, buffer), "buffer");
 	resource = step->result->resource;
 	if (resource->state)
 		return false;
-	resource->state = objects_claim(OBJECT_GEM);
+	resource->state = gem ?: objects_claim(OBJECT_GEM) ?: rescued_handle(step, buffer);
 	resource->length = size;
 	verify_as(resource->state, "number of GEM handles", other_buffer_in_c(step));
 	return true;
@@ -155,6 +174,9 @@ static void free_buffer(struct step *step)
 
 	current->target = buffer->resource->wrappers == 1 ? buffer->resource->state : NULL;
 	returned_negative(step, CALL(step, amdgpu_bo_free(buffer->pointer)));
+	/* Another thread may have imported it meanwhile. */
+	if (step->overlapped)
+		current->target = NULL;
 }
 
 OP(amdgpu_bo_free, .number = 93, .summary = "drop a reference to a buffer", .areas = AREA_BUFFERS,

@@ -58,8 +58,8 @@ static void describe_verdict(json_object *entry, const struct verdict *verdict)
 	json_put_text(entry, "function", finding->function);
 	json_put_text(entry, "detail", finding->detail);
 	json_put_text(entry, "known", verdict->known ? verdict->known->name : NULL);
-	if (WITH_MSAN)
-		json_put_text(entry, "sanitizer", "memory");
+	if (WITH_MSAN || WITH_TSAN)
+		json_put_text(entry, "sanitizer", WITH_MSAN ? "memory" : "thread");
 	describe_call(entry, finding->call);
 	if (finding->impact == IMPACT_NONE)
 		return;
@@ -69,6 +69,9 @@ static void describe_verdict(json_object *entry, const struct verdict *verdict)
 	describe_place(entry, "last_fault", verdict->failures > 1 ? &verdict->last_failure : NULL);
 	describe_place(entry, "made", finding->made);
 	describe_place(entry, "released", finding->released);
+	if (finding->rival.depth)
+		describe_place(entry, "rival",
+			       &(struct origin){ .call = -1, .stack = finding->rival });
 	if (turn_count)
 		describe_turns(json_put_array(entry, "turns"));
 	report_print(capture_begin(), verdict);

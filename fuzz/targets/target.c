@@ -57,7 +57,7 @@ static void spool_finding(const struct verdict *verdict)
 	board->spooled[board->spooled_count++ % MAX_SPOOLED] = name;
 	spool_input(name);
 	/* UBSan reports each place once in a process, and another cause may lie there too. */
-	must_restart |= execution.needs_restart;
+	must_restart |= execution.needs_restart && verdict->finding.kind != FINDING_DATA_RACE;
 }
 
 static bool is_reported(struct known *known)

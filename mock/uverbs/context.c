@@ -69,6 +69,18 @@ static void report_limits(const struct device *device, struct ib_uverbs_query_de
 	reply->max_qp = limits->qps;
 }
 
+static void report_capabilities(const struct device *device,
+				struct ib_uverbs_query_device_resp *reply)
+{
+	if (provider_has(device->provider, CAP(SRQ_RESIZE)))
+		reply->device_cap_flags |= IB_UVERBS_DEVICE_SRQ_RESIZE;
+	if (!provider_has(device->provider, CAP(MULTICAST)))
+		return;
+	reply->max_mcast_grp = 8192;
+	reply->max_mcast_qp_attach = 56;
+	reply->max_total_mcast_qp_attach = reply->max_mcast_grp * reply->max_mcast_qp_attach;
+}
+
 /* As much of the extended reply as this release has. */
 static size_t device_reply_size(void)
 {
@@ -111,6 +123,7 @@ int query_device(struct uverbs_file *file, struct uverbs_request *request)
 	report_limits(device, &reply.base);
 	if (device->driver->query_device)
 		device->driver->query_device(device, &reply, request);
+	report_capabilities(device, &reply.base);
 	reply.device_cap_flags_ex |= reply.base.device_cap_flags;
 	request_write_part(request, FIELD_OUT_BODY, &reply, reply.response_length);
 	return 0;

@@ -63,8 +63,9 @@ void seam_unlock(const volatile void *lock)
 void seam_destroy_lock(const volatile void *lock)
 {
 	if (position_of(lock) == current->held_count && taking_of(lock))
-		finding_assert_fatal(FINDING(OTHERS_LOCK_DESTROYED, .made = taking_of(lock)),
-				     "that thread has yet to release it");
+		finding_assert(
+			FINDING(HELD_LOCK_DESTROYED),
+			"POSIX leaves that undefined, but glibc's stays as it is for the thread that holds it");
 	if (position_of(lock) == current->held_count)
 		return;
 	finding_assert(FINDING(HELD_LOCK_DESTROYED),

@@ -2,9 +2,13 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/sanitizer.h"
 #include "seam/frame.h"
 #include "seam/ledgers/ledgers.h"
 #include "seam/state/pool.h"
+
+/* The kernel orders a destroy before the making of another object, which may get its number. */
+static uint64_t numbers_of[OBJECT_TYPE_COUNT];
 
 /* The library makes these for itself, and may keep them for as long as the context lives. */
 static bool is_internal(enum object_type type)
@@ -74,6 +78,7 @@ static void retire(struct kernel_object *object)
 {
 	pages_unpin(object);
 	object->alive = false;
+	order_release(&numbers_of[object->type]);
 	if (object->owner)
 		object->owner->companions--;
 	origin_capture(&object->released);
@@ -87,6 +92,7 @@ static struct kernel_object *add(const struct descriptor *descriptor, const stru
 	object->type = event->object;
 	object->handle = event->handle;
 	object->alive = true;
+	order_acquire(&numbers_of[object->type]);
 	object->through = descriptor;
 	origin_capture(&object->made);
 	file->objects = pool_grow(file->objects, &file->capacity, event->handle, sizeof(void *));

@@ -1,6 +1,7 @@
 /* The ledger of page-aligned memory. */
 #include <string.h>
 
+#include "base/sanitizer.h"
 #include "seam/frame.h"
 #include "seam/ledgers/ledgers.h"
 #include "seam/state/pool.h"
@@ -8,6 +9,16 @@
 static PROGRAM_STATE struct region **live; /* sorted by address */
 static PROGRAM_STATE size_t count, capacity;
 static PROGRAM_STATE struct region *released;
+
+/* TSan cannot be told to forget the fake address space, so pages are handed on like a lock. */
+static void hand_on(const struct region *region, void (*order)(const void *token))
+{
+	static uint64_t tokens[251];
+	size_t pages = WITH_TSAN ? MIN(region->length / PAGE_BYTES, ARRAY_SIZE(tokens)) : 0;
+
+	while (pages--)
+		order(&tokens[(region->start / PAGE_BYTES + pages) % ARRAY_SIZE(tokens)]);
+}
 
 static size_t position_after(uintptr_t address)
 {
@@ -58,6 +69,7 @@ struct region *region_add(enum region_kind kind, const void *start, size_t lengt
 	region->length = pages * PAGE_BYTES;
 	region->of_caller = !current->in_library;
 	origin_capture(&region->made);
+	hand_on(region, order_acquire);
 
 	live = pool_grow(live, &capacity, count, sizeof(void *));
 	memmove(&live[position + 1], &live[position], (count - position) * sizeof(void *));
@@ -76,6 +88,7 @@ void region_remove(struct region *region)
 	memmove(&live[position], &live[position + 1], (count - position) * sizeof(void *));
 	region->dirty = false;
 	origin_capture(&region->released);
+	hand_on(region, order_release);
 	region->next_released = released;
 	released = region;
 }

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "seam/netlink.h"
 #include "seam/threads/fiber.h"
 
 static struct thread {
@@ -21,6 +22,13 @@ static int latest;
 struct turn turns[MAX_TURNS];
 size_t turn_count;
 unsigned int threads_in_flight;
+
+static_assert(SEAM_THREADS == MAX_THREADS, "the stand-in for libnl has a state for each");
+
+__attribute__((visibility("default"))) unsigned int seam_thread(void)
+{
+	return running ? running - threads : 0;
+}
 
 int thread_call(unsigned int thread)
 {

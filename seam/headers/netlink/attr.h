@@ -20,6 +20,7 @@
 /* A shared libibverbs also runs where there is no seam. */
 #pragma weak seam_netlink_device
 #pragma weak seam_copies_on_fork
+#pragma weak seam_thread
 
 struct conversation {
 	struct netlink_device device;
@@ -30,43 +31,46 @@ struct conversation {
 	uint64_t values[RDMA_NLDEV_ATTR_MAX];
 };
 
-/* Each file that includes this has one, and the socket's is the one that counts. */
-static __thread struct conversation conversation;
+/* Each file that includes this has one for each thread, and the socket's is the one that counts. */
+static __thread struct conversation conversations[SEAM_THREADS];
+#define own_conversation (conversations[seam_thread ? seam_thread() : 0])
 
 static inline struct nl_sock *conversation_open(void)
 {
 	return seam_netlink_device && (seam_copies_on_fork() ||
-				       seam_netlink_device(0, &conversation.device)) ?
-		       (struct nl_sock *)&conversation :
+				       seam_netlink_device(0, &own_conversation.device)) ?
+		       (struct nl_sock *)&own_conversation :
 		       NULL;
 }
 
 static inline struct conversation *conversation_ask(int type)
 {
-	conversation.command = RDMA_NL_GET_OP(type);
-	conversation.index = 0;
-	return &conversation;
+	own_conversation.command = RDMA_NL_GET_OP(type);
+	own_conversation.index = 0;
+	return &own_conversation;
 }
 
 static inline int conversation_listen(nl_recvmsg_msg_cb_t take, void *argument)
 {
-	conversation.take = take;
-	conversation.argument = argument;
+	own_conversation.take = take;
+	own_conversation.argument = argument;
 	return 0;
 }
 
 /* A dump has a message for each device. As in libnl, a callback's positive result is no error. */
 static inline int conversation_answer(void)
 {
-	if (conversation.command == RDMA_NLDEV_CMD_SYS_GET) {
-		conversation.take((struct nl_msg *)&conversation, conversation.argument);
+	if (own_conversation.command == RDMA_NLDEV_CMD_SYS_GET) {
+		own_conversation.take((struct nl_msg *)&own_conversation,
+				      own_conversation.argument);
 		return 0;
 	}
-	while (seam_netlink_device(conversation.index, &conversation.device)) {
-		conversation.take((struct nl_msg *)&conversation, conversation.argument);
-		if (conversation.command != RDMA_NLDEV_CMD_GET)
+	while (seam_netlink_device(own_conversation.index, &own_conversation.device)) {
+		own_conversation.take((struct nl_msg *)&own_conversation,
+				      own_conversation.argument);
+		if (own_conversation.command != RDMA_NLDEV_CMD_GET)
 			break;
-		conversation.index = conversation.device.index + 1;
+		own_conversation.index = own_conversation.device.index + 1;
 	}
 	return 0;
 }
@@ -117,7 +121,7 @@ static inline int conversation_parse(struct conversation *talk, struct nlattr **
 #undef NLA_PUT_U32
 #undef NLA_PUT_STRING
 /* The only number that is sent is a device's index. */
-#define NLA_PUT_U32(message, type, value) (conversation.index = (value))
+#define NLA_PUT_U32(message, type, value) (own_conversation.index = (value))
 /* The only string that is sent is the kind of node, and a device has just the one. */
 #define NLA_PUT_STRING(message, type, value)  \
 	do {                                  \

@@ -1,0 +1,118 @@
+#include "fuzz/executor/order.h"
+
+#include <string.h>
+
+#include "base/sanitizer.h"
+#include "seam/libc/wrap.h"
+
+static void *home, *fibers[MAX_THREADS];
+static unsigned int started; /* a bit for each thread */
+
+/* Tokens. Each resource has two more. */
+static uint64_t program_start, any_call, lone_call, device_work;
+
+static bool reads_from_device(enum sharing sharing)
+{
+	return sharing == SHARING_POLLS;
+}
+
+void order_enter(const struct call *call)
+{
+	void **fiber = &fibers[call->thread];
+
+	if (!WITH_TSAN)
+		return;
+	if (!started) {
+		home = __tsan_get_current_fiber();
+		order_release(&program_start);
+	}
+	/* A new one starts from where its maker is. */
+	if (!*fiber) {
+		__tsan_switch_to_fiber(home, __tsan_switch_to_fiber_no_sync);
+		*fiber = __tsan_create_fiber(0);
+	}
+	__tsan_switch_to_fiber(*fiber, __tsan_switch_to_fiber_no_sync);
+	started |= BIT(call->thread);
+	order_acquire(&program_start);
+	if (reads_from_device(op_sharing(call->op)))
+		order_acquire(&device_work);
+}
+
+/* The executor keeps two posts or two polls apart for its own sake, so that orders nothing. */
+static bool changes(const struct borrows *borrows, const struct borrow *borrow)
+{
+	return borrow->mode == BORROW_EXCLUSIVE ||
+	       (borrow->mode == BORROW_WORKING && borrows->sharing != SHARING_POSTS &&
+		borrows->sharing != SHARING_POLLS);
+}
+
+void order_begin_call(const struct borrows *borrows)
+{
+	if (!WITH_TSAN)
+		return;
+	order_acquire(borrows->sharing ? &lone_call : &any_call);
+	for (const struct borrow *each = borrows->all; each < borrows->all + borrows->count; each++)
+		order_acquire(changes(borrows, each) ? &each->resource->any_use :
+						       &each->resource->last_change);
+}
+
+void order_end_call(const struct borrows *borrows, const struct object *result)
+{
+	if (!WITH_TSAN)
+		return;
+	order_release(&any_call);
+	if (!borrows->sharing)
+		order_release(&lone_call);
+	/* A completion or an event comes only after the post, and the making of what it names. */
+	if (result || borrows->sharing == SHARING_POSTS || borrows->sharing == SHARING_MOVES)
+		order_release(&device_work);
+	for (const struct borrow *each = borrows->all; each < borrows->all + borrows->count;
+	     each++) {
+		order_release(&each->resource->any_use);
+		if (changes(borrows, each))
+			order_release(&each->resource->last_change);
+	}
+	if (result && result->resource) {
+		order_release(&result->resource->any_use);
+		order_release(&result->resource->last_change);
+	}
+}
+
+/* A fiber that is left inside a call would keep that on its stack. */
+void order_join(bool abandoned)
+{
+	if (!WITH_TSAN || !home)
+		return;
+	for (unsigned int thread = 0; thread < MAX_THREADS; thread++) {
+		if (started & BIT(thread)) {
+			__tsan_switch_to_fiber(fibers[thread], __tsan_switch_to_fiber_no_sync);
+			__tsan_switch_to_fiber(home, 0);
+		}
+	}
+	for (unsigned int thread = 0; abandoned && thread < MAX_THREADS; thread++) {
+		if (fibers[thread])
+			__tsan_destroy_fiber(fibers[thread]);
+		fibers[thread] = NULL;
+	}
+	started = 0;
+}
+
+#if WITH_TSAN
+/* TSan passes over its own interceptors, which the harness uses too. The libraries get these. */
+void tsan_read(const void *start, size_t size) __asm__("__tsan_read_range");
+void tsan_write(const void *start, size_t size) __asm__("__tsan_write_range");
+
+WRAP(void *, memset, void *to, int byte, size_t size)
+{
+	tsan_write(to, size);
+	return memset(to, byte, size);
+}
+
+WRAP(void *, memmove, void *to, const void *from, size_t size)
+{
+	tsan_read(from, size);
+	tsan_write(to, size);
+	return memmove(to, from, size);
+}
+ALIAS(memcpy, memmove);
+#endif
