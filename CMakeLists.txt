@@ -99,7 +99,7 @@ add_library(services OBJECT ${runner_sources})
 target_compile_options(services PRIVATE ${SANITIZER_FLAGS})
 target_link_libraries(services PUBLIC PkgConfig::JSON_C)
 
-add_library(standalone-helpers OBJECT fuzz/helpers/standalone/all.c)
+add_library(standalone-helpers OBJECT fuzz/helpers/standalone/all.c fuzz/helpers/standalone/threads.c)
 target_compile_options(standalone-helpers PRIVATE ${LIBRARY_INCLUDES} -Wno-unused-variable)
 
 add_harnessed(runner libexec fuzz/targets/runner.c)

@@ -196,7 +196,7 @@ void write_page(FILE *out, const json_object *report)
 		progress_print(out, json_get(report, "progress"));
 	}
 	if (count)
-		fputs("<p class=\"dim\">In a timeline, each object has a lane. A disc is where it is made (hollow if that fails), a ring is a use, and a bar is its release. Faint calls are the teardown's.</p>\n",
+		fputs("<p class=\"dim\">In a timeline, each object has a lane. A disc is where it is made (hollow if that fails), a ring is a use, and a bar is its release. Faint calls are the teardown's. With threads, each has a lane too, in which a call's bar lasts while it is in flight.</p>\n",
 		      out);
 	for_each_element(cause, causes)
 		cause_print(out, cause, ++number);

@@ -5,7 +5,7 @@
 #include "cli/markup.h"
 #include "cli/report/report.h"
 
-/* The timeline has a row for each call, and a lane for each object. */
+/* The timeline has a row for each call, and a lane for each thread and each object. */
 #define ROW 22
 #define LANE 26
 #define HEAD 78
@@ -41,7 +41,9 @@ static void lane_print(FILE *out, const json_object *trace, size_t rows, const j
 {
 	long long made = json_number(maker, "call");
 	const char *text = json_text(maker, "text");
-	char *name = text_of("%.*s", (int)MIN(strcspn(text, " "), 12), text);
+	const char *variable =
+		text[0] == 'T' && text[1] && text[2] == ':' ? text + strlen("T1: ") : text;
+	char *name = text_of("%.*s", (int)MIN(strcspn(variable, " "), 12), variable);
 	int end = gave(maker, "ok") ? middle_of((long long)rows) + ROW / 2 : middle_of(made);
 	bool released = false;
 
@@ -92,12 +94,40 @@ static void row_print(FILE *out, const json_object *call, int x, bool is_bad)
 	free(shown);
 }
 
+static int count_threads(const json_object *trace)
+{
+	long long count = 1;
+	json_object *call;
+
+	for_each_element(call, trace)
+		count = MAX(count, json_number(call, "thread"));
+	return count > 1 ? (int)count : 0;
+}
+
+/* A bar for each of its calls, down to the last call that starts before that ends. */
+static void thread_print(FILE *out, const json_object *finding, size_t rows, int thread, int x)
+{
+	markup(out, "<g><title>thread T%d</title><text x=\"%d\" y=\"%d\">T%d</text>", thread, x - 8,
+	       HEAD - 5, thread);
+	for (size_t i = 0; i < rows; i++) {
+		const json_object *call = json_at(json_get(finding, "trace"), i);
+		long long end = json_number(call, "until") ?: (long long)i + 1;
+
+		if (json_number(call, "thread") == thread)
+			markup(out,
+			       "<rect x=\"%d\" y=\"%d\" width=\"10\" height=\"%d\" fill=\"var(--medium)\"/>",
+			       x - 5, middle_of((long long)i + 1) - 7,
+			       ROW * (int)(MIN(end, (long long)rows) - (long long)i - 1) + 14);
+	}
+	fputs("</g>\n", out);
+}
+
 void timeline_print(FILE *out, const json_object *finding)
 {
 	const json_object *trace = json_get(finding, "trace");
 	long long bad = json_flag(finding, "reproduces") ? json_number(finding, "call") : 0;
 	size_t rows = MIN(json_count(trace), (size_t)MAX(MAX_ROWS, bad));
-	int lanes = 0, x = LANE / 2;
+	int threads = count_threads(trace), lanes = threads, x = LANE / 2;
 
 	if (!rows)
 		return;
@@ -111,6 +141,8 @@ void timeline_print(FILE *out, const json_object *finding)
 		markup(out,
 		       "<rect y=\"%d\" width=\"100%%\" height=\"%d\" fill=\"var(--high)\" opacity=\".15\"/>\n",
 		       middle_of(bad) - ROW / 2, ROW);
+	for (int thread = 1; thread <= threads; thread++, x += LANE)
+		thread_print(out, finding, rows, thread, x);
 	for (size_t i = 0; i < rows; i++) {
 		const json_object *call = json_at(trace, i);
 

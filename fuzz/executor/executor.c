@@ -109,6 +109,16 @@ static bool is_alone(const struct call *call)
 	return !(threads_in_flight & ~BIT(call->thread));
 }
 
+/* Of calls that overlap, the last to end is checked for all. */
+static void check_fork(const struct step *step)
+{
+	if (step->overlapped ? !library_tracks_fork() : !(step->facts & FACT(FORK_TRACKING)))
+		return;
+	if (step->overlapped)
+		current->name = OVERLAPPING_CALLS;
+	pages_check_fork();
+}
+
 static void run_step(size_t index)
 {
 	const struct call *call = &execution.program->calls[index];
@@ -143,8 +153,8 @@ static void run_step(size_t index)
 		objects_check_unclaimed(
 			call->op->areas == AREA_CM ||
 			(step->status == STATUS_OK && call->op->makes == KIND_CONTEXT));
-		if (step->facts & FACT(FORK_TRACKING) && is_alone(call))
-			pages_check_fork();
+		if (is_alone(call))
+			check_fork(step);
 	}
 	execution.machine_differs |= step->status == STATUS_SKIPPED || step->lack;
 	if (step->shortfall && !execution.shortfalls[step->shortfall])

@@ -99,19 +99,19 @@ void order_join(bool abandoned)
 
 #if WITH_TSAN
 /* TSan passes over its own interceptors, which the harness uses too. The libraries get these. */
-void tsan_read(const void *start, size_t size) __asm__("__tsan_read_range");
-void tsan_write(const void *start, size_t size) __asm__("__tsan_write_range");
+void tsan_read(const void *start, size_t size, void *pc) __asm__("__tsan_read_range_pc");
+void tsan_write(const void *start, size_t size, void *pc) __asm__("__tsan_write_range_pc");
 
 WRAP(void *, memset, void *to, int byte, size_t size)
 {
-	tsan_write(to, size);
+	tsan_write(to, size, __builtin_return_address(0));
 	return memset(to, byte, size);
 }
 
 WRAP(void *, memmove, void *to, const void *from, size_t size)
 {
-	tsan_read(from, size);
-	tsan_write(to, size);
+	tsan_read(from, size, __builtin_return_address(0));
+	tsan_write(to, size, __builtin_return_address(0));
 	return memmove(to, from, size);
 }
 ALIAS(memcpy, memmove);

@@ -38,14 +38,14 @@ const char *tsan_options(void)
 	       "suppress_equal_addresses=0:allocator_may_return_null=1:atexit_sleep_ms=0";
 }
 
-/* Every thread counts the same edges for libFuzzer. */
 extern char counters[] __asm__("__start___sancov_cntrs"), counters_end[] __asm__(
 								  "__stop___sancov_cntrs");
 void tsan_excuse(const char *file, int line, const void *start, size_t size,
 		 const char *why) __asm__("AnnotateBenignRaceSized");
 
-__attribute__((constructor)) static void excuse_counters(void)
+__attribute__((constructor)) static void excuse_what_fibers_share(void)
 {
+	tsan_excuse(__FILE__, __LINE__, &errno, sizeof(errno), "errno");
 	tsan_excuse(__FILE__, __LINE__, counters, (uintptr_t)counters_end - (uintptr_t)counters,
 		    "coverage");
 }
@@ -76,8 +76,11 @@ bool on_tsan_report(void *report, bool suppressed)
 
 static bool is_under(const struct access *access, const char *pattern)
 {
-	for (unsigned int i = 0; i < access->stack.depth; i++)
-		if (!fnmatch(pattern, symbol_name(access->stack.frames[i]), FNM_EXTMATCH))
+	bool innermost = *pattern == '=';
+
+	for (unsigned int i = 0; i < MIN(access->stack.depth, innermost ? 1U : STACK_DEPTH); i++)
+		if (!fnmatch(pattern + innermost, symbol_name(access->stack.frames[i]),
+			     FNM_EXTMATCH))
 			return true;
 	return false;
 }

@@ -20,6 +20,9 @@
 #include "fuzz/executor/transcript.h"
 #include "seam/seam.h"
 
+/* What a title has in place of a function, if it cannot tell which call is to blame. */
+#define OVERLAPPING_CALLS "overlapping calls"
+
 enum status {
 	STATUS_UNFINISHED,
 	STATUS_SKIPPED,

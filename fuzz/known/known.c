@@ -174,8 +174,11 @@ static void list_avoidances(const struct op *op, bool after_failure)
 
 static bool has_title(const struct known *known, const char *title)
 {
+	const char *unsure = strstr(title, OVERLAPPING_CALLS);
+
 	for (size_t i = 0; i < known->title_count; i++)
-		if (!fnmatch(known->titles[i], title, 0))
+		if (!fnmatch(known->titles[i], title, 0) ||
+		    (unsure && !strncmp(known->titles[i], title, unsure - title)))
 			return true;
 	return false;
 }
@@ -201,7 +204,7 @@ static bool explains(const struct rule *rule, const struct finding *finding,
 		return false;
 	if (rule->action == ACTION_TOLERATE && rule_holds(rule, &steps[finding->call]))
 		return true;
-	/* Of calls that overlap, the last to end is checked for all. */
+	/* What one of them does may be found in another. */
 	if (rule->action == ACTION_TOLERATE && !steps[finding->call].overlapped)
 		return false;
 	while (count--)

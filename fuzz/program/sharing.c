@@ -22,7 +22,8 @@ static const struct {
 	{ "@(ibv_poll_cq|ibv_req_notify_cq|ibv_get_*_event)", SHARING_POLLS },
 	/* An event may be of any id of its channel. */
 	{ "@(rdma_get_cm_event|ibv_rereg_mr|ibv_resize_cq|ibv_modify_srq)", SHARING_OWNS },
-	{ "@(*_modify*|*_set_*|*_attach_*|*_subscribe_*|mlx5dv_init_obj)", SHARING_WORKS },
+	{ "@(ibv_query_qp|*_modify*|*_set_*|*_attach_*|*_subscribe_*|mlx5dv_init_obj)",
+	  SHARING_WORKS },
 	{ "@(rdma_*|rsocket|rclose|rbind|rconnect|rsetsockopt)", SHARING_WORKS },
 	{ "@(ibv_*|*dv_*|amdgpu_*|create_*|devx_create_*)", SHARING_USES },
 };

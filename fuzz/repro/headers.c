@@ -32,6 +32,7 @@ static const struct header {
 	{ "shmget shmat", "<sys/shm.h>" },
 	{ "timerfd_create", "<sys/timerfd.h>" },
 	{ "waitpid", "<sys/wait.h>" },
+	{ "pthread_*", "<pthread.h>", " -pthread" },
 	{ "time", "<time.h>" },
 	{ "close dup lseek fork alarm usleep write ftruncate", "<unistd.h>" },
 	{ "ibv_*", "<infiniband/verbs.h>", " -libverbs" },

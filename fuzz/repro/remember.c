@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "fuzz/repro/repro.h"
+#include "seam/netlink.h"
 
 struct remembered remembered[MAX_STEPS];
 
@@ -8,18 +9,21 @@ struct remembered remembered[MAX_STEPS];
 static struct tally {
 	const char *function;
 	unsigned int calls;
-} tallies[32], *latest;
+} tallies[MAX_THREADS][32], *latest_of[MAX_THREADS];
 
 static void start_step(size_t index)
 {
 	memset(&remembered[index], 0, sizeof(remembered[index]));
-	memset(tallies, 0, sizeof(tallies));
+	memset(tallies[seam_thread()], 0, sizeof(tallies[0]));
 }
 
 static void count_call(const char *function)
 {
-	for (latest = tallies; latest->function && strcmp(latest->function, function) != 0;)
+	struct tally *latest = tallies[seam_thread()];
+
+	while (latest->function && strcmp(latest->function, function) != 0)
 		latest++;
+	latest_of[seam_thread()] = latest;
 	latest->function = function;
 	latest->calls++;
 }
@@ -27,6 +31,7 @@ static void count_call(const char *function)
 static void remember_fault(const struct fault_point *point)
 {
 	struct remembered *step = &remembered[current->index];
+	const struct tally *latest = latest_of[seam_thread()];
 	bool persistent = false;
 
 	if (!point->injected)

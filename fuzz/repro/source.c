@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "fuzz/repro/symptom.h"
 #include "fuzz/repro/template.h"
+#include "fuzz/repro/threads.h"
 #include "library_features.h"
 
 /* In 100 rounds. The allocator's caches move the figure by less. */
@@ -74,6 +75,8 @@ static void call_print_in_c(FILE *out, size_t index, const char *expression)
 	char *failed = template_expand(is_fd ? "$= < 0" : assigns ? "!$=" : "status", index);
 
 	faults_print(out, &remembered[index]);
+	if (!is_cleanup)
+		pause_print_in_c(out, index);
 	if (checked && strstr(symptom.text, "errno"))
 		fputs("\terrno = 0;\n", out);
 	if (is_cleanup)
@@ -182,26 +185,56 @@ static void cleanup_print(FILE *out)
 	}
 }
 
-static char *steps_text(void)
+/* Frees @steps. */
+static void function_print(FILE *out, const char *name, char *steps)
 {
-	bool whole = symptom.type == SYMPTOM_GROWTH || symptom.type == SYMPTOM_IN_KERNEL ||
-		     symptom.type == SYMPTOM_HANG || symptom.call < 0;
-	char *text;
+	for (size_t end = strlen(steps); end > 1 && steps[end - 2] == '\n'; end--)
+		steps[end - 1] = '\0';
+	fprintf(out, "static void %s(void)\n{\n%s%s}\n\n", name,
+		strstr(steps, "status = ") ? "\tint status;\n\n" : "", steps);
+	free(steps);
+}
+
+static void thread_function_print(FILE *functions, size_t index)
+{
+	char *name = text_of("call_%zu", index + 1), *text;
 	size_t size;
 	FILE *out = open_memstream(&text, &size);
 
-	for (size_t index = 0; index < (whole ? execution.step_count : (size_t)symptom.call + 1);
-	     index++)
-		if (execution.steps[index].status != STATUS_SKIPPED)
+	step_print(out, index);
+	fclose(out);
+	function_print(functions, name, text);
+	free(name);
+}
+
+/* Those of run(). What comes before that goes to @functions. */
+static char *steps_text(FILE *functions)
+{
+	bool whole = symptom.type == SYMPTOM_GROWTH || symptom.type == SYMPTOM_IN_KERNEL ||
+		     symptom.type == SYMPTOM_HANG || symptom.call < 0;
+	size_t size, end = whole ? execution.step_count : (size_t)symptom.call + 1;
+	char *text;
+	FILE *out = open_memstream(&text, &size);
+
+	if (threads_plan(symptom.verdict)) {
+		end = MAX(end, MIN(execution.step_count, execution.own_calls));
+		shared_variables_print(functions, end);
+	}
+	for (size_t index = 0; index < end; index++) {
+		if (needs_thread(index)) {
+			thread_function_print(functions, index);
+			start_print(out, index);
+		} else if (execution.steps[index].status != STATUS_SKIPPED) {
 			step_print(out, index);
+		}
+		turns_print_in_c(out, index, index + 1 == end);
+	}
 	if (whole && symptom.verdict && symptom.verdict->finding.fatal)
 		cleanup_print(out);
 	if (symptom.type == SYMPTOM_GROWTH && symptom.verdict &&
 	    symptom.verdict->finding.check == CHECK_HEAP && strstr((fflush(out), text), "ibv_"))
 		fputs("\tforget_devices();\n", out);
 	fclose(out);
-	for (size_t end = strlen(text); end > 1 && text[end - 2] == '\n'; end--)
-		text[end - 1] = '\0';
 	return text;
 }
 
@@ -240,7 +273,7 @@ static void needs_print(FILE *out, const char *code)
 	const struct settings *settings = &execution.program->settings;
 	char buffer[24];
 
-	if (strstr(code, "ibv_") || strstr(code, "rdma_get_devices"))
+	if (strstr(code, "ibv_") || strstr(code, "open_cm_devices"))
 		fprintf(out,
 			" * Needs:  a device that %s runs; found with rdma-core " RDMA_CORE_VERSION
 			"\n",
@@ -334,15 +367,13 @@ static void heading_print(FILE *out, const char *code)
 
 void repro_print(FILE *out, const struct verdict *verdict)
 {
-	char *steps, *body, *code;
+	char *body, *code;
 	FILE *stream;
 	size_t size;
 
 	symptom_of(&symptom, verdict);
-	steps = steps_text();
 	stream = open_memstream(&body, &size);
-	fprintf(stream, "static void run(void)\n{\n%s%s}\n\n",
-		strstr(steps, "status = ") ? "\tint status;\n\n" : "", steps);
+	function_print(stream, "run", steps_text(stream));
 	main_print(stream);
 	fclose(stream);
 
@@ -353,5 +384,5 @@ void repro_print(FILE *out, const struct verdict *verdict)
 	fputs(code, out);
 	free(code);
 	free(body);
-	free(steps);
+	template_has_threads = false;
 }

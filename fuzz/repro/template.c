@@ -6,6 +6,15 @@
 #include <string.h>
 
 #define NAME_BYTES 64
+#define MAY_BE_UNUSED "__attribute__((unused)) "
+
+bool template_has_threads;
+
+/* libc has the names of these two, and no call that takes one overlaps another. */
+bool kind_is_global(enum kind kind)
+{
+	return template_has_threads && kind && kind != KIND_CONNECTION && kind != KIND_POLL;
+}
 
 bool kind_is_descriptor(enum kind kind)
 {
@@ -108,7 +117,8 @@ static const char *placeholder_print(FILE *out, int index, const char *at)
 		named_print(out, call_reference(call, op_argument_index(call->op, name)), second,
 			    NULL);
 	} else if (sign == '=' || !strcmp(name, "new")) {
-		fputs(sign ? "" : kinds[call->op->makes].c_type, out);
+		fputs(sign || kind_is_global(call->op->makes) ? "" : kinds[call->op->makes].c_type,
+		      out);
 		name_print(out, index);
 	} else if (isdigit((unsigned char)*name)) { /* from c_variable() */
 		name_print(out, (int)strtol(name, NULL, 10));
@@ -123,8 +133,15 @@ static const char *placeholder_print(FILE *out, int index, const char *at)
 
 static void expand(FILE *out, int index, const char *at)
 {
+	bool is_declared = kind_is_global(call_at(index)->op->makes);
+
 	while (*at) {
-		if (*at == '$')
+		if (is_declared && !strncmp(at, "$new;\n", strlen("$new;\n")))
+			at += strlen("$new;\n");
+		else if (is_declared &&
+			 !strncmp(at, MAY_BE_UNUSED "$new", strlen(MAY_BE_UNUSED "$new")))
+			at += strlen(MAY_BE_UNUSED);
+		else if (*at == '$')
 			at = placeholder_print(out, index, at + 1);
 		else
 			fputc(*at++, out);

@@ -21,6 +21,10 @@ char *template_expand(const char *template, size_t index);
 /* What the op at @index said its call was, or else its `source`. */
 const char *template_of(size_t index);
 
+/* Whether the variables of @kind are declared outside every function, so that $new is just $=. */
+bool kind_is_global(enum kind kind);
+extern bool template_has_threads;
+
 bool kind_is_descriptor(enum kind kind);
 
 #endif

@@ -111,6 +111,8 @@ static void trace_event(const char *line)
 static void trace_step(size_t index)
 {
 	json_put_text(trace_entry((int)index), "result", step_result(&execution.steps[index]));
+	if (execution.step_count > index + 1)
+		json_put_number(trace_entry((int)index), "until", (long long)execution.step_count);
 	if (seam.backend && seam.backend->unmodelled(&(const char *){ NULL }))
 		json_put_flag(trace_entry((int)index), "after_refusal", true);
 	if (execution.steps[index].exhausted)
@@ -175,8 +177,10 @@ static json_object *sweepable_program(void)
 static void finish_run(void)
 {
 	crashes_limit_time(0);
-	if (trace && execution.step_count)
-		trace_step(execution.step_count - 1);
+	for (size_t index = 0; trace && index < execution.step_count; index++)
+		if (index + 1 == execution.step_count ||
+		    execution.steps[index].status == STATUS_UNFINISHED)
+			trace_step(index);
 	describe_outcome(pending);
 	if (points)
 		json_put(pending, "sweepable", sweepable_program());

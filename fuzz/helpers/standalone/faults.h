@@ -3,7 +3,6 @@
 #define FUZZ_HELPERS_STANDALONE_FAULTS_H
 
 #include <dirent.h>
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <malloc.h>
@@ -11,7 +10,6 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/inotify.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -19,9 +17,7 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
-#define REAL(function) ((__typeof__(&function))dlsym(RTLD_NEXT, #function))
-
-#define ALSO_NAMED(name, function) __asm__(".globl " #name "; .set " #name ", " #function)
+#include "fuzz/helpers/standalone/calls.h"
 
 /* A fault makes the libraries' nth call of one libc function fail. */
 #define ONCE 0
@@ -42,11 +38,7 @@ static inline void stop_injecting(void)
 }
 static inline bool fails(int *calls, void *caller)
 {
-	Dl_info from;
-
-	/* Not the calls that libc, the loader or a tool makes on the way. */
-	if (!fault_count || !dladdr(caller, &from) || strstr(from.dli_fname, "libc.so") ||
-	    strstr(from.dli_fname, "ld-linux") || strstr(from.dli_fname, "preload"))
+	if (!fault_count || !is_library(caller))
 		return false;
 	++*calls;
 	for (struct fault *fault = faults; fault < faults + fault_count; fault++)
