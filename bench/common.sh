@@ -9,6 +9,7 @@ install_packages jq
 edited=$build/edited
 # shellcheck disable=SC2034 # for the scripts that include this
 fixes=("$root"/reproducers/*/fix.edit)
+sanitizer='' # or thread, for the builds and the campaigns that follow
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -20,6 +21,8 @@ build_edited() {
 	[[ -v turn ]] || { exec {turn}>"$edited/.turn" && flock "$turn"; }
 	[[ $1 != pyverbs ]] || more=(--target runner-pyverbs)
 	"$root/scripts/build-edited" --target "target-$1" "${more[@]}" "${@:2}" >/dev/null
+	[[ ! $sanitizer ]] ||
+		VERBSFUZZ_BUILD=$edited "$root/scripts/build" --variant "$sanitizer" runner "target-$1" >/dev/null
 }
 
 # keep_build NAME: copies the edited build into the scratch folder.
@@ -27,6 +30,7 @@ keep_build() {
 	rm -rf "${scratch:?}/$1"
 	mkdir "$scratch/$1"
 	cp -a "$edited"/{bin,libexec,targets} "$scratch/$1"
+	[[ ! $sanitizer ]] || (cd "$edited" && cp -a --parents "$sanitizer"/{libexec,targets} "$scratch/$1")
 }
 
 # new_title OUT: prints the title of a finding whose input does not give it on the baseline. The
@@ -37,7 +41,7 @@ new_title() {
 	for finding in "$1"/findings/*/finding.json; do
 		[[ -f $finding && ! -f $finding.old ]] || continue
 		title=$(jq -r .title "$finding")
-		if [[ $(baseline run --json "${finding%/*}/input.bin" 2>/dev/null) != *"\"$title\""* ]]; then
+		if [[ $(baseline run --json --sanitizer "${sanitizer:-address}" "${finding%/*}/input.bin" 2>/dev/null) != *"\"$title\""* ]]; then
 			echo "$title"
 			return
 		fi
@@ -53,7 +57,7 @@ detect() {
 	local start=${EPOCHREALTIME//[.,]/} out job title='' tenths
 
 	out=$(mktemp -d "$scratch/out.XXXXXX")
-	"$1" fuzz "${@:2}" --out "$out" >/dev/null 2>"$out.log" &
+	"$1" fuzz "${@:2}" --sanitizer "${sanitizer:-address}" --out "$out" >/dev/null 2>"$out.log" &
 	job=$!
 	while kill -0 $job 2>/dev/null && ! title=$(new_title "$out"); do
 		sleep 0.2

@@ -1,5 +1,7 @@
 # Lists the mechanical mutants of the functions in scope, one a line. "FILE: *" takes all of a file's.
 #     FILE:LINE:KIND <tab> LAST LINE <tab> FUNCTION <tab> TEXT
+# With -v locks=1 it lists others: a function without its locking and unlocking of one lock. Those
+# have all their lines in place of the last.
 # Usage: awk -f mutants.awk scope.txt FILE...   (from the top of the tree that has the files)
 
 FNR == NR {
@@ -37,10 +39,33 @@ function tests_a_call(condition,    negated) {
 	return condition ~ /^ (< 0|!= 0|== (NULL|MAP_FAILED|-1|\(void \*\) ?-1))\)+( \{)?$/
 }
 
+function take_locking(callee,    lock) {
+	lock = substr(text, length(callee) + 1)
+	if (text !~ /^[A-Za-z0-9_]+\(.*\);$/ || callee !~ /_(un)?lock(_cqs)?$/)
+		return
+	if (callee !~ /unlock/ && !(lock in taken)) {
+		taken[lock] = first
+		locking[lock] = text
+	}
+	released[lock] += callee ~ /unlock/
+	lines[lock] = lines[lock] " " first
+}
+
+function list_lockings(    lock) {
+	for (lock in taken)
+		if (released[lock])
+			printf "%s:%d:unlocked\t%s\t%s\t%s\n", FILENAME, taken[lock], substr(lines[lock], 2), name, locking[lock]
+	delete taken
+	delete released
+	delete lines
+}
+
 function take_statement(    callee) {
 	callee = text
 	sub(/\(.*/, "", callee)
-	if (text ~ /^if \(.*\)( \{)?$/ && tests_a_call(text)) {
+	if (locks) {
+		take_locking(callee)
+	} else if (text ~ /^if \(.*\)( \{)?$/ && tests_a_call(text)) {
 		list("unchecked")
 	} else if (text ~ /^[A-Za-z0-9_]+\(.*\);$/ && callee ~ /unlock/) {
 		list("locked")
@@ -60,7 +85,7 @@ function take_statement(    callee) {
 		name = substr($0, RSTART + 1, RLENGTH - 1)
 }
 /^\{/ { in_body = 1; text = assigned = ""; next }
-/^\}/ { in_body = 0 }
+/^\}/ { in_body = 0; list_lockings() }
 !in_body || !((FILENAME, name) in in_scope || (FILENAME, "*") in in_scope) { next }
 /^#|^[ \t]*(\/\*|\* |\*\/|\*$|\/\/|$)/ { next }
 

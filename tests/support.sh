@@ -97,11 +97,17 @@ confirmed_on() {
 	done < <(grep -l '^confirmed:.*vm' "$root"/reproducers/*/finding.txt)
 }
 
+# The folders of the reproducers that only TSan shows. upstream/races.sh has them to itself.
+needing_tsan() {
+	grep -lx 'sanitizer: thread' "$root"/reproducers/*/finding.txt | sed 's|/finding.txt$||'
+}
+
 # Prints the file that has the results of the reproducers in C, one for each build of the runner.
 replay_known() {
 	local results=$build/tests/reproducers.json folders
 
-	mapfile -t folders < <(find "$root/reproducers" -mindepth 1 -maxdepth 1 ! -name 'pyverbs-*' | sort)
+	mapfile -t folders < <(find "$root/reproducers" -mindepth 1 -maxdepth 1 ! -name 'pyverbs-*' | sort |
+		grep -vxFf <(needing_tsan))
 	{
 		flock 9
 		if [[ ! $results -nt $build/libexec/runner ]]; then
@@ -133,11 +139,14 @@ build_edited() {
 }
 
 # The names of the known findings whose fixes fit this build's trees. On the default ones, all do.
+# It leaves out those of `needing_tsan`.
 fitting_fixes() {
 	local folder
 
 	for folder in "$root"/reproducers/*; do
-		if [[ -f $build/fixes/${folder##*/}.diff ]]; then
+		if grep -qx 'sanitizer: thread' "$folder/finding.txt"; then
+			continue
+		elif [[ -f $build/fixes/${folder##*/}.diff ]]; then
 			echo "${folder##*/}"
 		elif is_default_tree; then
 			fail "the fix of $folder does not fit"

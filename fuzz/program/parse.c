@@ -316,9 +316,11 @@ static bool parse_line(struct parser *parser, struct tracker *tracker)
 	if (has_thread &&
 	    (!parse_thread(scanner, &first, &thread) || !scanner_word(scanner, &first, "a call")))
 		return false;
-	if (has_thread || !starts_settings(scanner, &first)) {
+	if (!starts_settings(scanner, &first)) {
 		if (!parse_call(parser, tracker, &first, thread))
 			return false;
+	} else if (has_thread) {
+		return scanner_fail(scanner, first.place, "a setting belongs to no thread");
 	} else if (parser->program->count) {
 		return scanner_fail(scanner, first.place, "settings come before the first call");
 	} else if (!parse_settings(scanner, &first, &parser->program->settings)) {

@@ -13,8 +13,7 @@ static const struct {
 } rows[] = {
 	{ "@(ibv_bind_mw|ibv_post_recv|ibv_wr_*|ibv_fork_init|*_set_context_attr|ibv_*_poll)",
 	  SHARING_NONE },
-	{ "@(amdgpu_bo_share_by_name|mlx5dv_wr_*|mlx5dv_dm_map_op_addr|ibv_memcpy_*)",
-	  SHARING_NONE },
+	{ "@(amdgpu_bo_share_by_name|*dv_wr_*|*dv_dm_map_op_addr|ibv_memcpy_*)", SHARING_NONE },
 	/* Two imports of one buffer would each take the other's GEM handle for a leak. */
 	{ "@(post_send|post_recv|ibv_post_srq_recv|ibv_post_wq_recv|amdgpu_bo_import)",
 	  SHARING_POSTS },
@@ -22,7 +21,7 @@ static const struct {
 	{ "@(ibv_poll_cq|ibv_req_notify_cq|ibv_get_*_event)", SHARING_POLLS },
 	/* An event may be of any id of its channel. */
 	{ "@(rdma_get_cm_event|ibv_rereg_mr|ibv_resize_cq|ibv_modify_srq)", SHARING_OWNS },
-	{ "@(ibv_query_qp|*_modify*|*_set_*|*_attach_*|*_subscribe_*|mlx5dv_init_obj)",
+	{ "@(ibv_query_qp|*_modify*|*_set_*|*_attach_*|*_subscribe_*|*dv_init_obj)",
 	  SHARING_WORKS },
 	{ "@(rdma_*|rsocket|rclose|rbind|rconnect|rsetsockopt)", SHARING_WORKS },
 	{ "@(ibv_*|*dv_*|amdgpu_*|create_*|devx_create_*)", SHARING_USES },

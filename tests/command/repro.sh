@@ -6,7 +6,7 @@
 
 need_shared
 
-for folder in $(printf '%s\n' "$root"/reproducers/* | grep -vxFf <(confirmed_on rxe) | grep -v /pyverbs-); do
+for folder in $(printf '%s\n' "$root"/reproducers/* | grep -vxFf <(confirmed_on rxe; needing_tsan) | grep -v /pyverbs-); do
 	fires "$folder" || continue
 	name=${folder##*/} status=0
 	build_repro "$folder" "$name"

@@ -35,7 +35,8 @@ same_requests() {
 }
 
 for seed in "$root"/corpus/*/*.vf; do
-	[[ $seed != */pyverbs/* ]] || continue
+	# Real threads that block go on as soon as they can, and so in another order.
+	[[ $seed != */@(pyverbs|threads)/* ]] || continue
 	# The probes of keys are a check of ours, which no reproducer has.
 	grep -v '^check_keys' "$seed" >seed.vf
 	build_repro seed.vf seed

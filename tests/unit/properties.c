@@ -13,7 +13,9 @@ static uint8_t bytes[4096];
 
 static void generate_for(uint64_t seed, int provider)
 {
-	struct generator generator = { seed, AREA_ALL, provider };
+	struct generator generator = { seed,
+				       seed % 6 == 1 ? AREA_ALL | AREA_CM | AREA_THREADS : AREA_ALL,
+				       provider };
 	static struct program other;
 
 	program_generate(&generator, &other, 12);

@@ -44,6 +44,15 @@ static void other_mistakes_give_their_cause(void **state)
 	assert_refused(MEMORY "ibv_dereg_mr(pd)", "4:14: 'pd' is the PD of line 2");
 	assert_refused("memory() fail alloc:1=EIO", "1:23: alloc cannot be made to fail with EIO");
 	assert_refused("memory()\nprovider rxe", "2:1: settings come before the first call");
+	assert_refused("T5: memory()", "1:1: 'T5' is no thread");
+	assert_refused("T2: provider rxe", "1:5: a setting belongs to no thread");
+	assert_refused("memory() pause after mmap:1", "1:10: memory always runs alone");
+	assert_refused(CONTEXT "ibv_alloc_pd(ctx) pause ioctl:1",
+		       "2:25: a pause is 'before' or 'after'");
+	assert_refused(CONTEXT "ibv_alloc_pd(ctx) pause after ioctl:256",
+		       "2:37: pause points are numbered");
+	assert_refused(CONTEXT "ibv_alloc_pd(ctx) pause after ioctl pause after free",
+		       "2:37: a call may have only one pause");
 	assert_refused("memory(", "1:8: expected an argument before the end of the line");
 }
 

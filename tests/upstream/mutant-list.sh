@@ -28,3 +28,16 @@ SOURCE
 exits 0 awk -f "$root/bench/mutants.awk" scope a.c
 cut -f 1 stdout | diff - <(printf 'a.c:%s\n' 8:unchecked 12:locked 13:dropped 13:doubled) ||
 	fail "other mutants were listed"
+
+cat >a.c <<'SOURCE'
+int make_queue(struct queue *queue)
+{
+	pthread_mutex_lock(&table_lock);
+	pthread_spin_lock(&queue->lock);
+	if (queue->full)
+		pthread_mutex_unlock(&table_lock);
+	pthread_mutex_unlock(&table_lock);
+}
+SOURCE
+exits 0 awk -v locks=1 -f "$root/bench/mutants.awk" scope a.c
+[[ $(cut -f 1,2 stdout) == $'a.c:3:unlocked\t3 6 7' ]] || fail "other lockings were listed"

@@ -7,7 +7,7 @@ exits 0 verbsfuzz known --json
 mv stdout known
 for folder in "$root"/reproducers/*; do
 	name=${folder##*/} state=active
-	if [[ $name == pyverbs-* ]]; then
+	if [[ $name == pyverbs-* ]] || needing_tsan | grep -x "$folder" >/dev/null; then
 		state='not built'
 	elif ! fires "$folder"; then
 		state=fixed

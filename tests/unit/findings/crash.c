@@ -105,8 +105,13 @@ SCENE(give_up)
 
 SCENE(endless_wait)
 {
-	if (wrong)
-		library_wait(NULL, NULL);
+	pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+
+	if (!wrong)
+		return;
+	seam_lock(&mutex);
+	pthread_mutex_lock(&mutex);
+	library_wait(&(pthread_cond_t){}, &mutex);
 }
 
 SCENE(spin)

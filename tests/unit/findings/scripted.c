@@ -36,6 +36,11 @@ const struct scripted scripted_kinds[] = {
 	{ FINDING_UNINITIALISED_REQUEST, "upstream/memory.sh", NULL, "ibv_cmd_alloc_mw" },
 	{ FINDING_UNINITIALISED_RESERVED, "upstream/memory.sh", NULL, "ibv_icmd_create_cq" },
 
+	/* Of two threads */
+	{ FINDING_THREADS_DEADLOCK, "upstream/races.sh", NULL, "mlx5_lock_cqs" },
+	{ FINDING_DATA_RACE, "upstream/races.sh", NULL, "ibv_get_device_list" },
+	{ FINDING_INTENDED_RACE, "upstream/races.sh", NULL, "ibv_dontfork_range" },
+
 	/* Of the build with pyverbs */
 	{ FINDING_UNRAISABLE, "command/pyverbs.sh", NULL, "MR._allocate_buffer" },
 	{ FINDING_UNAVOIDABLE_EXCEPTION, "command/pyverbs.sh", NULL, "PD.del" },
