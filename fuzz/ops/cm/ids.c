@@ -157,7 +157,8 @@ static void get_request(struct step *step)
 	struct object *listener = object(step, "id"), *result;
 	struct rdma_cm_id *id;
 
-	if (!cm_begin(step))
+	if (!cm_begin(step) ||
+	    skip_if(step, !id_state_of(listener)->listens, "the id does not listen"))
 		return;
 	invalid_if(step, !is_synchronous(listener), "the id is not synchronous");
 	unsure_if(step, true);
