@@ -39,6 +39,22 @@ static void drop_call(struct generator *generator, struct program *program)
 	program_remove(program, marked);
 }
 
+/* Teardown goes from the newest to the oldest, and few programs end an object in any other order.
+ */
+static void end_object(struct generator *generator, struct program *program)
+{
+	size_t index = pick_call(generator, program);
+	const struct op *op = kind_destroyer(program->calls[index].op->makes);
+	struct call call;
+
+	if (!op || program->count >= MAX_GENERATED_CALLS)
+		return;
+	call_init(&call, op);
+	call_set(&call, 0, index);
+	index = MAX(index + 1, pick_position(generator, program));
+	program_insert(program, one_in(generator, 2) ? program->count : index, &call);
+}
+
 /* The same call again, later: a retry, a second registration of the same range. */
 static void repeat_call(struct generator *generator, struct program *program)
 {
@@ -202,7 +218,7 @@ static void mutate_calls(struct generator *generator, struct program *program)
 		add_call,	 add_call,	  add_call,	   add_call,	 change_argument,
 		change_argument, change_argument, change_argument, add_fault,	 add_fault,
 		change_fault,	 drop_call,	  drop_call,	   repeat_call,	 swap_calls,
-		change_setting,	 change_provider, vary_device,	   change_range,
+		change_setting,	 change_provider, vary_device,	   change_range, end_object,
 	};
 
 	if (program->count && one_in(generator, 2)) {
