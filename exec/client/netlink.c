@@ -33,11 +33,19 @@ EXPORTED bool seam_copies_on_fork(void)
 	return gate_is_open() && settings_get(&board->settings, SETTING_COPY_ON_FORK);
 }
 
+/* libnl would start with a socket, which the program may stand in for and refuse. */
+static bool has_netlink(void)
+{
+	int (*first_socket)(int, int, int) = dlsym(RTLD_DEFAULT, "socket");
+	int fd = first_socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC, NETLINK_RDMA);
+
+	return fd >= 0 && !RAW(close, fd);
+}
+
 EXPORTED bool seam_netlink_device(unsigned int index, struct netlink_device *device)
 {
-	if (!gate_is_open() || settings_release(&board->settings) < RELEASE(5, 3))
+	if (!gate_is_open() || !has_netlink())
 		return false;
-	board->looked = true;
 	while (index < MAX_DEVICES && !describe(index, device))
 		index++;
 	return index < MAX_DEVICES;

@@ -33,6 +33,7 @@ static const struct header {
 	{ "timerfd_create", "<sys/timerfd.h>" },
 	{ "waitpid", "<sys/wait.h>" },
 	{ "pthread_*", "<pthread.h>", " -pthread" },
+	{ "socket", "<sys/socket.h>" },
 	{ "time", "<time.h>" },
 	{ "close dup lseek fork alarm usleep write ftruncate", "<unistd.h>" },
 	{ "ibv_*", "<infiniband/verbs.h>", " -libverbs" },

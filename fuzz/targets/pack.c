@@ -3,6 +3,7 @@
  * Usage: pack TARGET DICTIONARY FOLDER SEED...
  */
 #include <err.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,9 +31,22 @@ static void add_word(const uint8_t *bytes, size_t size)
 	fputs("\"\n", dictionary);
 }
 
-static void add_seed(const char *path, const char *folder, int number)
+static void write_seed(const struct program *program, const char *stem, const char *ending)
 {
 	static uint8_t bytes[MAX_BINARY_BYTES];
+	size_t size = program_encode(program, bytes, sizeof(bytes));
+	char path[PATH_MAX];
+	FILE *file;
+
+	snprintf(path, sizeof(path), "%s%s%s", stem, *ending ? "-" : "", ending);
+	file = fopen(path, "we");
+	if (!file || fwrite(bytes, 1, size, file) != size || fclose(file))
+		err(3, "%s", path);
+}
+
+/* One with threads is given for every provider, since each has locks of its own. */
+static void add_seed(const char *path, const char *folder, int number)
+{
 	static char text[MAX_TEXT_BYTES + 1];
 	static struct program program;
 	FILE *file = fopen(path, "re");
@@ -46,12 +60,14 @@ static void add_seed(const char *path, const char *folder, int number)
 	if (!program_parse(&program, text, size, &error))
 		errx(2, "%s:%u:%u: %s", path, error.line, error.column, error.message);
 
-	size = program_encode(&program, bytes, sizeof(bytes));
 	snprintf(text, sizeof(text), "%s/%03d-%.*s", folder, number,
 		 (int)strcspn(basename(path), "."), basename(path));
-	file = fopen(text, "we");
-	if (!file || fwrite(bytes, 1, size, file) != size || fclose(file))
-		err(3, "%s", text);
+	if (!program_has_threads(&program))
+		write_seed(&program, text, "");
+	for (enum provider_id id = 0; program_has_threads(&program) && id < PROVIDER_COUNT; id++) {
+		settings_set(&program.settings, SETTING_PROVIDER, id);
+		write_seed(&program, text, providers[id]->name);
+	}
 }
 
 int main(int count, char **arguments)

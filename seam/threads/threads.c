@@ -64,7 +64,8 @@ static void stop(enum turn_type type)
 	if (seam.on_stop)
 		seam.on_stop();
 	fiber_leave();
-	note_turn(TURN_GOES_ON);
+	if (type == TURN_PAUSES || running->is_over(running->what))
+		note_turn(TURN_GOES_ON);
 	errno = saved;
 }
 

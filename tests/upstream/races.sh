@@ -32,14 +32,14 @@ build_edited --target runner planted.sed "${fixed[@]}"
 
 # The seed has the two QPs, but no pause between their locks.
 exits 1 verbsfuzz sweep --json --out out "$root/corpus/threads/objects.vf"
-json '[.findings[].title] == ["locks: deadlock between threads in mlx5_lock_cqs"]'
+json '[.findings[].title] == ["locks: deadlock between threads in mlx5_spin_lock"]'
 json '[.findings[0].turns[] | select(.does == "waits").stack | length > 0] | .[-2:] == [true, true]'
 finding=$(jq -r '.findings[0].folder' stdout)
 [[ $(grep -c pause "$finding/program.vf") == 1 ]] || fail "the other pauses were not dropped"
 ! grep -q '^T[34]' "$finding/program.vf" || fail "the other threads were not dropped"
 for form in program.vf input.bin report.txt; do
 	exits 1 verbsfuzz run "$finding/$form"
-	has stdout "deadlock between threads in mlx5_lock_cqs"
+	has stdout "deadlock between threads in mlx5_spin_lock"
 done
 exits 0 verbsfuzz report out
 has out/report/index.html "<title>thread T2</title>"

@@ -52,7 +52,11 @@ struct dirent *readdir(DIR *folder)
 	return unplugged ? NULL : REAL(readdir)(folder);
 }
 ALSO_NAMED(readdir64, readdir);
-/* libibverbs frees a device when it is gone from sysfs, unless a reference is left. */
+int socket(int domain, int type, int protocol)
+{
+	return unplugged ? -1 : REAL(socket)(domain, type, protocol);
+}
+/* libibverbs frees a device when neither netlink nor sysfs has it, unless a reference is left. */
 static inline void forget_devices(void)
 {
 	unplugged = true;

@@ -37,7 +37,7 @@ const struct scripted scripted_kinds[] = {
 	{ FINDING_UNINITIALISED_RESERVED, "upstream/memory.sh", NULL, "ibv_icmd_create_cq" },
 
 	/* Of two threads */
-	{ FINDING_THREADS_DEADLOCK, "upstream/races.sh", NULL, "mlx5_lock_cqs" },
+	{ FINDING_THREADS_DEADLOCK, "upstream/races.sh", NULL, "mlx5_spin_lock" },
 	{ FINDING_DATA_RACE, "upstream/races.sh", NULL, "ibv_get_device_list" },
 	{ FINDING_INTENDED_RACE, "upstream/races.sh", NULL, "ibv_dontfork_range" },
 
