@@ -209,6 +209,7 @@ run_repro() {
 shows_its_bug() {
 	case $(sed -n 's/^ \* Shows:  //p' "$1.c") in
 	*'; or a crash') (($2)) && grep -Eq 'BUG: |ERROR: AddressSanitizer' "$1.out" ;;
+	*'after 5 seconds'*) (($2)) && grep -Eq 'BUG: |^hang: ' "$1.out" ;;
 	'"BUG'*) (($2 == 1)) && grep -q 'BUG: ' "$1.out" ;;
 	'a crash') (($2)) && grep -Eq 'AddressSanitizer: (SEGV|ABRT|FPE)|Assertion .* failed' "$1.out" ;;
 	'a sanitizer'*) grep -Eq 'runtime error|ERROR: AddressSanitizer' "$1.out" ;;

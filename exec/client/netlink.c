@@ -33,19 +33,22 @@ EXPORTED bool seam_copies_on_fork(void)
 	return gate_is_open() && settings_get(&board->settings, SETTING_COPY_ON_FORK);
 }
 
-/* libnl would start with a socket, which the program may stand in for and refuse. */
-static bool has_netlink(void)
+/* As in mock_netlink_device(), so that a reproducer's faults fall where its program's did. */
+static bool is_needed(void)
 {
-	int (*first_socket)(int, int, int) = dlsym(RTLD_DEFAULT, "socket");
-	int fd = first_socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC, NETLINK_RDMA);
+	bool needed = settings_get(&board->settings, SETTING_COPY_ON_FORK);
 
-	return fd >= 0 && !RAW(close, fd);
+	for (unsigned int index = 0; index < settings_devices(&board->settings); index++)
+		needed |= provider_has(settings_provider(&board->settings, index),
+				       CAP(NEEDS_NETLINK));
+	return needed;
 }
 
 EXPORTED bool seam_netlink_device(unsigned int index, struct netlink_device *device)
 {
-	if (!gate_is_open() || !has_netlink())
+	if (!gate_is_open() || !is_needed())
 		return false;
+	board->looked = true;
 	while (index < MAX_DEVICES && !describe(index, device))
 		index++;
 	return index < MAX_DEVICES;

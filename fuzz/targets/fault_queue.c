@@ -5,6 +5,7 @@
  * met so far. Whenever a run meets a new one, the same program with that point failed is queued,
  * and the mutator hands those out. So an error path is tried soon after it comes within reach.
  *
+ * It also queues the destroy of what a program's last call stems from, for each new op and makers.
  * The target for threads queues pauses instead: each site with each op that can run meanwhile.
  */
 #include <stdlib.h>
@@ -126,36 +127,73 @@ void fault_queue_note_pause(const struct pause *point)
 			(struct new_point){ RANK_PATH, current->index, .pause = *point };
 }
 
+static void enqueue(enum rank rank, const struct program *program)
+{
+	struct queue *queue = &queues[rank];
+	uint8_t bytes[MAX_QUEUED_BYTES];
+	size_t size;
+	void *copy;
+
+	if (queue->count == QUEUE_LENGTH)
+		return;
+	size = program_encode(program, bytes, sizeof(bytes));
+	copy = malloc(size);
+	if (copy)
+		queue->inputs[queue->count++] =
+			(struct range){ (uintptr_t)memcpy(copy, bytes, size), size };
+}
+
+static void enqueue_point(struct program *program, const struct new_point *point)
+{
+	struct call *call = &program->calls[point->call];
+	struct pause pause = call->pause;
+
+	/* A call of teardown's becomes the program's own. */
+	program->count = MIN(MAX(execution.own_calls, point->call + 1UL), MAX_CALLS);
+	if (point->pause.nth)
+		call->pause = point->pause;
+	else
+		call->faults[call->fault_count++] = point->fault;
+	enqueue(point->rank, program);
+	call->fault_count -= !point->pause.nth;
+	call->pause = pause;
+}
+
+/* Ends each object that @user stems from right after the last call, before what was made from it.
+ */
+static void enqueue_endings(struct program *program, const struct call *user, uint64_t path,
+			    int depth)
+{
+	for_each_argument(i, user->op) {
+		int index = call_reference(user, i);
+		const struct call *maker = &program->calls[MAX(index, 0)];
+		uint64_t longer = hash_mix(path, maker->op->number);
+
+		if (index < 0 || !kind_destroyer(maker->op->makes))
+			continue;
+		if (is_new(longer)) {
+			program->count = execution.own_calls + 1;
+			call_init(&program->calls[execution.own_calls],
+				  kind_destroyer(maker->op->makes));
+			call_set(&program->calls[execution.own_calls], 0, index);
+			enqueue(RANK_PATH, program);
+		}
+		if (depth)
+			enqueue_endings(program, maker, longer, depth - 1);
+	}
+}
+
 void fault_queue_collect(void)
 {
-	struct program *program = execution.program;
-	uint8_t bytes[MAX_QUEUED_BYTES];
+	size_t last = execution.own_calls - 1;
 
-	for (const struct new_point *point = new_points; point < &new_points[new_point_count];
-	     point++) {
-		struct queue *queue = &queues[point->rank];
-		struct call *call = &program->calls[point->call];
-		struct pause pause = call->pause;
-		size_t size;
-		void *copy;
-
-		if (queue->count == QUEUE_LENGTH)
-			continue;
-		/* A call of teardown's becomes the program's own. */
-		program->count = MIN(MAX(execution.own_calls, point->call + 1UL), MAX_CALLS);
-		if (point->pause.nth)
-			call->pause = point->pause;
-		else
-			call->faults[call->fault_count++] = point->fault;
-		size = program_encode(program, bytes, sizeof(bytes));
-		call->fault_count -= !point->pause.nth;
-		call->pause = pause;
-		copy = malloc(size);
-		if (copy)
-			queue->inputs[queue->count++] =
-				(struct range){ (uintptr_t)memcpy(copy, bytes, size), size };
-	}
+	for (size_t i = 0; i < new_point_count; i++)
+		enqueue_point(execution.program, &new_points[i]);
 	new_point_count = 0;
+	if (!engine_is_afl() && last < MIN(execution.step_count, MAX_CALLS - 1) &&
+	    execution.steps[last].status == STATUS_OK)
+		enqueue_endings(execution.program, &execution.program->calls[last],
+				execution.program->calls[last].op->number, 1);
 }
 
 size_t fault_queue_take(uint8_t *data, size_t limit, uint64_t random)

@@ -23,7 +23,7 @@ for folder in $(printf '%s\n' "$root"/reproducers/* | grep -vxFf <(confirmed_on 
 	# Only a build with NDEBUG gets past its first destroy.
 	siw-unmap-before-destroy) has "$name.out" Assertion && continue ;;
 	# It needs madvise() to refuse a part of a huge page, and under exec those are small ones.
-	fork-huge-page-size) has "$name.out" 'unmapped while registered' && continue ;;
+	fork-huge-page-size) has "$name.c" 'Needs:  free huge pages' && continue ;;
 	# No caller can tell where the page lies, and the file says so.
 	erdma-doorbell-fork) has "$name.c" "only \`verbsfuzz run\` can tell" && continue ;;
 	# These take the executor's model of keys, of work or of requests, and the file says so.

@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 
 #include <infiniband/verbs.h>
+#include <sys/socket.h>
 
 #include "fuzz/helpers/standalone/faults.h"
 

@@ -89,7 +89,7 @@ CM_OP(rdma_resolve_route, .number = 413, .summary = "find the path to it",
 
 #define QUESTION HOST, CM_PORT, NUMBER("passive", 1, 0), NUMBER("datagram", 1, 0)
 #define HINTS_IN_C \
-	"struct rdma_addrinfo $.hints = { $flags, .ai_qp_type = $type, .ai_port_space = $space };\n"
+	"struct rdma_addrinfo $.hints = { .ai_flags = $flags, .ai_qp_type = $type, .ai_port_space = $space };\n"
 
 struct question {
 	const char *node;

@@ -14,7 +14,8 @@ static struct rdma_conn_param *parameters_of(struct step *step, struct rdma_conn
 		return NULL;
 	*param = (struct rdma_conn_param){ private_data, number(step, "private_data_len"),
 					   number(step, "depth"), number(step, "depth") };
-	SAY("struct rdma_conn_param $.param = { (char[255]){ \"private\" }, $private_data_len, $depth, $depth };");
+	SAY("struct rdma_conn_param $.param = { .private_data = (char[255]){ \"private\" },\n"
+	    "\t.private_data_len = $private_data_len, .responder_resources = $depth, .initiator_depth = $depth };");
 	return param;
 }
 

@@ -14,7 +14,7 @@ void fill_qp_attributes(struct step *step, struct ibv_qp_init_attr *attr, enum i
 		.cap = { number(step, "max_send_wr"), number(step, "max_recv_wr"), 1, 1 },
 		.qp_type = type,
 	};
-	SAY("struct ibv_qp_init_attr $.attr = { .cap = { $max_send_wr, $max_recv_wr, 1, 1 }, .qp_type = IBV_QPT_%s };",
+	SAY("struct ibv_qp_init_attr $.attr = { .cap = { $max_send_wr, $max_recv_wr, 1, 1, 0 }, .qp_type = IBV_QPT_%s };",
 	    type == IBV_QPT_UD ? "UD" : "RC");
 	if (!attr->cap.max_send_wr || !attr->cap.max_recv_wr)
 		step->facts |= FACT(EMPTY);
@@ -81,7 +81,7 @@ CM_OP(rdma_create_srq, .number = 442, .summary = "give an id an SRQ, which its Q
       .reaches = "ibv_create_srq ibv_create_srq_ex", .makes = KIND_CM_SRQ,
       .convention = RETURNS_MINUS_ONE, .arguments = { OF_ID, NUMBER("max_wr", 8, 8) },
       .source =
-	      ">rdma_create_srq($id, NULL, &(struct ibv_srq_init_attr){ .attr = { $max_wr, 1 } })\n"
+	      ">rdma_create_srq($id, NULL, &(struct ibv_srq_init_attr){ .attr = { $max_wr, 1, 0 } })\n"
 	      "__attribute__((unused)) $new = $id->srq;",
       .run = create_srq);
 
