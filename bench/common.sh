@@ -10,6 +10,7 @@ edited=$build/edited
 # shellcheck disable=SC2034 # for the scripts that include this
 fixes=("$root"/reproducers/*/fix.edit)
 sanitizer='' # or thread, for the builds and the campaigns that follow
+edited_file=''
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -41,6 +42,11 @@ new_title() {
 	for finding in "$1"/findings/*/finding.json; do
 		[[ -f $finding && ! -f $finding.old ]] || continue
 		title=$(jq -r .title "$finding")
+		# TSan may miss a race on the baseline that it saw here, so one must also touch the edit.
+		if [[ $title == *'data race'* ]] && ! jq -r '.found.stack + .rival.stack | .[]' "$finding" | grep -F " $edited_file" >/dev/null; then
+			touch "$finding.old"
+			continue
+		fi
 		if [[ $(baseline run --json --sanitizer "${sanitizer:-address}" "${finding%/*}/input.bin" 2>/dev/null) != *"\"$title\""* ]]; then
 			echo "$title"
 			return
