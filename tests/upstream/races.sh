@@ -41,8 +41,8 @@ for form in program.vf input.bin report.txt; do
 	exits 1 verbsfuzz run "$finding/$form"
 	has stdout "deadlock between threads in mlx5_spin_lock"
 done
-exits 0 verbsfuzz report out
-has out/report/index.html "<title>thread T2</title>"
+exits 1 verbsfuzz report out
+has out/report/report.html "<title>thread T2</title>"
 
 exits 1 verbsfuzz run --json --sanitizer thread lists.vf
 json '.results[0].findings | any(.title == "sanitizer: data race in ibv_get_device_list" and (.rival.stack | length > 0))'
