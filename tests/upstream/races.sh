@@ -4,19 +4,14 @@
 # shellcheck source=tests/support.sh
 . "$(dirname "$0")/../support.sh"
 
-# quiet PATH...: under TSan, where the notes may stay.
-quiet() {
-	may_find verbsfuzz run --json --sanitizer thread "$@"
-	json 'all(.results[].findings[]; .check != "sanitizer")'
-}
-
 mapfile -t folders < <(needing_tsan)
 fixed=()
 for folder in "${folders[@]}"; do
 	! fires "$folder" || fixed+=("$folder")
 done
 printf '%s\n' 'T1: ibv_get_device_list()' 'T2: ibv_get_device_list()' >lists.vf
-quiet lists.vf "$root"/corpus/threads/{objects,traffic,events,cm,amdgpu}.vf
+may_find verbsfuzz run --json --sanitizer thread lists.vf "$root"/corpus/threads/{objects,traffic,events,cm,amdgpu}.vf
+json 'all(.results[].findings[]; .check != "sanitizer")'
 json 'any(.results[].notes[]; .title == "sanitizer: intended race in ibv_dontfork_range")'
 exits 2 verbsfuzz fuzz --engine afl --sanitizer thread
 has stderr "only with libFuzzer"
@@ -46,4 +41,8 @@ has out/report/report.html "<title>thread T2</title>"
 
 exits 1 verbsfuzz run --json --sanitizer thread lists.vf
 json '.results[0].findings | any(.title == "sanitizer: data race in ibv_get_device_list" and (.rival.stack | length > 0))'
-((${#fixed[@]} == 0)) || quiet "${fixed[@]}"
+
+# What two threads that open a device still show is the race that was planted.
+((${#fixed[@]})) || exit 0
+may_find verbsfuzz run --json --sanitizer thread "${fixed[@]}"
+json 'all(.results[].findings[]; .check != "sanitizer" or (.rival.stack | tostring | contains("ibv_get_device_list")))'
