@@ -28,6 +28,8 @@ static inline void zero_unchecked(void *to, size_t size)
 #endif
 #define WITH_ASAN __has_feature(address_sanitizer)
 #define WITH_MSAN __has_feature(memory_sanitizer)
+/* A snapshot would not know which bytes are uninitialised, nor which thread wrote them. */
+#define WITH_SNAPSHOTS !(WITH_MSAN + WITH_TSAN)
 
 /*
  * __msan_allocated_memory() does nothing under our poison_in_malloc=0, and __msan_poison() sets no

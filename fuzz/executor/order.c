@@ -18,10 +18,11 @@ static bool reads_from_device(enum sharing sharing)
 
 void order_enter(const struct call *call)
 {
-	void **fiber = &fibers[call->thread];
+	void **fiber;
 
 	if (!WITH_TSAN)
 		return;
+	fiber = &fibers[call->thread];
 	if (!started) {
 		home = __tsan_get_current_fiber();
 		order_release(&program_start);

@@ -91,8 +91,7 @@ size_t warm_start(void)
 	uint64_t hash;
 
 	recording = NULL;
-	/* A snapshot would not know which bytes are uninitialised. */
-	if (!execution.warm || !seam.backend->save || WITH_MSAN || WITH_TSAN || !count)
+	if (!WITH_SNAPSHOTS || !execution.warm || !seam.backend->save || !count)
 		return 0;
 	hash = hash_opening(program, count);
 	opening = &openings[(hash >> 32) % OPENINGS];

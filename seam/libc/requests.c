@@ -302,8 +302,11 @@ ssize_t seam_write(int fd, const void *data, size_t size)
 int seam_request(int fd, const struct uverbs_request *request)
 {
 	struct submission submission = { uverbs_descriptor(fd), *request };
-	const struct provider **provider = &submission.descriptor->file->provider;
+	const struct provider **provider;
 
+	if (!submission.descriptor)
+		return -EBADF;
+	provider = &submission.descriptor->file->provider;
 	if (request->transport != TRANSPORT_WRITE)
 		*provider = request->provider;
 	submission.request.provider = *provider ?: providers[PROVIDER_COUNT];

@@ -84,7 +84,8 @@ static void fork_and_wait(int number)
 
 static void signals(void)
 {
-	signal(SIGALRM, fork_and_wait);
+	sigaction(SIGALRM,
+		  &(struct sigaction){ .sa_handler = fork_and_wait, .sa_flags = SA_RESTART }, NULL);
 	setitimer(ITIMER_REAL, &(struct itimerval){ { 0, 5000 }, { 0, 100 } }, NULL);
 	for (int i = 0; i < 500; i++)
 		NEED(!ibv_dealloc_pd(NEED(ibv_alloc_pd(context))));

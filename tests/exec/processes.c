@@ -79,7 +79,7 @@ static void exporter(void)
 
 static void painter(void)
 {
-	strcpy(mmap(NULL, PAGE, PROT_WRITE, MAP_SHARED, STDIN_FILENO, 0), "painted");
+	snprintf(mmap(NULL, PAGE, PROT_WRITE, MAP_SHARED, STDIN_FILENO, 0), PAGE, "painted");
 }
 
 static void canvas(void)
