@@ -17,6 +17,7 @@ const struct backend mock_backend = {
 	.save = memory_save,
 	.munmap = memory_unmap,
 	.madvise = memory_advise,
+	.is_io = memory_is_io,
 	.shmget = shm_get,
 	.shmat = shm_attach,
 	.shmdt = shm_detach,

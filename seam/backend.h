@@ -78,6 +78,8 @@ struct backend {
 	int (*mmap)(void **address, size_t length, int protection, int flags, int fd, off_t offset);
 	int (*munmap)(void *address, size_t length);
 	int (*madvise)(void *address, size_t length, int advice);
+	/* May be left out. Whether a device is mapped there, and not memory. */
+	bool (*is_io)(const void *address);
 	int (*shmget)(size_t size, int flags);
 	int (*shmat)(int id, void **address);
 	int (*shmdt)(void *address);

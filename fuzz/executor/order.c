@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/sanitizer.h"
+#include "seam/ledgers/ledgers.h"
 #include "seam/libc/wrap.h"
 
 static void *home, *fibers[MAX_THREADS];
@@ -103,6 +104,14 @@ void order_join(bool abandoned)
 void tsan_read(const void *start, size_t size, void *pc) __asm__("__tsan_read_range_pc");
 void tsan_write(const void *start, size_t size, void *pc) __asm__("__tsan_write_range_pc");
 
+/* A program may aim two requests at the same bytes, which the library copies if they are inline. */
+static bool is_payload(const void *bytes)
+{
+	const struct region *region = region_at((uintptr_t)bytes);
+
+	return region && region->of_caller;
+}
+
 WRAP(void *, memset, void *to, int byte, size_t size)
 {
 	tsan_write(to, size, __builtin_return_address(0));
@@ -111,8 +120,10 @@ WRAP(void *, memset, void *to, int byte, size_t size)
 
 WRAP(void *, memmove, void *to, const void *from, size_t size)
 {
-	tsan_read(from, size, __builtin_return_address(0));
-	tsan_write(to, size, __builtin_return_address(0));
+	if (!is_payload(from))
+		tsan_read(from, size, __builtin_return_address(0));
+	if (!is_payload(to))
+		tsan_write(to, size, __builtin_return_address(0));
 	return memmove(to, from, size);
 }
 ALIAS(memcpy, memmove);

@@ -13,6 +13,7 @@ extern const char intended_races[];
 
 struct access {
 	struct stack stack;
+	void *address;
 	int writes, size;
 };
 
@@ -52,11 +53,11 @@ __attribute__((constructor)) static void excuse_what_fibers_share(void)
 
 static void read_access(void *report, unsigned long index, struct access *access)
 {
-	void *frames[2 * STACK_DEPTH] = {}, *address;
+	void *frames[2 * STACK_DEPTH] = {};
 	int thread, atomic;
 
-	tsan_access(report, index, &thread, &address, &access->size, &access->writes, &atomic,
-		    frames, ARRAY_SIZE(frames));
+	tsan_access(report, index, &thread, &access->address, &access->size, &access->writes,
+		    &atomic, frames, ARRAY_SIZE(frames));
 	access->stack.depth = 0;
 	for (size_t i = 0; i < ARRAY_SIZE(frames) && access->stack.depth < STACK_DEPTH; i++)
 		if (library_holds((uintptr_t)frames[i]))
@@ -69,7 +70,9 @@ bool on_tsan_report(void *report, bool suppressed)
 	if (suppressed || race_count == MAX_RACES || !seam.backend)
 		return true;
 	read_access(report, 0, &races[race_count].now);
-	read_access(report, 1, &races[race_count++].earlier);
+	read_access(report, 1, &races[race_count].earlier);
+	/* Many queues may share a doorbell, which takes each write as it comes. */
+	race_count += !seam.backend->is_io || !seam.backend->is_io(races[race_count].now.address);
 	return true;
 }
 #endif

@@ -58,6 +58,16 @@ extern uint8_t libc_calls_seen[OP_NUMBERS][PAUSE_FUNCTION_COUNT];
 /* Sets two calls against each other, or changes how those that are so take turns. */
 void program_interleave(struct generator *generator, struct program *program);
 
+/* mirror.c. The threads always share their contexts. */
+enum mirror {
+	MIRROR_SHARES_CONTEXTS,
+	MIRROR_SHARES_ALL_BUT_QPS,
+	MIRROR_SHARES_ALL,
+	MIRROR_COUNT
+};
+
+void program_mirror(struct program *program, enum mirror mirror);
+
 /* mutate.c */
 void program_mutate(struct generator *generator, struct program *program);
 /* Adds a run of @other's calls, joined to @program's own objects where they fit. */

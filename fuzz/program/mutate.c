@@ -244,7 +244,11 @@ void program_mutate(struct generator *generator, struct program *program)
 		mutate_calls(generator, program);
 		return;
 	}
-	if (!program->count || one_in(generator, 2))
+	if (program->count && one_in(generator, 8)) {
+		focus(generator, program);
+		if (program->count <= MAX_GENERATED_CALLS / 2)
+			program_mirror(program, random_below(generator, MIRROR_COUNT));
+	} else if (!program->count || one_in(generator, 2))
 		mutate_calls(generator, program);
 	else if (one_in(generator, 3))
 		change_provider(generator, program);

@@ -7,9 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fuzz/program/program.h"
+#include "fuzz/program/generate.h"
 
 static FILE *dictionary;
+static unsigned int areas;
 
 static unsigned int areas_of(const char *target)
 {
@@ -44,6 +45,18 @@ static void write_seed(const struct program *program, const char *stem, const ch
 		err(3, "%s", path);
 }
 
+static void write_mirrors(const struct program *program, const char *stem)
+{
+	static const char *const endings[MIRROR_COUNT] = { "contexts", "all-but-qps", "all" };
+	static struct program mirrored;
+
+	for (enum mirror mirror = 0; mirror < MIRROR_COUNT; mirror++) {
+		program_copy(&mirrored, program);
+		program_mirror(&mirrored, mirror);
+		write_seed(&mirrored, stem, endings[mirror]);
+	}
+}
+
 /* One with threads is given for every provider, since each has locks of its own. */
 static void add_seed(const char *path, const char *folder, int number)
 {
@@ -64,6 +77,8 @@ static void add_seed(const char *path, const char *folder, int number)
 		 (int)strcspn(basename(path), "."), basename(path));
 	if (!program_has_threads(&program))
 		write_seed(&program, text, "");
+	if (!program_has_threads(&program) && areas & AREA_THREADS)
+		write_mirrors(&program, text);
 	for (enum provider_id id = 0; program_has_threads(&program) && id < PROVIDER_COUNT; id++) {
 		settings_set(&program.settings, SETTING_PROVIDER, id);
 		write_seed(&program, text, providers[id]->name);
@@ -77,7 +92,8 @@ int main(int count, char **arguments)
 	dictionary = fopen(arguments[2], "we");
 	if (!dictionary)
 		err(3, "%s", arguments[2]);
-	dictionary_list(areas_of(arguments[1]), add_word);
+	areas = areas_of(arguments[1]);
+	dictionary_list(areas, add_word);
 	if (fclose(dictionary))
 		err(3, "%s", arguments[2]);
 

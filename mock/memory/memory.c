@@ -266,6 +266,11 @@ int memory_advise(void *address, size_t length, int advice)
 	return result;
 }
 
+bool memory_is_io(const void *address)
+{
+	return arena.pages[MIN(page_of((uintptr_t)address), ARENA_PAGES)] & PAGE_SPECIAL;
+}
+
 static bool accessible(uint64_t address, uint64_t length, bool writing, bool pinning)
 {
 	unsigned int needed = PAGE_MAPPED | (writing ? PAGE_WRITABLE : 0);

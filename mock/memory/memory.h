@@ -17,6 +17,7 @@ extern const struct address_space fake_address_space;
 
 int memory_unmap(void *address, size_t length);
 int memory_advise(void *address, size_t length, int advice);
+bool memory_is_io(const void *address);
 void *memory_allocate_heap(size_t size, size_t alignment, bool untouched);
 void memory_free_heap(void *address, size_t size);
 

@@ -1,6 +1,7 @@
 /* The ledger of locks. A call that holds one has it in its frame. */
 #include <string.h>
 
+#include "base/sanitizer.h"
 #include "seam/ledgers/ledgers.h"
 #include "seam/libc/libc.h"
 #include "seam/threads/threads.h"
@@ -47,6 +48,9 @@ void seam_lock(const volatile void *lock)
 				     "%d locks are held at once", MAX_HELD_LOCKS);
 	current->held[current->held_count].lock = lock;
 	origin_capture(&current->held[current->held_count++].taken);
+	/* TSan takes a lock that an earlier program left held for a recursive one, which orders
+	 * nothing. */
+	order_acquire((const void *)lock);
 }
 
 void seam_unlock(const volatile void *lock)
@@ -56,6 +60,7 @@ void seam_unlock(const volatile void *lock)
 	if (position == current->held_count)
 		finding_assert_fatal(FINDING(LOCK_NOT_HELD),
 				     "no earlier lock call matches this one");
+	order_release((const void *)lock);
 	if (position != --current->held_count)
 		current->held[position] = current->held[current->held_count];
 }

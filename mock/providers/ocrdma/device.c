@@ -80,6 +80,7 @@ static int make_qp(struct qp *qp, struct uverbs_request *request)
 		.num_rq_pages = 1,
 		.db_page_size = PAGE_BYTES,
 		.dpp_credit = pd->entries[0] && qp->capacity.max_inline_data,
+		.dpp_offset = qp->number % (PAGE_BYTES / SEND_BYTES),
 		.num_wqe_allocated = slots_for(qp->capacity.max_send_wr),
 		.num_rqe_allocated = slots_for(qp->capacity.max_recv_wr),
 		.db_sq_offset = 0x1c0,
