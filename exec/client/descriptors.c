@@ -147,6 +147,9 @@ INTERPOSE(int, fcntl, int fd, int command, ...)
 {
 	void *argument = LAST_ARGUMENT(command);
 
+	/* A program may count its descriptors this way. */
+	if (is_ours(fd))
+		return (int)with_errno(-EBADF);
 	if ((command == F_DUPFD || command == F_DUPFD_CLOEXEC) && !may_duplicate(fd))
 		return -1;
 	return NEXT(fcntl)(fd, command, argument);

@@ -62,6 +62,7 @@ static void descriptors(void)
 	char *place = map_pages(NULL, PAGE);
 
 	NEED(fcntl(fd, F_GETFD) == FD_CLOEXEC);
+	NEED(fcntl(1000, F_GETFD) < 0 && errno == EBADF);
 	NEED(dup2(fd, 1000) == 1000 && !fcntl(1000, F_GETFD) && !close(fd));
 	NEED(lseek(1000, 0, SEEK_END) == PAGE);
 	NEED(poll(&(struct pollfd){ 1000, POLLIN }, 1, 0) == 1);

@@ -84,6 +84,7 @@ static int open_context(struct uverbs_file *file, struct uverbs_request *request
 		if (registers > MAX_STATIC_REGISTERS)
 			return -ENOMEM;
 		context->static_registers = registers;
+		context->has_medium_register = registers - ucmd.num_low_latency_bfregs > 1;
 	}
 	file->driver_data = context;
 	describe_context(file, request);

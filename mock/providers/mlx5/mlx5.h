@@ -28,6 +28,7 @@ struct mlx5_file {
 	uint8_t cqe_version;
 	uint32_t static_registers; /* otherwise, how many it was given at the start */
 	uint64_t legacy_pages[8];  /* and a bit for each page that it has mapped since */
+	bool has_medium_register;  /* one of those that QPs share under a lock */
 	uint32_t next_entry;
 };
 

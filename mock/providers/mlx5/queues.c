@@ -142,7 +142,10 @@ static int make_rss_qp(const struct qp *qp, const struct uverbs_request *request
 int fake_mlx5_create_qp(struct qp *qp, struct uverbs_request *request)
 {
 	const struct uverbs_file *file = qp->object.file;
-	struct mlx5_ib_create_qp_resp reply = {};
+	/* alloc_bfreg() spreads QPs over the registers of its medium class; here all get the first.
+	 */
+	struct mlx5_ib_create_qp_resp reply = { .bfreg_index =
+							mlx5_file(file)->has_medium_register };
 	struct pin **pins = qp->object.pins;
 	struct mlx5_ib_create_qp ucmd;
 	struct mlx5_queue_pair *state = POOL_NEW(struct mlx5_queue_pair);
