@@ -214,10 +214,16 @@ static bool explains(const struct rule *rule, const struct finding *finding,
 	return false;
 }
 
+/* A race's rule says the most, since it takes two calls that overlap. Else the first counts. */
+static const struct known *likelier(const struct known *first, const struct known *later)
+{
+	return !first || (later->is_race && !first->is_race) ? later : first;
+}
+
 const struct known *known_explaining(const struct finding *finding, const struct step *steps,
 				     size_t count)
 {
-	const struct known *inactive = NULL;
+	const struct known *active = NULL, *inactive = NULL;
 
 	for_each_known(known) {
 		if ((known_probed && known != known_probed) || !has_title(known, finding->title))
@@ -226,11 +232,12 @@ const struct known *known_explaining(const struct finding *finding, const struct
 			if (!explains(&known->rules[i], finding, steps, count))
 				continue;
 			if (known_steers(known))
-				return known;
-			inactive = inactive ?: known;
+				active = likelier(active, known);
+			else
+				inactive = likelier(inactive, known);
 		}
 	}
-	return inactive;
+	return active ?: inactive;
 }
 
 bool known_tolerates(const struct finding *finding, const struct step *steps)

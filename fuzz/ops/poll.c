@@ -130,7 +130,7 @@ OP(ibv_start_poll, .number = 136,
    .areas = AREA_QUEUE, .needs = CAP(COMPLETIONS) | CAP(LOCKLESS_POLL), .makes = KIND_POLL,
    .convention = RETURNS_ERRNO, .arguments = { OBJECT("cq", CQ, USE_NEEDS) },
    .source =
-	   "$new = (struct ibv_cq_ex *)$cq;\nusleep(20000);\n>ibv_start_poll($=, &(struct ibv_poll_cq_attr){ 0 })",
+	   "$new = (struct ibv_cq_ex *)$cq;\nusleep(200000);\n>ibv_start_poll($=, &(struct ibv_poll_cq_attr){ 0 })",
    .run = start_poll);
 
 static void next_poll(struct step *step)

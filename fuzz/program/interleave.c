@@ -73,12 +73,14 @@ static void give_rival(struct generator *generator, struct program *program, siz
 {
 	struct call rival, *call;
 
-	if (one_in(generator, 4))
-		index = MAX(generate_call(generator, program, index), 1) - 1;
-	else if ((index + 1 == program->count || one_in(generator, 2)) &&
-		 program->count < MAX_GENERATED_CALLS &&
-		 invent_rival(generator, program, index, &rival))
+	if (one_in(generator, 4)) {
+		index = generate_call(generator, program, index);
+		index -= !!index;
+	} else if ((index + 1 == program->count || one_in(generator, 2)) &&
+		   program->count < MAX_GENERATED_CALLS &&
+		   invent_rival(generator, program, index, &rival)) {
 		program_insert(program, index + 1, &rival);
+	}
 	call = &program->calls[index];
 	if (index + 1 == program->count || !op_sharing(call->op))
 		return;

@@ -64,6 +64,7 @@ static int append(struct program *program, struct call *call, unsigned int threa
 {
 	call->thread = thread;
 	call->name[0] = '\0';
+	call->line = 0;
 	call->expectation = call->expectation > EXPECT_OK ? EXPECT_ANY : EXPECT_NOTHING;
 	program->calls[program->count] = *call;
 	return (int)program->count++;

@@ -43,7 +43,7 @@ static void drop_call(struct generator *generator, struct program *program)
  */
 static void end_object(struct generator *generator, struct program *program)
 {
-	size_t index = pick_call(generator, program);
+	size_t index = pick_call(generator, program), position;
 	const struct op *op = kind_destroyer(program->calls[index].op->makes);
 	struct call call;
 
@@ -51,8 +51,8 @@ static void end_object(struct generator *generator, struct program *program)
 		return;
 	call_init(&call, op);
 	call_set(&call, 0, index);
-	index = MAX(index + 1, pick_position(generator, program));
-	program_insert(program, one_in(generator, 2) ? program->count : index, &call);
+	position = one_in(generator, 2) ? program->count : pick_position(generator, program);
+	program_insert(program, MAX(position, index + 1), &call);
 }
 
 /* The same call again, later: a retry, a second registration of the same range. */
@@ -248,10 +248,11 @@ void program_mutate(struct generator *generator, struct program *program)
 		focus(generator, program);
 		if (program->count <= MAX_GENERATED_CALLS / 2)
 			program_mirror(program, random_below(generator, MIRROR_COUNT));
-	} else if (!program->count || one_in(generator, 2))
+	} else if (!program->count || one_in(generator, 2)) {
 		mutate_calls(generator, program);
-	else if (one_in(generator, 3))
+	} else if (one_in(generator, 3)) {
 		change_provider(generator, program);
+	}
 	do
 		program_interleave(generator, program);
 	while (one_in(generator, 3));

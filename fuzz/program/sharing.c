@@ -20,7 +20,8 @@ static const struct {
 	{ "@(bring_up|ibv_modify_qp)", SHARING_MOVES },
 	{ "@(ibv_poll_cq|ibv_req_notify_cq|ibv_get_*_event)", SHARING_POLLS },
 	/* An event may be of any id of its channel. */
-	{ "@(rdma_get_cm_event|ibv_rereg_mr|ibv_resize_cq|ibv_modify_srq)", SHARING_OWNS },
+	{ "@(rdma_get_cm_event|ibv_rereg_mr|ibv_resize_cq|ibv_modify_srq|*dv_pd_set_*)",
+	  SHARING_OWNS },
 	{ "@(ibv_query_qp|*_modify*|*_set_*|*_attach_*|*_subscribe_*|*dv_init_obj)",
 	  SHARING_WORKS },
 	{ "@(rdma_*|rsocket|rclose|rbind|rconnect|rsetsockopt)", SHARING_WORKS },

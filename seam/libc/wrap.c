@@ -198,12 +198,14 @@ WRAP(int, poll, struct pollfd *fds, nfds_t count, int timeout)
 	return seam_poll(fds, count);
 }
 
+#ifndef SEAM_PRELOAD
 /* librdmacm looks for ibacm, which does not run here. */
 WRAP(int, socket, int family, int type, int protocol)
 {
 	(void)family, (void)type, (void)protocol;
 	return SYSTEM_CALL(seam_open_socket());
 }
+#endif
 
 WRAP(int, connect, int fd, const struct sockaddr *address, socklen_t size)
 {

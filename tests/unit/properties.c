@@ -235,9 +235,33 @@ static void a_warm_start_gives_the_same_verdict(void **state)
 	assert_true(warm > ROUNDS / 4);
 }
 
+static void a_mutation_leaves_each_reference_to_an_earlier_maker(void **state)
+{
+	for (uint64_t seed = 0; seed < ROUNDS; seed++) {
+		struct generator generator = { seed, AREA_ALL | (seed % 2 ? AREA_THREADS : 0), -1 };
+
+		program_generate(&generator, &program, 12);
+		for (int round = 0; round < 20; round++) {
+			program_mutate(&generator, &program);
+			for (const struct call *call = program.calls;
+			     call < &program.calls[program.count]; call++) {
+				for_each_argument(i, call->op) {
+					int reference = call_reference(call, i);
+
+					assert_true(reference < call - program.calls);
+					assert_true(reference < 0 ||
+						    program.calls[reference].op->makes ==
+							    call->op->arguments[i].kind);
+				}
+			}
+		}
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_mutation_leaves_each_reference_to_an_earlier_maker),
 		cmocka_unit_test(text_and_binary_convert_without_loss),
 		cmocka_unit_test(two_devices_convert_without_loss),
 		cmocka_unit_test(format_1_passes_over_what_format_2_added),

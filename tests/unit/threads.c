@@ -1,6 +1,9 @@
 /* The order in which threads run, and the contract that they keep. */
 #include "tests/unit/support.h"
 
+#include <stdlib.h>
+
+#include "fuzz/program/generate.h"
 #include "seam/threads/threads.h"
 
 #define QUEUES MEMORY "cq = ibv_create_cq(ctx)\nqp = ibv_create_qp(pd, cq)\n"
@@ -90,9 +93,32 @@ static void a_finding_leaves_no_thread_behind(void **state)
 	}
 }
 
+static void assert_mirror_has(enum mirror mirror, const char *line)
+{
+	char *text;
+
+	parse(QUEUES "bring_up(qp)\nibv_poll_cq(cq)");
+	program_mirror(&program, mirror);
+	text = printed(&program);
+	if (!strstr(text, line))
+		fail_msg("%s lacks %s", text, line);
+	assert_non_null(strstr(text, "T1: ibv_destroy_qp(qp)\nT2: ibv_destroy_qp(qp2)\n"));
+	assert_string_equal(run_text(text), "");
+	free(text);
+}
+
+static void a_mirror_repeats_each_call_on_a_second_thread(void **state)
+{
+	assert_mirror_has(MIRROR_SHARES_CONTEXTS, "T2: qp2 = ibv_create_qp(pd2, cq2)\n");
+	assert_mirror_has(MIRROR_SHARES_ALL_BUT_QPS,
+			  "T2: bring_up(qp2)\nT1: ibv_poll_cq(cq)\nT2: ibv_poll_cq(cq)\n");
+	assert_mirror_has(MIRROR_SHARES_ALL, "T1: bring_up(qp)\nT2: bring_up(qp)\n");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_mirror_repeats_each_call_on_a_second_thread),
 		cmocka_unit_test(a_paused_call_goes_on_when_it_is_needed),
 		cmocka_unit_test(a_thread_waits_for_a_lock),
 		cmocka_unit_test(a_destroy_waits_for_the_acknowledgement_of_an_event),
