@@ -74,7 +74,9 @@ static void poll_cq(struct step *step)
 			if (count >= 0 || !stale)
 				break;
 		}
-		if (current->failures)
+		/* The entry may be of a QP whose destroy is still in flight. */
+		if (current->failures ||
+		    (count < 0 && step->overlapped && device_has(CAP(STALE_FAILS_POLL))))
 			flight_go_blind();
 		verify(count <= wanted - total && (count >= 0 || flight_is_blind()),
 		       "result of polling");

@@ -227,7 +227,10 @@ static void post_to_send_queue(struct step *step)
 		    is_atomic(sending.opcode->type) &&
 			    (sending.payload.length != sizeof(uint64_t) ||
 			     sending.payload.num_sge != 1),
-		    "an atomic has one SGE of 8 bytes"))
+		    "an atomic has one SGE of 8 bytes") ||
+	    skip_if(step,
+		    is_atomic(sending.opcode->type) && sending.payload.address % sizeof(uint64_t),
+		    "an atomic's address is a multiple of 8"))
 		return;
 	fill_request(step, &sending);
 	expect_sends(step, &sending);

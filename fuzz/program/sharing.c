@@ -13,7 +13,8 @@ static const struct {
 } rows[] = {
 	{ "@(ibv_bind_mw|ibv_post_recv|ibv_wr_*|ibv_fork_init|*_set_context_attr|ibv_*_poll)",
 	  SHARING_NONE },
-	{ "@(amdgpu_bo_share_by_name|*dv_wr_*|*dv_dm_map_op_addr|ibv_memcpy_*)", SHARING_NONE },
+	{ "@(amdgpu_bo_share_by_name|*dv_wr_*|*dv_dm_map_op_addr|ibv_memcpy_*|rdma_write|rdma_read)",
+	  SHARING_NONE },
 	/* Two imports of one buffer would each take the other's GEM handle for a leak. */
 	{ "@(post_send|post_recv|ibv_post_srq_recv|ibv_post_wq_recv|amdgpu_bo_import)",
 	  SHARING_POSTS },

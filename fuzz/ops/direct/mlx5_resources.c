@@ -43,7 +43,8 @@ static void alloc_uar(struct step *step)
 	if (!made(step, uar))
 		return;
 	verify((uintptr_t)uar->reg_addr - (uintptr_t)uar->base_addr < PAGE_BYTES, "uar->reg_addr");
-	verify(flags & MLX5DV_UAR_ALLOC_TYPE_NC || !shares_register(step->result),
+	verify(flags & MLX5DV_UAR_ALLOC_TYPE_NC || step->overlapped ||
+		       !shares_register(step->result),
 	       "register of a dedicated UAR");
 }
 
