@@ -24,7 +24,8 @@ endforeach()
 string(REGEX MATCHALL "\n(WRAP(_VARIABLE)?\\([^,]+, *|ALIAS\\()[A-Za-z0-9_]+" wrapped "${text}")
 list(TRANSFORM wrapped REPLACE ".*[ (]" "--wrap=")
 if(VERBSFUZZ_SANITIZER STREQUAL thread)
-  list(APPEND wrapped --wrap=memset --wrap=memcpy --wrap=memmove)
+  list(APPEND wrapped --wrap=memset --wrap=memcpy --wrap=memmove
+       --wrap=__tsan_atomic32_store)
 endif()
 
 # A provider is found by its constructor, so all of it is taken. Of the rest, only the objects

@@ -12,8 +12,10 @@ static void add(struct borrows *borrows, const struct object *object, enum borro
 
 	if (!object || !object->resource)
 		return;
-	if (object->kind == KIND_TD || object->single_threaded)
+	if (object->kind == KIND_TD || object->single_threaded) {
 		mode = BORROW_EXCLUSIVE;
+		borrows->is_serialised = true;
+	}
 	/* librdmacm keeps an id's queues in the id, and has no lock for those. */
 	if (object->kind == KIND_CM_ID)
 		mode = MAX(mode, BORROW_WORKING);
@@ -42,7 +44,7 @@ static void add_links(struct borrows *borrows, const struct link *link)
 static enum borrow_mode mode_of(enum sharing sharing, unsigned int argument, unsigned int use)
 {
 	if (use & (USE_ENDS | USE_UNIMPORTS | USE_REWIRES) ||
-	    (!argument && sharing == SHARING_OWNS))
+	    (!argument && (sharing == SHARING_OWNS || sharing == SHARING_RESIZES)))
 		return BORROW_EXCLUSIVE;
 	return (argument && sharing != SHARING_MOVES) || sharing == SHARING_USES ? BORROW_SHARED :
 										   BORROW_WORKING;
@@ -54,6 +56,7 @@ void borrows_of(struct borrows *borrows, const struct call *call)
 
 	borrows->sharing = setting(SETTING_SINGLE_THREADED) ? SHARING_NONE : sharing;
 	borrows->count = 0;
+	borrows->is_serialised = false;
 	for_each_argument(i, call->op)
 		if (call_reference(call, i) >= 0)
 			add(borrows, model_object(call->values[i]),

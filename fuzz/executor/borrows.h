@@ -20,6 +20,7 @@ enum borrow_mode {
 struct borrows {
 	enum sharing sharing;
 	size_t count;
+	bool is_serialised; /* by the caller's promise */
 	struct borrow {
 		struct resource *resource;
 		enum borrow_mode mode;

@@ -1,16 +1,18 @@
 #include "fuzz/executor/order.h"
 
+#include <sanitizer/tsan_interface_atomic.h>
 #include <string.h>
 
 #include "base/sanitizer.h"
 #include "seam/ledgers/ledgers.h"
 #include "seam/libc/wrap.h"
+#include "seam/state/state.h"
 
 static void *home, *fibers[MAX_THREADS];
 static unsigned int started; /* a bit for each thread */
 
 /* Tokens. Each resource has two more. */
-static uint64_t program_start, any_call, lone_call, device_work;
+static uint64_t program_start, any_call, lone_call, device_work, resizing;
 
 static bool reads_from_device(enum sharing sharing)
 {
@@ -40,9 +42,11 @@ void order_enter(const struct call *call)
 		order_acquire(&device_work);
 }
 
-/* The executor keeps two posts or two polls apart for its own sake, so that orders nothing. */
+/* The executor keeps posts, polls and a resize apart for its own sake, so that orders nothing. */
 static bool changes(const struct borrows *borrows, const struct borrow *borrow)
 {
+	if (borrows->sharing == SHARING_RESIZES && borrow == borrows->all)
+		return borrows->is_serialised;
 	return borrow->mode == BORROW_EXCLUSIVE ||
 	       (borrow->mode == BORROW_WORKING && borrows->sharing != SHARING_POSTS &&
 		borrows->sharing != SHARING_POLLS);
@@ -53,6 +57,8 @@ void order_begin_call(const struct borrows *borrows)
 	if (!WITH_TSAN)
 		return;
 	order_acquire(borrows->sharing ? &lone_call : &any_call);
+	if (borrows->sharing == SHARING_RESIZES)
+		order_acquire(&resizing);
 	for (const struct borrow *each = borrows->all; each < borrows->all + borrows->count; each++)
 		order_acquire(changes(borrows, each) ? &each->resource->any_use :
 						       &each->resource->last_change);
@@ -65,6 +71,8 @@ void order_end_call(const struct borrows *borrows, const struct object *result)
 	order_release(&any_call);
 	if (!borrows->sharing)
 		order_release(&lone_call);
+	if (borrows->sharing == SHARING_RESIZES)
+		order_release(&resizing);
 	/* A completion or an event comes only after the post, and the making of what it names. */
 	if (result || borrows->sharing == SHARING_POSTS || borrows->sharing == SHARING_MOVES)
 		order_release(&device_work);
@@ -127,4 +135,25 @@ WRAP(void *, memmove, void *to, const void *from, size_t size)
 	return memmove(to, from, size);
 }
 ALIAS(memcpy, memmove);
+
+/*
+ * A ring's index may be atomic for the sake of its reader, and still need a lock among its writers.
+ * So each atomic word has a plain stand-in, which only stores touch.
+ */
+WRAP(void, __tsan_atomic32_store, volatile __tsan_atomic32 *word, __tsan_atomic32 value,
+     __tsan_memory_order order)
+{
+	static PROGRAM_STATE const volatile void *words[64];
+	static uint64_t stand_ins[ARRAY_SIZE(words)];
+	bool is_io = seam.backend && seam.backend->is_io && seam.backend->is_io((const void *)word);
+	size_t i = 0;
+
+	while (i < ARRAY_SIZE(words) && words[i] && words[i] != word)
+		i++;
+	if (i < ARRAY_SIZE(words) && !is_io) {
+		words[i] = word;
+		tsan_write(&stand_ins[i], sizeof(*word), __builtin_return_address(0));
+	}
+	__tsan_atomic32_store(word, value, order);
+}
 #endif

@@ -106,13 +106,14 @@ bool pause_parse(struct pause *pause, const char *text, struct parse_error *erro
 
 /* sharing.c: what may go on while a call of @op is in flight. */
 enum sharing {
-	SHARING_NONE,  /* no other call */
-	SHARING_USES,  /* any that leaves its objects alive */
-	SHARING_WORKS, /* the same, but no other that works on its first object */
-	SHARING_POLLS, /* the same, though the library would allow that too */
-	SHARING_POSTS, /* the same, and no other that gives the device work */
-	SHARING_MOVES, /* likewise, and the caller must order it with other work on its QPs */
-	SHARING_OWNS,  /* any that has nothing to do with its first object */
+	SHARING_NONE,	 /* no other call */
+	SHARING_USES,	 /* any that leaves its objects alive */
+	SHARING_WORKS,	 /* the same, but no other that works on its first object */
+	SHARING_POLLS,	 /* the same, though the library would allow that too */
+	SHARING_POSTS,	 /* the same, and no other that gives the device work */
+	SHARING_MOVES,	 /* likewise, and the caller must order it with other work on its QPs */
+	SHARING_OWNS,	 /* any that has nothing to do with its first object */
+	SHARING_RESIZES, /* the same, though the library would allow its use */
 };
 
 enum sharing op_sharing(const struct op *op);

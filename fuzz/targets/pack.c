@@ -64,6 +64,7 @@ static void add_seed(const char *path, const char *folder, int number)
 	static struct program program;
 	FILE *file = fopen(path, "re");
 	struct parse_error error;
+	char stem[PATH_MAX];
 	size_t size;
 
 	if (!file)
@@ -81,7 +82,9 @@ static void add_seed(const char *path, const char *folder, int number)
 		write_mirrors(&program, text);
 	for (enum provider_id id = 0; program_has_threads(&program) && id < PROVIDER_COUNT; id++) {
 		settings_set(&program.settings, SETTING_PROVIDER, id);
-		write_seed(&program, text, providers[id]->name);
+		snprintf(stem, sizeof(stem), "%.4000s-%s", text, providers[id]->name);
+		write_seed(&program, stem, "");
+		write_mirrors(&program, stem);
 	}
 }
 
