@@ -138,20 +138,24 @@ ALIAS(memcpy, memmove);
 
 /*
  * A ring's index may be atomic for the sake of its reader, and still need a lock among its writers.
- * So each atomic word has a plain stand-in, which only stores touch.
+ * So each atomic word of a mapping has a plain stand-in, which only stores touch.
  */
 WRAP(void, __tsan_atomic32_store, volatile __tsan_atomic32 *word, __tsan_atomic32 value,
      __tsan_memory_order order)
 {
-	static PROGRAM_STATE const volatile void *words[64];
+	static PROGRAM_STATE struct {
+		const volatile void *address;
+		const struct region *ring;
+	} words[64];
 	static uint64_t stand_ins[ARRAY_SIZE(words)];
-	bool is_io = seam.backend && seam.backend->is_io && seam.backend->is_io((const void *)word);
+	const struct region *ring = region_at((uintptr_t)word);
 	size_t i = 0;
 
-	while (i < ARRAY_SIZE(words) && words[i] && words[i] != word)
+	while (i < ARRAY_SIZE(words) && words[i].ring &&
+	       (words[i].ring != ring || words[i].address != word))
 		i++;
-	if (i < ARRAY_SIZE(words) && !is_io) {
-		words[i] = word;
+	if (ring && i < ARRAY_SIZE(words) && !is_device_address((const void *)word)) {
+		words[i] = (typeof(*words)){ word, ring };
 		tsan_write(&stand_ins[i], sizeof(*word), __builtin_return_address(0));
 	}
 	__tsan_atomic32_store(word, value, order);

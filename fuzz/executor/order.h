@@ -8,6 +8,7 @@
 #define FUZZ_EXECUTOR_ORDER_H
 
 #include "fuzz/executor/borrows.h"
+#include "seam/seam.h"
 
 /* As a call starts, and each time that it goes on. */
 void order_enter(const struct call *call);
@@ -19,5 +20,10 @@ void order_join(bool abandoned);
 
 /* races.c: makes findings of what TSan has seen in the current call. */
 void races_collect(void);
+
+static inline bool is_device_address(const void *address)
+{
+	return seam.backend && seam.backend->is_io && seam.backend->is_io(address);
+}
 
 #endif

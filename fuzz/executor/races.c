@@ -72,7 +72,7 @@ bool on_tsan_report(void *report, bool suppressed)
 	read_access(report, 0, &races[race_count].now);
 	read_access(report, 1, &races[race_count].earlier);
 	/* Many queues may share a doorbell, which takes each write as it comes. */
-	race_count += !seam.backend->is_io || !seam.backend->is_io(races[race_count].now.address);
+	race_count += !is_device_address(races[race_count].now.address);
 	return true;
 }
 #endif
