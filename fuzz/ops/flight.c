@@ -195,6 +195,19 @@ uint64_t flight_facts(const struct object *qp)
 	return (in_flight ? FACT(IN_FLIGHT) : 0) | (polling ? FACT(POLLING) : 0);
 }
 
+/* Only an XRC SRQ has a CQ, and so completions, of its own. */
+uint64_t flight_srq_facts(const struct object *srq)
+{
+	for (size_t i = 0; srq_state_of(srq)->cq && i < flight.count; i++) {
+		const struct request_in_flight *request = flight.requests[i];
+
+		if (request->owner == srq &&
+		    (flight.blind || (!request->fate && request->work.outcome.done)))
+			return FACT(IN_FLIGHT);
+	}
+	return 0;
+}
+
 static void note_outlived(const struct object *cq, bool has_work)
 {
 	if (cq)

@@ -40,8 +40,9 @@ void flight_add(struct object *owner, const struct posted_work *work, enum ibv_w
 		int count, const struct object *other_cq);
 /* Returns whether the device says that the QP is in the error state. */
 bool flight_set_pace(const struct object *qp, struct pace pace);
-/* The facts of a call that is about to reset or destroy @qp. */
+/* The facts of a call that is about to reset or destroy @qp, or to destroy @srq. */
 uint64_t flight_facts(const struct object *qp);
+uint64_t flight_srq_facts(const struct object *srq);
 /* The QP has been reset or destroyed, or the SRQ destroyed. */
 void flight_forget(const struct object *owner);
 

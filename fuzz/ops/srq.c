@@ -212,6 +212,7 @@ OP(ibv_query_srq, .number = 146, .summary = "ask for an SRQ's attributes", .area
 
 static void destroy_srq(struct step *step)
 {
+	step->facts |= flight_srq_facts(object(step, "srq"));
 	if (returned(step, CALL(step, ibv_destroy_srq(pointer(step, "srq")))))
 		flight_forget(object(step, "srq"));
 }
