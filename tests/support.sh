@@ -9,6 +9,8 @@ test_name=$(basename "$(dirname "$0")")/$(basename "$0" .sh)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
+# Tests run side by side, and another's host would change this one's addresses and numbers.
+export VERBSFUZZ_FABRIC=$scratch
 
 fail() {
 	echo "line ${BASH_LINENO[-2]}: $*" >&2

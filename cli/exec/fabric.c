@@ -121,7 +121,9 @@ void fabric_open(const char *folder, bool is_private)
 	char *path;
 
 	server = built_path(NULL, "libexec/kernel-server", NULL);
-	if (folder) {
+	if (!folder && !is_private)
+		folder = getenv("VERBSFUZZ_FABRIC");
+	if (folder && *folder) {
 		path = text_of("%s", folder);
 		make_parents_and(path);
 		name = mix_file(0, path, false);

@@ -12,6 +12,7 @@ has stdout painted
 [[ ! -s stderr ]] || fail "a shared dma-buf is not quiet"
 
 # With no option two commands reach each other. The passive side is killed by the first write.
+unset VERBSFUZZ_FABRIC
 mkfifo there back
 for provider in mlx5 rxe; do
 	verbsfuzz exec --provider $provider ./processes passive rc 2>/dev/null &
@@ -26,7 +27,7 @@ for provider in mlx5 rxe; do
 done
 
 # On another fabric nothing arrives. The bystander makes the two hosts' addresses differ.
-verbsfuzz exec --fabric theirs ./processes spin >bystander &
+VERBSFUZZ_FABRIC=theirs verbsfuzz exec ./processes spin >bystander &
 bystander=$!
 eventually test -s bystander
 verbsfuzz exec --fabric theirs ./processes passive rc 2>/dev/null &
