@@ -214,30 +214,28 @@ static bool explains(const struct rule *rule, const struct finding *finding,
 	return false;
 }
 
-/* A race's rule says the most, since it takes two calls that overlap. Else the first counts. */
-static const struct known *likelier(const struct known *first, const struct known *later)
-{
-	return !first || (later->is_race && !first->is_race) ? later : first;
-}
-
+/* One that steers comes first. Then a race's rule says the most, since it takes two calls that
+ * overlap. */
 const struct known *known_explaining(const struct finding *finding, const struct step *steps,
 				     size_t count)
 {
-	const struct known *active = NULL, *inactive = NULL;
+	const struct known *best = NULL;
+	int best_rank = -1;
 
 	for_each_known(known) {
 		if ((known_probed && known != known_probed) || !has_title(known, finding->title))
 			continue;
 		for (size_t i = 0; i < known->rule_count; i++) {
-			if (!explains(&known->rules[i], finding, steps, count))
-				continue;
-			if (known_steers(known))
-				active = likelier(active, known);
-			else
-				inactive = likelier(inactive, known);
+			int rank = 2 * known_steers(known) +
+				   (known->rules[i].action == ACTION_SERIALISE);
+
+			if (rank > best_rank && explains(&known->rules[i], finding, steps, count)) {
+				best = known;
+				best_rank = rank;
+			}
 		}
 	}
-	return active ?: inactive;
+	return best;
 }
 
 bool known_tolerates(const struct finding *finding, const struct step *steps)

@@ -15,12 +15,20 @@ static void print_events(void)
 	}
 }
 
+static double seconds(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
 /* Gives up after half a second. */
 static const char *outcome(struct ibv_qp *qp)
 {
 	struct ibv_wc wc;
 
-	for (int i = 0; i < 500; i++, usleep(1000))
+	for (double end = seconds() + 0.5; seconds() < end; usleep(1000))
 		if (ibv_poll_cq(qp->send_cq, 1, &wc) == 1)
 			return wc.status ? ibv_wc_status_str(wc.status) : NULL;
 	return "timeout";
