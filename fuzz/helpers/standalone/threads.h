@@ -63,6 +63,7 @@ enum {
 	AFTER,
 	BEFORE
 };
+#define LONGEST_PAUSE 2500
 static __thread int *pause_point, pause_side, pause_nth;
 static inline void pause_at(int side, int *point, int nth)
 {
@@ -74,8 +75,10 @@ static inline void meet_point(int *point, int side, void *caller)
 
 	if (point == pause_point && side == pause_side && is_library(caller) && !--pause_nth) {
 		SET_STATE(this_thread, PAUSED);
-		while (STATE(this_thread) == PAUSED)
+		/* Once the race is fixed, the others may be waiting for a lock that it holds. */
+		for (int left = LONGEST_PAUSE; left && STATE(this_thread) == PAUSED; left--)
 			usleep(1000);
+		SET_STATE(this_thread, RUNNING);
 	}
 	errno = error;
 }
