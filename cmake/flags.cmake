@@ -9,7 +9,7 @@ option(VERBSFUZZ_EXTERNAL "Take the sanitizer and the engine from OSS-Fuzz's var
 
 # Every provider takes container_of() and offsets of a null pointer, which the first three would
 # report. One that is really used crashes, and is reported as that. Alignment is tested at every
-# access, which gives the engine four times the edges. cmake/idioms.txt narrows three more checks.
+# access, which gives the engine four times the edges. cmake/idioms.txt narrows four more checks.
 set(harmless -fno-sanitize=null,object-size,pointer-overflow,alignment
     -fno-sanitize=unsigned-integer-overflow,function,vptr)
 set(LIBRARY_COMPILER "${CMAKE_C_COMPILER}")

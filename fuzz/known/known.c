@@ -172,13 +172,45 @@ static void list_avoidances(const struct op *op, bool after_failure)
 	}
 }
 
-static bool has_title(const struct known *known, const char *title)
+static bool is_literal(char letter)
 {
-	const char *unsure = strstr(title, OVERLAPPING_CALLS);
+	return letter != '*' && letter != '?' && letter != '[' && letter != ']' && letter != '\\';
+}
 
+/* A campaign tries every pattern on many a program, and nearly all differ at one end. */
+static bool title_matches(const char *pattern, const char *title, size_t length)
+{
+	size_t left = 0;
+
+	for (; pattern[left] && is_literal(pattern[left]); left++)
+		if (pattern[left] != title[left])
+			return false;
+	while (pattern[left])
+		left++;
+	while (left && is_literal(pattern[--left]))
+		if (!length || pattern[left] != title[--length])
+			return false;
+	return !fnmatch(pattern, title, 0);
+}
+
+struct title {
+	const char *text;
+	size_t length;
+	const char *unsure; /* where it names no one call, or NULL */
+};
+
+static struct title title_of(const struct finding *finding)
+{
+	return (struct title){ finding->title, strlen(finding->title),
+			       strstr(finding->title, OVERLAPPING_CALLS) };
+}
+
+static bool has_title(const struct known *known, const struct title *title)
+{
 	for (size_t i = 0; i < known->title_count; i++)
-		if (!fnmatch(known->titles[i], title, 0) ||
-		    (unsure && !strncmp(known->titles[i], title, unsure - title)))
+		if (title_matches(known->titles[i], title->text, title->length) ||
+		    (title->unsure &&
+		     !strncmp(known->titles[i], title->text, title->unsure - title->text)))
 			return true;
 	return false;
 }
@@ -214,20 +246,26 @@ static bool explains(const struct rule *rule, const struct finding *finding,
 	return false;
 }
 
-/* One that steers comes first. Then a race's rule says the most, since it takes two calls that
- * overlap. */
+/* What is tolerated comes whether or not threads race. Of the rest, a race's rule says the most. */
+static int rank_of(const struct known *known, const struct rule *rule)
+{
+	int rank = rule->action == ACTION_TOLERATE ? 2 : rule->action == ACTION_SERIALISE;
+
+	return known_steers(known) ? 3 + rank : rank;
+}
+
 const struct known *known_explaining(const struct finding *finding, const struct step *steps,
 				     size_t count)
 {
+	struct title title = title_of(finding);
 	const struct known *best = NULL;
 	int best_rank = -1;
 
 	for_each_known(known) {
-		if ((known_probed && known != known_probed) || !has_title(known, finding->title))
+		if ((known_probed && known != known_probed) || !has_title(known, &title))
 			continue;
 		for (size_t i = 0; i < known->rule_count; i++) {
-			int rank = 2 * known_steers(known) +
-				   (known->rules[i].action == ACTION_SERIALISE);
+			int rank = rank_of(known, &known->rules[i]);
 
 			if (rank > best_rank && explains(&known->rules[i], finding, steps, count)) {
 				best = known;
@@ -240,10 +278,11 @@ const struct known *known_explaining(const struct finding *finding, const struct
 
 bool known_tolerates(const struct finding *finding, const struct step *steps)
 {
+	struct title title = title_of(finding);
+
 	for_each_known(known)
 		for (size_t i = 0; i < known->rule_count; i++)
-			if (known->rules[i].action == ACTION_TOLERATE &&
-			    has_title(known, finding->title) &&
+			if (known->rules[i].action == ACTION_TOLERATE && has_title(known, &title) &&
 			    explains(&known->rules[i], finding, steps, 0))
 				return true;
 	return false;
