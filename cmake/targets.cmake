@@ -3,13 +3,20 @@
 set(TARGET_NAMES mr mw buffer import umem dmabuf drm queue cm threads all)
 
 add_harnessed(pack libexec fuzz/targets/pack.c)
-set(engine_sources target.c alone.c mutator.c feedback.c fault_queue.c hooks.c)
+set(engine_sources target.c alone.c mutator.c feedback.c parents.c fault_queue.c variations.c
+    relay.c hooks.c)
 list(TRANSFORM engine_sources PREPEND fuzz/targets/)
 add_library(engine OBJECT ${engine_sources})
 foreach(name strcmp strncmp strcasecmp strstr memcmp)
-  list(APPEND ENGINE_LINK -Wl,--wrap=__sanitizer_weak_hook_${name})
+  list(APPEND ENGINE_LINK -Wl,--defsym=__sanitizer_weak_hook_${name}=ignore_comparison)
 endforeach()
 target_compile_options(engine PRIVATE ${SANITIZER_FLAGS} ${UNINSTRUMENTED})
+
+if(VERBSFUZZ_ENGINE STREQUAL afl AND NOT VERBSFUZZ_EXTERNAL OR VERBSFUZZ_TESTS)
+  add_library(mutator MODULE fuzz/targets/afl_mutator.c)
+  set_target_properties(mutator PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/targets")
+  add_dependencies(engine mutator)
+endif()
 
 function(pack_target name)
   set(stem "${PROJECT_BINARY_DIR}/targets/${name}_fuzzer")
@@ -26,7 +33,7 @@ function(pack_target name)
     VERBATIM)
   # The ledgers find leaks, and say more about them than LeakSanitizer.
   file(CONFIGURE OUTPUT "${stem}.options" CONTENT
-       "[libfuzzer]\nmax_len = 2048\ndetect_leaks = 0\n\n[asan]\ndetect_leaks = 0\n")
+       "[libfuzzer]\nmax_len = 2048\ndetect_leaks = 0\nentropic = 0\n\n[asan]\ndetect_leaks = 0\n")
 endfunction()
 
 function(add_fuzz_target name)

@@ -1,5 +1,5 @@
 /*
- * AFL++, in persistent mode, with comparison logging and its own mutations alone. It keeps its
+ * AFL++, in persistent mode, with our mutator beside its own mutations. It keeps its
  * state in .work/afl/. What its queues gain is copied to the corpus, which is all that lasts.
  */
 #include <glob.h>
@@ -13,9 +13,7 @@
 #include "cli/campaign/folder.h"
 #include "cli/children.h"
 #include "fuzz/program/program.h"
-
-/* Short inputs mutate best. AFL++ cuts even those that it is given to its limit, so that grows. */
-#define USUAL_MOST_BYTES 128
+#include "fuzz/targets/relay.h"
 
 static char *state, *inputs, *dictionary;
 static size_t longest;
@@ -145,6 +143,9 @@ static void prepare(struct campaign *campaign)
 						"AFL_AUTORESUME",
 						"AFL_FAST_CAL" };
 	char *program = find_on_path("afl-fuzz");
+	char *mutator =
+		text_of("%.*s" RELAY_LIBRARY,
+			(int)(basename(campaign->program) - campaign->program), campaign->program);
 
 	if (!program)
 		die(EXIT_UNAVAILABLE, "--engine afl needs afl-fuzz, from the package afl++");
@@ -153,6 +154,8 @@ static void prepare(struct campaign *campaign)
 		setenv(switches[i], "1", false);
 	setenv("AFL_FORKSRV_INIT_TMOUT", "60000", false);
 	setenv("AFL_SYNC_TIME", "1", false);
+	setenv("AFL_CUSTOM_MUTATOR_LIBRARY", mutator, false);
+	free(mutator);
 
 	state = folder_path(".work/afl");
 	rescue(campaign); /* from a run that was killed */
@@ -168,11 +171,12 @@ static void prepare(struct campaign *campaign)
 static pid_t start(const struct campaign *campaign, size_t job, unsigned int number, int output)
 {
 	char *name = text_of("job%zu", job), *seed = text_of("%u", number);
-	char *most = text_of("%zu", MAX(longest, USUAL_MOST_BYTES));
+	/* AFL++ cuts even the inputs that it is given to this. */
+	char *most = text_of("%zu", MAX(longest, RELAY_BYTES));
 	/* clang-format off */
 	pid_t pid = start_child((char *[]){ "afl-fuzz", "-i", inputs, "-o", state, "-S", name, "-s", seed,
 					    "-x", dictionary, "-G", most, "-p", "explore", "-t", "5000",
-					    "-c", campaign->program, "-l", "1", "--", campaign->program, NULL },
+					    "--", campaign->program, NULL },
 				-1, output, output);
 	/* clang-format on */
 

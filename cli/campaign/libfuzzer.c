@@ -13,8 +13,8 @@ static pid_t start(const struct campaign *campaign, size_t job, unsigned int num
 	/* A lone job would only read back what it has just written. */
 	char *reload = campaign->jobs > 1 ? "-reload=1" : "-reload=0";
 	pid_t pid = start_child((char *[]){ campaign->program, seed, artifacts, reload,
-					    "-max_len=2048", "-entropic_scale_per_exec_time=1",
-					    "-timeout=25", "-rss_limit_mb=2560", "-detect_leaks=0",
+					    "-max_len=2048", "-entropic=0", "-timeout=25",
+					    "-rss_limit_mb=2560", "-detect_leaks=0",
 					    "-print_funcs=0", "-report_slow_units=1000",
 					    campaign->corpus, campaign->seeds, NULL },
 				-1, -1, output);

@@ -96,8 +96,10 @@ static bool reproduce(const struct input *input)
 	json_put_flag(request, "steer", campaign.steer);
 	reply = runner_ask(request);
 	for_each_element(finding, json_get(reply, "findings")) {
+		const char *cause = json_text(finding, "known") ?: json_text(finding, "title");
 		bool is_new = folder_save(finding, input, campaign.steer);
 
+		board_add(campaign.board, hash_bytes(cause, strlen(cause)));
 		if (!json_get(titles_seen, json_text(finding, "title")))
 			say("%s: %s", is_new ? "found" : "found again",
 			    json_text(finding, "title"));

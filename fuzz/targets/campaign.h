@@ -41,4 +41,18 @@ struct board {
 	uint64_t spooled[MAX_SPOOLED];
 };
 
+static inline bool board_has(const struct board *board, uint64_t name)
+{
+	for (size_t i = 0; i < MIN(board->spooled_count, MAX_SPOOLED); i++)
+		if (board->spooled[i] == name)
+			return true;
+	return false;
+}
+
+static inline void board_add(struct board *board, uint64_t name)
+{
+	if (!board_has(board, name))
+		board->spooled[board->spooled_count++ % MAX_SPOOLED] = name;
+}
+
 #endif

@@ -190,7 +190,7 @@ void fault_queue_collect(void)
 	for (size_t i = 0; i < new_point_count; i++)
 		enqueue_point(execution.program, &new_points[i]);
 	new_point_count = 0;
-	if (!engine_is_afl() && last < MIN(execution.step_count, MAX_CALLS - 1) &&
+	if (last < MIN(execution.step_count, MAX_CALLS - 1) &&
 	    execution.steps[last].status == STATUS_OK)
 		enqueue_endings(execution.program, &execution.program->calls[last],
 				execution.program->calls[last].op->number, 1);

@@ -4,6 +4,8 @@
  * A *situation* is a state that no edge shows, such as a buffer that is mapped again after a failed
  * attempt. Each counts as an edge of its own, so an input that reaches a new one is kept.
  */
+#include <emmintrin.h>
+
 #include "fuzz/executor/executor.h"
 #include "fuzz/program/generate.h"
 #include "fuzz/targets/target.h"
@@ -12,8 +14,6 @@
 static_assert(MAX_ARGUMENTS <= 1 << 5 && OP_NUMBERS <= 1 << 11, "each has its bits in a situation");
 
 #define SITUATIONS 8192
-/* That something ran twice matters, but how often only says how long the program is. */
-#define MOST_HITS 2
 
 enum aspect {
 	ASPECT_FACT,
@@ -124,13 +124,37 @@ static void count_turns(void)
 	}
 }
 
-UNCHECKED static void cap_hits(uint8_t *hits, size_t size)
+/* AFL++'s map has the situations too. */
+static struct range edges(void)
 {
-	for (size_t i = 0; i < size; i++)
-		hits[i] = MIN(hits[i], MOST_HITS);
+	if (engine_is_afl())
+		return (struct range){ (uintptr_t)afl_map, afl_map_size };
+	return (struct range){ (uintptr_t)counters, (uintptr_t)counters_end - (uintptr_t)counters };
 }
 
-void feedback_give(void)
+UNCHECKED static void take_hit(uint8_t *hits, size_t counter)
+{
+	parents_note(counter, *hits);
+	*hits = MIN(*hits, MOST_HITS);
+}
+
+/* Nearly all are zero. @first is the number of the first counter. */
+UNCHECKED static void take_hits(uint8_t *hits, size_t size, size_t first)
+{
+	size_t at = 0;
+
+	for (; at + sizeof(__m128i) <= size; at += sizeof(__m128i)) {
+		__m128i zeroes = _mm_cmpeq_epi8(_mm_loadu_si128((void *)&hits[at]), (__m128i){});
+
+		for (uint16_t set = ~_mm_movemask_epi8(zeroes); set; set &= set - 1)
+			take_hit(&hits[at + __builtin_ctz(set)], first + at + __builtin_ctz(set));
+	}
+	for (; at < size; at++)
+		if (hits[at])
+			take_hit(&hits[at], first + at);
+}
+
+void feedback_give(const uint8_t *data, size_t size)
 {
 	static const struct step *history[MAX_STEPS];
 
@@ -140,16 +164,17 @@ void feedback_give(void)
 			count_step(&execution.steps[index], history);
 	}
 	count_turns();
-	if (engine_is_afl())
-		cap_hits(afl_map, afl_map_size);
-	else
-		cap_hits(counters, (uintptr_t)counters_end - (uintptr_t)counters);
+	parents_begin(data, size, SITUATIONS + edges().length);
+	take_hits(situations, SITUATIONS, 0);
+	take_hits(to_pointer(edges().start), edges().length, SITUATIONS);
+	/* libFuzzer would take as long over a mutant that has nothing new as it took to run. */
+	if (!parents_end() && input_is_mutant && !engine_is_afl()) {
+		zero_unchecked(situations, SITUATIONS);
+		zero_unchecked(to_pointer(edges().start), edges().length);
+	}
 }
 
 void feedback_save(struct snapshot *snapshot)
 {
-	if (engine_is_afl())
-		snapshot_keep(snapshot, afl_map, afl_map_size);
-	else
-		snapshot_keep(snapshot, counters, (uintptr_t)counters_end - (uintptr_t)counters);
+	snapshot_keep(snapshot, to_pointer(edges().start), edges().length);
 }

@@ -15,6 +15,8 @@
 #include "fuzz/targets/campaign.h"
 #include "mock/backend.h"
 
+#define MAX_ATTEMPTS 8
+
 int target_provider = -1;
 
 static struct program program;
@@ -22,6 +24,7 @@ static struct board private_board, *board = &private_board;
 static const char *spool;
 static struct range input;
 static bool reports_known, must_restart;
+static bool has_mutator; /* by itself, AFL++ never calls ours */
 
 static void spool_input(uint64_t name)
 {
@@ -39,12 +42,16 @@ static void spool_input(uint64_t name)
 		rename(temporary, path);
 }
 
-static bool is_spooled(uint64_t name)
+/*
+ * Where known findings are wanted, the command replays with no steering. One that this run was
+ * steered past may then hide the finding, so it gets a few inputs, until the command has seen it.
+ */
+static uint64_t next_attempt(uint64_t name)
 {
-	for (size_t i = 0; i < MIN(board->spooled_count, MAX_SPOOLED); i++)
-		if (board->spooled[i] == name)
-			return true;
-	return false;
+	for (unsigned int i = 1; reports_known && execution.steered && i < MAX_ATTEMPTS; i++)
+		if (!board_has(board, hash_mix(name, i)))
+			return hash_mix(name, i);
+	return name;
 }
 
 static void spool_finding(const struct verdict *verdict)
@@ -52,9 +59,10 @@ static void spool_finding(const struct verdict *verdict)
 	const char *cause = verdict->known ? verdict->known->name : verdict->finding.title;
 	uint64_t name = hash_bytes(cause, strlen(cause));
 
-	if (verdict->finding.impact == IMPACT_NONE || is_spooled(name))
+	if (verdict->finding.impact == IMPACT_NONE || board_has(board, name))
 		return;
-	board->spooled[board->spooled_count++ % MAX_SPOOLED] = name;
+	name = next_attempt(name);
+	board_add(board, name);
 	spool_input(name);
 	/* UBSan reports each place once in a process, and another cause may lie there too. */
 	must_restart |= execution.needs_restart && verdict->finding.kind != FINDING_DATA_RACE;
@@ -62,7 +70,7 @@ static void spool_finding(const struct verdict *verdict)
 
 static bool is_reported(struct known *known)
 {
-	return is_spooled(hash_bytes(known->name, strlen(known->name)));
+	return board_has(board, hash_bytes(known->name, strlen(known->name)));
 }
 
 /* Even where known findings are wanted, once is enough, and many would end the process. */
@@ -162,13 +170,47 @@ int LLVMFuzzerInitialize(int *count, char ***arguments)
 	if (!reports_known)
 		fprintf(stderr, "verbsfuzz: steering past %u known findings; %s=1 turns that off\n",
 			known_activate(), CAMPAIGN_NO_KNOWN);
-	/* AFL++ never calls our mutator. */
-	if (!engine_is_afl() && target_areas & AREA_THREADS)
+	has_mutator = !engine_is_afl() || relay_join();
+	if (has_mutator && target_areas & AREA_THREADS)
 		seam.on_pause_point = fault_queue_note_pause;
-	else if (!engine_is_afl())
+	else if (has_mutator)
 		seam.on_fault_point = fault_queue_note_point;
 	execution.warm = !getenv(CAMPAIGN_COLD);
 	return 0;
+}
+
+static bool program_is_for_target(void)
+{
+	for (unsigned int i = 0; target_provider >= 0 && i < settings_devices(&program.settings);
+	     i++)
+		if (settings_provider(&program.settings, i) != providers[target_provider])
+			return false;
+	if (target_areas != AREA_PYTHON)
+		return !program_python_calls(&program);
+	return provider_has(settings_provider(&program.settings, 0), CAP(PYVERBS)) &&
+	       program_python_calls(&program) == program.count;
+}
+
+static void run_input(const uint8_t *data, size_t size)
+{
+	input = (struct range){ (uintptr_t)data, size };
+	if (is_fatal_input())
+		return;
+	program_decode(&program, data, size);
+	if (!program_is_for_target())
+		return;
+	if (reports_known)
+		steer_past_reported();
+	execute();
+	alone_end_run();
+	feedback_give(data, size);
+	count_run();
+	if (has_mutator) {
+		variations_collect();
+		fault_queue_collect();
+	}
+	if (must_restart || (execution.broken && spool))
+		note_fatal_and_exit();
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -179,27 +221,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (!catching)
 		crashes_catch();
 	catching = true;
-	input = (struct range){ (uintptr_t)data, size };
-	if (is_fatal_input())
-		return 0;
-	program_decode(&program, data, size);
-	for (unsigned int i = 0; target_provider >= 0 && i < settings_devices(&program.settings);
-	     i++)
-		if (settings_provider(&program.settings, i) != providers[target_provider])
-			return 0;
-	if (target_areas == AREA_PYTHON &&
-	    !provider_has(settings_provider(&program.settings, 0), CAP(PYVERBS)))
-		return 0;
-	if (program_python_calls(&program) != (target_areas == AREA_PYTHON ? program.count : 0))
-		return 0;
-	if (reports_known)
-		steer_past_reported();
-	execute();
-	alone_end_run();
-	feedback_give();
-	count_run();
-	fault_queue_collect();
-	if (must_restart || (execution.broken && spool))
-		note_fatal_and_exit();
+	run_input(data, size);
+	input_is_mutant = false;
+	relay_fill(data, size);
 	return 0;
 }

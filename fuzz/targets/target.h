@@ -12,6 +12,8 @@ extern const unsigned int target_areas;
 /* The only provider whose programs it runs, or -1. */
 extern int target_provider;
 
+struct generator;
+struct program;
 struct verdict;
 
 /* alone.c: the execution's on_finding(), and after each run. */
@@ -21,9 +23,34 @@ void alone_end_run(void);
 /* feedback.c */
 bool engine_is_afl(void);
 /* After each run. */
-void feedback_give(void);
+void feedback_give(const uint8_t *data, size_t size);
 /* So that a warm start shows the engine what a cold one does. */
 void feedback_save(struct snapshot *snapshot);
+
+/* parents.c. That something ran twice matters, but how often only says how long the program is. */
+#define MOST_HITS 2
+/* After each run: its input, then each counter that it hit. The last says whether one was new. */
+void parents_begin(const uint8_t *data, size_t size, size_t counters);
+void parents_note(size_t counter, unsigned int hits);
+bool parents_end(void);
+/* Gives an input to mutate, and returns its size; 0 if there is none. */
+size_t parents_take(struct generator *generator, uint8_t *data, size_t limit);
+/* The same, however much time it has had. */
+size_t parents_take_any(struct generator *generator, uint8_t *data, size_t limit);
+
+/* variations.c: after each run; and the next variation, if one is left. */
+void variations_collect(void);
+bool variations_take(struct generator *generator, struct program *program);
+
+/* relay.c: whether AFL++ has our mutator; and after each input. */
+bool relay_join(void);
+void relay_fill(const uint8_t *data, size_t size);
+
+/* hooks.c */
+void ignore_comparison(void);
+
+/* mutator.c: whether it made the input that runs next. */
+extern bool input_is_mutant;
 
 /* fault_queue.c */
 void fault_queue_note_point(const struct fault_point *point);
@@ -37,7 +64,5 @@ int LLVMFuzzerInitialize(int *count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t limit) __attribute__((weak));
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t limit, unsigned int seed);
-size_t LLVMFuzzerCustomCrossOver(const uint8_t *first, size_t first_size, const uint8_t *second,
-				 size_t second_size, uint8_t *out, size_t limit, unsigned int seed);
 
 #endif
