@@ -19,6 +19,7 @@
 #define QUEUE_LENGTH 16384
 #define MAX_QUEUED_BYTES 512
 #define MAX_QUEUED_NTH 64  /* more come only of a loop */
+#define USUAL_PATHS 512	   /* of one op on one provider, after which ever fewer are tried */
 #define MAX_NEW_POINTS 256 /* in one run */
 
 enum rank {
@@ -75,6 +76,15 @@ static void add_point(enum rank rank, const struct fault_point *point, int error
 		};
 }
 
+/* Some calls never run out of new paths, as when they walk the fork range tree. */
+static bool path_has_turn(const struct op *op)
+{
+	static uint32_t paths[OP_NUMBERS][PROVIDER_COUNT];
+	uint32_t count = paths[op->number][current->provider->id]++;
+
+	return count % (count / USUAL_PATHS + 1) == 0;
+}
+
 void fault_queue_note_point(const struct fault_point *point)
 {
 	const struct call *call = &execution.program->calls[current->index];
@@ -99,7 +109,7 @@ void fault_queue_note_point(const struct fault_point *point)
 		add_point(RANK_SITE, point, 0);
 		for (const int *error = point->errors + 1; *error; error++)
 			add_point(RANK_PATH, point, *error);
-	} else if (!call->fault_count && is_new(path)) {
+	} else if (!call->fault_count && is_new(path) && path_has_turn(call->op)) {
 		add_point(RANK_PATH, point, 0);
 	}
 }
