@@ -238,7 +238,7 @@ static char *steps_text(FILE *functions)
 	return text;
 }
 
-static void main_print(FILE *out)
+static void main_print(FILE *out, bool opens_cm_devices)
 {
 	const struct settings *settings = &execution.program->settings;
 	char buffer[24];
@@ -253,6 +253,9 @@ static void main_print(FILE *out)
 	if (symptom.type != SYMPTOM_GROWTH) {
 		fputs("\trun();\n", out);
 	} else {
+		if (opens_cm_devices)
+			fputs("\tNEED(!open_cm_devices()); /* librdmacm keeps them open for good */\n\n",
+			      out);
 		if (symptom.verdict->finding.check == CHECK_HEAP)
 			fprintf(out,
 				"\trun();\n\trun(); /* by now the libraries have made what they keep for good */\n\n"
@@ -374,7 +377,8 @@ void repro_print(FILE *out, const struct verdict *verdict)
 	symptom_of(&symptom, verdict);
 	stream = open_memstream(&body, &size);
 	function_print(stream, "run", steps_text(stream));
-	main_print(stream);
+	fflush(stream);
+	main_print(stream, strstr(body, "NEED(!open_cm_devices())"));
 	fclose(stream);
 
 	stream = open_memstream(&code, &size);
