@@ -22,6 +22,7 @@ foreach(source IN LISTS unit_sources)
 endforeach()
 
 target_sources(test-intervals PRIVATE ../base/intervals.c)
+target_sources(test-guidance PRIVATE ../fuzz/targets/parents.c ../fuzz/targets/variations.c)
 
 file(GLOB scene_sources CONFIGURE_DEPENDS unit/findings/*.c)
 add_unit_test(findings ${scene_sources})

@@ -6,8 +6,11 @@
 
 build_fewer_providers
 exits 0 "$root/scripts/build" --variant afl target-all
-exits 1 verbsfuzz fuzz --engine afl --no-known --time 20 --jobs 2 --seed 1 --out out --json
-json '.engine == "afl" and .stability >= 98 and (.findings | length) > 0 and .unreproduced == 0'
+exits 0 verbsfuzz fuzz --engine afl --no-seeds --time 10 --seed 1 --out steered --json
+json '.stability >= 98'
+compgen -G 'steered/.work/afl/*/queue/*libmutator*' >/dev/null || fail "our mutator found nothing"
+exits 1 verbsfuzz fuzz --engine afl --no-known --time 15 --jobs 2 --seed 1 --out out --json
+json '.engine == "afl" and (.findings | length) > 0 and .unreproduced == 0'
 exits 1 verbsfuzz run out/findings/*/input.bin
 set -m # or a background command would ignore Ctrl-C
 verbsfuzz fuzz --no-seeds --time 0 --out out >/dev/null 2>&1 &

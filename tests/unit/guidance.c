@@ -1,0 +1,95 @@
+/* What a campaign mutates next: the parents of its features, and the variations of its calls. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "fuzz/program/generate.h"
+#include "fuzz/targets/target.h"
+#include "tests/unit/support.h"
+
+#define COUNTERS 64
+#define CHOICES 4096
+
+int target_provider = -1;
+
+/* Runs @text, as an input that is only its one-letter @name, and that hits one counter. */
+static bool offer(char name, const char *text, size_t counter, unsigned int hits)
+{
+	run_text(text);
+	parents_begin((uint8_t *)&name, 1, COUNTERS);
+	parents_note(counter, hits);
+	return parents_end();
+}
+
+static unsigned int times_chosen(char name)
+{
+	struct generator generator = { 1 };
+	unsigned int times = 0;
+	uint8_t input[8];
+
+	for (int i = 0; i < CHOICES; i++) {
+		assert_int_equal(parents_take(&generator, input, sizeof(input)), 1);
+		times += input[0] == name;
+	}
+	return times;
+}
+
+static void the_time_goes_to_the_cheapest_input_of_a_neglected_feature(void **state)
+{
+	assert_true(offer('a', MEMORY, 1, 1));
+	assert_false(offer('b', CONTEXT, 1, 1));
+	assert_false(offer('c', DOMAIN, 1, 1));
+	assert_int_equal(times_chosen('b'), CHOICES);
+
+	/* A second hit is another feature, and a third is not. */
+	assert_true(offer('d', MEMORY, 1, 2));
+	assert_int_equal(times_chosen('d'), CHOICES);
+	for (int i = 0; i < 10; i++)
+		assert_false(offer('e', MEMORY, 1, 3));
+	assert_int_equal(times_chosen('b'), CHOICES);
+}
+
+/* Each variation of what is new in @text, one after another. The caller frees the result. */
+static char *variations_of(const char *text)
+{
+	struct generator generator = { 1 };
+	char *all;
+	size_t size;
+	FILE *out = open_memstream(&all, &size);
+
+	run_text(text);
+	variations_collect();
+	while (variations_take(&generator, &program))
+		program_print(out, &program);
+	fclose(out);
+	return all;
+}
+
+static void a_call_is_varied_once_on_each_provider(void **state)
+{
+	char *first = variations_of(CONTEXT "ibv_create_cq(ctx)");
+	char *again = variations_of(CONTEXT "ibv_create_cq(ctx, cqe=5)");
+	char *elsewhere = variations_of("provider rxe\n" CONTEXT "ibv_create_cq(ctx)");
+	char *failed = variations_of(CONTEXT "ibv_alloc_pd(ctx) fail ioctl:1");
+
+	assert_non_null(strstr(first, "cqe=0)"));
+	assert_non_null(strstr(first, "cqe=0xffffffff)"));
+	assert_non_null(strstr(first, "provider siw"));
+	assert_string_equal(again, "");
+	assert_non_null(strstr(elsewhere, "cqe=0)"));
+	assert_null(strstr(elsewhere, "provider siw"));
+	assert_string_equal(failed, "");
+	free(failed);
+	free(elsewhere);
+	free(again);
+	free(first);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(the_time_goes_to_the_cheapest_input_of_a_neglected_feature),
+		cmocka_unit_test(a_call_is_varied_once_on_each_provider),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
