@@ -116,12 +116,15 @@ static void attach_counters(struct step *step)
 {
 	struct ibv_counter_attach_attr attr = { number(step, "description"),
 						number(step, "index") };
+	int error =
+		CALL(step, ibv_attach_counters_point_flow(pointer(step, "counters"), &attr, NULL));
 
-	/* ibv_attach_counters_point_flow(3) */
-	invalid_if(step, object(step, "counters")->resource->holders,
+	/* ibv_attach_counters_point_flow(3). Another thread's flow may come or go on either side.
+	 */
+	invalid_if(step, !step->overlapped && object(step, "counters")->resource->holders,
 		   "a flow already feeds the counters");
-	returned(step, CALL(step, ibv_attach_counters_point_flow(pointer(step, "counters"), &attr,
-								 NULL)));
+	unsure_if(step, step->overlapped);
+	returned(step, error);
 }
 
 OP(ibv_attach_counters_point_flow, .number = 170,
@@ -147,6 +150,7 @@ static void read_counters(struct step *step)
 	intend_handle(FIELD_HANDLE, object(step, "counters"));
 	returned(step, CALL(step, ibv_read_counters(pointer(step, "counters"), values,
 						    number(step, "count"), number(step, "flags"))));
+	unsure_if(step, step->overlapped);
 }
 
 OP(ibv_read_counters, .number = 171, .summary = "read a set of counters", .areas = AREA_QUEUE,

@@ -4,11 +4,16 @@
 #include "mock/drm/drm.h"
 
 /* radeon_gem_create_ioctl() */
+#define GTT_BYTES (2ULL << 30)
+
 static int create(struct drm_file *file, void *argument)
 {
 	struct drm_radeon_gem_create *create = argument;
 
 	create->size = align_up(create->size, PAGE_BYTES);
+	/* radeon_gem_object_create(): an object must be able to move through the GTT. */
+	if (create->size > GTT_BYTES)
+		return -ENOMEM;
 	return create->size ? gem_create(file, create->size, &create->handle) : -EINVAL;
 }
 
