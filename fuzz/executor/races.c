@@ -1,5 +1,7 @@
 /* TSan's reports, as findings. One that intended-races.txt lists is a note. */
 #include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "fuzz/executor/executor.h"
 #include "fuzz/executor/order.h"
@@ -77,10 +79,14 @@ bool on_tsan_report(void *report, bool suppressed)
 }
 #endif
 
-static bool is_under(const struct access *access, const char *pattern)
+static bool is_under(const struct access *access, const char *text)
 {
-	bool innermost = *pattern == '=';
+	bool innermost = *text == '=';
+	size_t length = strcspn(text, ":");
+	const char *pattern = strndupa(text, length);
 
+	if (text[length] && strtol(text + length + 1, NULL, 10) != access->size)
+		return false;
 	for (unsigned int i = 0; i < MIN(access->stack.depth, innermost ? 1U : STACK_DEPTH); i++)
 		if (!fnmatch(pattern + innermost, symbol_name(access->stack.frames[i]),
 			     FNM_EXTMATCH))
