@@ -11,7 +11,7 @@ static const struct {
 	const char *names;
 	enum sharing sharing;
 } rows[] = {
-	{ "@(ibv_bind_mw|ibv_post_recv|ibv_wr_*|ibv_fork_init|*_set_context_attr|ibv_*_poll)",
+	{ "@(ibv_bind_mw|ibv_post_recv|ibv_wr_*|ibv_fork_init|*_set_context_attr|*_set_wq_range|ibv_*_poll)",
 	  SHARING_NONE },
 	{ "@(amdgpu_bo_share_by_name|*dv_wr_*|*dv_dm_map_op_addr|ibv_memcpy_*|rdma_write|rdma_read)",
 	  SHARING_NONE },
