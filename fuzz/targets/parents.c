@@ -19,8 +19,7 @@
 #define BATCH 16
 /* A mutant that hits this many edges spends as much as one more run that reaches the feature. */
 #define HITS_A_RUN 256
-/* Costs are in calls into libc. Neither measure is time, so that a random seed gives one campaign.
- */
+/* Costs are in calls into libc. Neither is time, so that a random seed gives one campaign. */
 #define COST_OF_CALL 4
 #define COST_OF_SETTING 8
 #define COST_OF_FAULT 8
@@ -30,11 +29,13 @@ struct parent {
 	uint8_t bytes[];
 };
 
-static struct feature {
+struct feature {
 	uint32_t spent; /* the runs that reached it, and the work of those that were made for it */
 	uint32_t cost;
 	struct parent *parent;
-} * features;
+};
+
+static struct feature *features;
 static uint32_t *reached; /* the numbers of those that have a parent */
 static size_t reached_count;
 static struct feature *payer; /* for the next run */

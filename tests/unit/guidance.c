@@ -28,7 +28,7 @@ static unsigned int times_chosen(char name)
 
 	for (int i = 0; i < CHOICES; i++) {
 		assert_int_equal(parents_take(&generator, input, sizeof(input)), 1);
-		times += input[0] == name;
+		times += input[0] == (uint8_t)name;
 	}
 	return times;
 }
