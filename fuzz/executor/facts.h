@@ -57,6 +57,7 @@ enum fact {
 	FACT_COMPANIONS,  /* the library keeps kernel objects of its own for what is destroyed */
 	FACT_LONG_STRIDE, /* a layout that repeats every 64 KiB or more */
 	FACT_HOLDS_EVENT, /* on a synchronous cm id that keeps an event in id->event */
+	FACT_EXTENDED_CQ, /* the destroy of an XRC SRQ whose CQ is an extended one */
 	FACT_COUNT
 };
 
@@ -102,6 +103,7 @@ static inline const char *fact_name(enum fact fact)
 		[FACT_XRC] = "xrc",
 		[FACT_SRQ] = "srq",
 		[FACT_EMPTY] = "empty",
+		[FACT_EXTENDED_CQ] = "extended_cq",
 		[FACT_OUTLIVED] = "outlived",
 		[FACT_HOLE] = "hole",
 		[FACT_IN_FLIGHT] = "in_flight",

@@ -272,8 +272,17 @@ static void retire(struct request_in_flight *request)
 	queue->outstanding--;
 }
 
-static void check_outcome(const struct request_in_flight *request, const struct object *cq,
-			  const struct ibv_wc *wc, uint64_t fields)
+/*
+ * A library that flushes by itself cannot tell that an unsignalled send was done. Nor does it see
+ * the error of one that fails while the poll is under way.
+ */
+static bool may_seem_flushed(const struct step *step, const struct request_in_flight *request)
+{
+	return request->work.outcome.status ? step->overlapped : !is_signalled(request);
+}
+
+static void check_outcome(const struct step *step, const struct request_in_flight *request,
+			  const struct object *cq, const struct ibv_wc *wc, uint64_t fields)
 {
 	const struct outcome *outcome = &request->work.outcome;
 
@@ -285,10 +294,8 @@ static void check_outcome(const struct request_in_flight *request, const struct 
 			FINDING_MALFORMED_WORK, wc->wr_id,
 			"was accepted, but its WQE is malformed or was overwritten");
 	verify(outcome->cq_handle == name_of(cq).handle, "CQ of a completion");
-	/* A library that flushes by itself cannot tell that an unsignalled send was done. */
 	verify(wc->status == (enum ibv_wc_status)outcome->status ||
-		       (wc->status == IBV_WC_WR_FLUSH_ERR && !outcome->status &&
-			!is_signalled(request)),
+		       (wc->status == IBV_WC_WR_FLUSH_ERR && may_seem_flushed(step, request)),
 	       "status of a completion");
 	verify(!(fields & IBV_WC_EX_WITH_QP_NUM) || wc->qp_num == outcome->qp_number,
 	       "qp_num of a completion");
@@ -334,7 +341,7 @@ void flight_take(const struct step *step, const struct object *cq, const struct 
 		assert_wrong_completion(FINDING_STALE_COMPLETION, wc->wr_id,
 					"completes, but its QP has been reset or destroyed since");
 	if (seam.backend->work)
-		check_outcome(request, cq, wc, fields);
+		check_outcome(step, request, cq, wc, fields);
 	verify(wc->status || is_signalled(request), "completion of unsignalled work");
 	verify(wc->status || request->work.type == WORK_RECEIVE || wc->opcode == request->opcode,
 	       "opcode of a completion");

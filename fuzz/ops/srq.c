@@ -212,7 +212,11 @@ OP(ibv_query_srq, .number = 146, .summary = "ask for an SRQ's attributes", .area
 
 static void destroy_srq(struct step *step)
 {
+	const struct object *cq = model_linked(object(step, "srq"), KIND_CQ);
+
 	step->facts |= flight_srq_facts(object(step, "srq"));
+	if (cq && cq_state_of(cq)->extended)
+		step->facts |= FACT(EXTENDED_CQ);
 	if (returned(step, CALL(step, ibv_destroy_srq(pointer(step, "srq")))))
 		flight_forget(object(step, "srq"));
 }
