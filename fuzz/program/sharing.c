@@ -22,7 +22,7 @@ static const struct {
 	{ "@(ibv_poll_cq|ibv_req_notify_cq|ibv_get_*_event)", SHARING_POLLS },
 	{ "@(ibv_resize_cq|ibv_modify_srq)", SHARING_RESIZES },
 	/* An event may be of any id of its channel. */
-	{ "@(rdma_get_cm_event|ibv_rereg_mr|*dv_pd_set_*)", SHARING_OWNS },
+	{ "@(rdma_get_cm_event|*_get_async_cmd_comp|ibv_rereg_mr|*dv_pd_set_*)", SHARING_OWNS },
 	{ "@(ibv_query_qp|*_modify*|*_set_*|*_attach_*|*_subscribe_*|*dv_init_obj)",
 	  SHARING_WORKS },
 	{ "@(rdma_*|rsocket|rclose|rbind|rconnect|rsetsockopt)", SHARING_WORKS },
