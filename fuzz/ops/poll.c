@@ -78,8 +78,8 @@ static void poll_cq(struct step *step)
 		if (current->failures ||
 		    (count < 0 && step->overlapped && device_has(CAP(STALE_FAILS_POLL))))
 			flight_go_blind();
-		verify(count <= wanted - total && (count >= 0 || flight_is_blind()),
-		       "result of polling");
+		verify(count <= wanted - total, "result of polling");
+		verify_as(count >= 0 || flight_is_blind(), "result of polling", "status");
 		total += MAX(count, 0);
 		BIND("expected", "%d", total);
 		for (int i = 0; i < count; i++)

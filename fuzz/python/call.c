@@ -129,6 +129,8 @@ static void add_family_facts(struct step *step)
 		marked[index] = true;
 		if (model_object(index)->alive)
 			step->facts |= FACT(PARENT) | (model_object(index)->facts & inherited);
+		/* One that the program has dropped may live on in a child of its own. */
+		step->facts |= model_object(index)->facts & FACT(DMABUF);
 		if (instance_at(index)->in_cycle)
 			step->facts |= FACT(GARBAGE);
 		if (is_made_from_twin(&calls[index]))
