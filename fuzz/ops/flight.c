@@ -374,6 +374,14 @@ bool flight_is_flushing(const struct object *cq)
 	return false;
 }
 
+bool flight_has_failure(const struct object *cq)
+{
+	for (size_t i = 0; i < flight.count; i++)
+		if (flight.requests[i]->cq == cq && flight.requests[i]->work.outcome.status)
+			return true;
+	return false;
+}
+
 uint64_t flight_awaited(const struct object *cq)
 {
 	for (size_t i = 0; i < flight.count && !flight.blind; i++) {

@@ -52,6 +52,8 @@ void flight_take(const struct step *step, const struct object *cq, const struct 
 void flight_end_poll(const struct object *cq, bool found_empty);
 /* Whether the device has flushed a request that @cq has yet to report. */
 bool flight_is_flushing(const struct object *cq);
+/* Whether any request of the CQ has failed, reported or not. */
+bool flight_has_failure(const struct object *cq);
 /* The id of a request whose completion @cq must give, or on a real device will soon; or 0. */
 uint64_t flight_awaited(const struct object *cq);
 

@@ -74,6 +74,9 @@ static void poll_cq(struct step *step)
 			if (count >= 0 || !stale)
 				break;
 		}
+		/* A post in flight may have given the library something to flush. */
+		if (step->overlapped && flight_has_failure(cq))
+			step->facts |= FACT(FLUSHING);
 		/* The entry may be of a QP whose destroy is still in flight. */
 		if (current->failures ||
 		    (count < 0 && step->overlapped && device_has(CAP(STALE_FAILS_POLL))))

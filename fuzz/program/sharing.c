@@ -15,6 +15,8 @@ static const struct {
 	  SHARING_NONE },
 	{ "@(amdgpu_bo_share_by_name|*dv_wr_*|*dv_dm_map_op_addr|ibv_memcpy_*|rdma_write|rdma_read)",
 	  SHARING_NONE },
+	/* It works on the group's id, which is no argument and so would not be borrowed. */
+	{ "rdma_leave_multicast", SHARING_NONE },
 	/* Two imports of one buffer would each take the other's GEM handle for a leak. */
 	{ "@(post_send|post_recv|ibv_post_srq_recv|ibv_post_wq_recv|amdgpu_bo_import)",
 	  SHARING_POSTS },

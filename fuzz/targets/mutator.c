@@ -2,6 +2,7 @@
 #include "fuzz/program/generate.h"
 #include "fuzz/targets/target.h"
 
+int target_provider = -1;
 bool input_is_mutant;
 
 static struct program program, other;

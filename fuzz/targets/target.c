@@ -17,8 +17,6 @@
 
 #define MAX_ATTEMPTS 8
 
-int target_provider = -1;
-
 static struct program program;
 static struct board private_board, *board = &private_board;
 static const char *spool;

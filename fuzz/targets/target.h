@@ -9,8 +9,6 @@
 #include "seam/state/snapshot.h"
 
 extern const unsigned int target_areas;
-/* The only provider whose programs it runs, or -1. */
-extern int target_provider;
 
 struct generator;
 struct program;
@@ -49,7 +47,9 @@ void relay_fill(const uint8_t *data, size_t size);
 /* hooks.c */
 void ignore_comparison(void);
 
-/* mutator.c: whether it made the input that runs next. */
+/* mutator.c: the only provider whose programs are made and run, or -1. */
+extern int target_provider;
+/* Whether it made the input that runs next. */
 extern bool input_is_mutant;
 
 /* fault_queue.c */

@@ -29,3 +29,10 @@ printf '%s\n' 'ctx = ibv_open_device()' 'pd = ibv_alloc_pd(ctx)' 'cq = ibv_creat
 	'ibv_resize_cq(cq) fail ioctl:1 -> fails' 'qp = ibv_create_qp(pd, cq)' 'connect(qp)' >resized.vf
 exits 0 verbsfuzz run resized.vf
 has stdout 'skipped connect'
+
+# The leave would wait for the event that the other thread is about to get.
+printf '%s\n' 'events = rdma_create_event_channel()' 'id = rdma_create_id(events, ps=UDP)' 'rdma_resolve_addr(id)' \
+	'rdma_get_cm_event(events)' 'group = rdma_join_multicast(id)' \
+	'T2: rdma_get_cm_event(events) pause after write:1' 'rdma_leave_multicast(group)' >leave.vf
+exits 0 verbsfuzz run leave.vf
+has stdout 'skipped rdma_leave_multicast'
