@@ -67,6 +67,8 @@ enum capability_bit {
 	CAP_BIT_NO_SRQ_QUERY,
 	CAP_BIT_ERROR_HOLDS_CQ,	  /* a failed QP stops each of two CQs until the other is polled */
 	CAP_BIT_STALE_FAILS_POLL, /* once for each entry of a QP that was reset or destroyed */
+	CAP_BIT_DESTROY_FLUSHES,  /* the library completes a QP's work into its CQs when it is
+				     destroyed */
 
 	/* What is tested with it */
 	CAP_BIT_DATA_PATH,   /* the fake device reads its work queues, and does the work */

@@ -2,6 +2,17 @@
  */
 #include "fuzz/ops/connection.h"
 
+/* Returns whether @cq has room for so many more completions. */
+static bool reserve(const struct object *cq, uint64_t count)
+{
+	struct cq_state *state = cq_state_of(cq);
+
+	if (state->reserved + count > (uint64_t)((struct ibv_cq *)cq->pointer)->cqe)
+		return false;
+	state->reserved += (int)count;
+	return true;
+}
+
 static void fill_queues(struct step *step)
 {
 	const struct qp_state *state = state_of(object(step, "qp"));
@@ -21,7 +32,12 @@ static void fill_queues(struct step *step)
 	    skip_if(step,
 		    state->srq || cq_state_of(state->send_cq)->tracked ||
 			    cq_state_of(state->recv_cq)->tracked,
-		    "the QP has an SRQ, or a CQ with work in flight"))
+		    "the QP has an SRQ, or a CQ with work in flight") ||
+	    skip_if(step,
+		    device_has(CAP(DESTROY_FLUSHES)) &&
+			    !(reserve(state->recv_cq, turns) &&
+			      reserve(state->send_cq, send ? turns : 0)),
+		    "the CQ has no room for the completions"))
 		return;
 	cq_state_of(state->send_cq)->foreign = cq_state_of(state->recv_cq)->foreign = true;
 	if (send)

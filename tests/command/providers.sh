@@ -31,3 +31,10 @@ has stdout siw0
 
 exits 0 "$root/scripts/list-defects"
 diff stdout "$root/docs/defects.md" || fail "docs/defects.md is out of date"
+
+# cxgb4's destroy would flush these into a CQ that is too small, which is the caller's fault.
+printf '%s\n' 'provider cxgb4' 'ctx = ibv_open_device()' 'cq = ibv_create_cq(ctx)' 'pd = ibv_alloc_pd(ctx)' \
+	'qp = ibv_create_qp(pd, cq, max_recv_wr=4096)' 'connect(qp)' 'mem = memory()' 'mr = ibv_reg_mr(pd, mem)' \
+	'fill_queues(qp, mr, repeat=63)' >overrun.vf
+may_find verbsfuzz run overrun.vf
+has stdout 'skipped fill_queues: the CQ has no room'
