@@ -1,5 +1,7 @@
 #include "fuzz/executor/borrows.h"
 
+#include <string.h>
+
 #include "seam/frame.h"
 
 static void add_links(struct borrows *borrows, const struct link *link);
@@ -50,11 +52,19 @@ static enum borrow_mode mode_of(enum sharing sharing, unsigned int argument, uns
 										   BORROW_WORKING;
 }
 
+/* ibv_open_device(3) forbids taking an event beside a destroy that may pass over EIO. */
+static bool settings_forbid_sharing(const struct op *op)
+{
+	return setting(SETTING_SINGLE_THREADED) ||
+	       (setting(SETTING_DISASSOC_DESTROY) && op_sharing(op) == SHARING_POLLS &&
+		strstr(op->name, "_event"));
+}
+
 void borrows_of(struct borrows *borrows, const struct call *call)
 {
 	enum sharing sharing = op_sharing(call->op);
 
-	borrows->sharing = setting(SETTING_SINGLE_THREADED) ? SHARING_NONE : sharing;
+	borrows->sharing = settings_forbid_sharing(call->op) ? SHARING_NONE : sharing;
 	borrows->count = 0;
 	borrows->is_serialised = false;
 	for_each_argument(i, call->op)
