@@ -1,5 +1,6 @@
 # pyverbs' close() uses a logger that the collector has cleared.
 # target: pyverbs
+# without: pyverbs-cycle-parent-first
 # file: pyverbs/mr.pyx
 132s/self.logger/True/
 344s/self.logger/True/

@@ -47,6 +47,9 @@ static bool is_sound(const struct binding *binding, enum ibv_mw_type type)
 		return false;
 	if (binding->mr && binding->mr->facts & ~(FACT(SHARED) | FACT(HUGE)))
 		return false;
+	/* A device may limit a window's length, as mlx5 does to 2 GiB. */
+	if (info->length > BIT(31))
+		return false;
 	if (!info->length)
 		return type == IBV_MW_TYPE_1;
 	if (!binding->under || binding->under->access & IBV_ACCESS_ZERO_BASED)

@@ -286,6 +286,9 @@ static void check_outcome(const struct step *step, const struct request_in_fligh
 {
 	const struct outcome *outcome = &request->work.outcome;
 
+	/* A reset has taken it from the device, but the library may still have it to flush. */
+	if (!outcome->done && request->fate == FATE_DROPPED && wc->status == IBV_WC_WR_FLUSH_ERR)
+		return;
 	if (!outcome->done)
 		assert_wrong_completion(FINDING_EARLY_COMPLETION, wc->wr_id,
 					"completes, but the device still owns it");
