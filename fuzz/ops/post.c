@@ -53,6 +53,11 @@ void expect_room(struct step *step, const struct work_queue *queue, const struct
 	unsure_if(step, payload->num_sge > (int)current->provider->sure.max_sge);
 }
 
+void allow_for_failure(struct step *step, const struct object *qp)
+{
+	unsure_if(step, step->overlapped && ((struct ibv_qp *)qp->pointer)->state == IBV_QPS_ERR);
+}
+
 int posted(struct step *step, int error, int accepted, bool in_order)
 {
 	returned(step, error);
@@ -87,6 +92,8 @@ static void post_to(struct step *step, struct object *owner, const struct work_q
 	error = CALL(step,
 		     post_receives(shared ? NULL : owner->pointer, shared ? owner->pointer : NULL,
 				   NULL, &wr, count_of(step), &accepted));
+	if (!shared)
+		allow_for_failure(step, owner);
 	describe_payload(&work, payload);
 	flight_add(owner, &work, IBV_WC_RECV, posted(step, error, accepted, in_order), NULL);
 }

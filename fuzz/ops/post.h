@@ -33,6 +33,8 @@ void expect_room(struct step *step, const struct work_queue *queue, const struct
  * post_sends() gives it. Those that were accepted but not @in_order leave the check blind.
  */
 int posted(struct step *step, int error, int accepted, bool in_order);
+/* Before that: another thread's call may have failed @qp during the post. */
+void allow_for_failure(struct step *step, const struct object *qp);
 void describe_payload(struct posted_work *work, const struct payload *payload);
 
 #endif

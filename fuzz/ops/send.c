@@ -239,6 +239,7 @@ static void post_to_send_queue(struct step *step)
 
 	unsure_if(step, flight_set_pace(sending.qp, (struct pace){ PACE_PAUSED }));
 	error = post(step, &sending, &accepted);
+	allow_for_failure(step, sending.qp);
 	add_to_flight(&sending, posted(step, error, accepted, state->ready));
 	state->pace = number(step, "pace") == PACE_PAUSED ? PACE_HELD : number(step, "pace");
 	flight_set_pace(sending.qp, (struct pace){ state->pace });
