@@ -47,7 +47,7 @@ static bool is_sound(const struct binding *binding, enum ibv_mw_type type)
 		return false;
 	if (binding->mr && binding->mr->facts & ~(FACT(SHARED) | FACT(HUGE)))
 		return false;
-	/* A device may limit a window's length, as mlx5 does to 2 GiB. */
+	/* Some devices have no window of more than 2 GiB. */
 	if (info->length > BIT(31))
 		return false;
 	if (!info->length)
