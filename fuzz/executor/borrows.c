@@ -1,7 +1,5 @@
 #include "fuzz/executor/borrows.h"
 
-#include <string.h>
-
 #include "seam/frame.h"
 
 static void add_links(struct borrows *borrows, const struct link *link);
@@ -56,8 +54,7 @@ static enum borrow_mode mode_of(enum sharing sharing, unsigned int argument, uns
 static bool settings_forbid_sharing(const struct op *op)
 {
 	return setting(SETTING_SINGLE_THREADED) ||
-	       (setting(SETTING_DISASSOC_DESTROY) && op_sharing(op) == SHARING_POLLS &&
-		strstr(op->name, "_event"));
+	       (setting(SETTING_DISASSOC_DESTROY) && op_sharing(op) == SHARING_HEARS);
 }
 
 void borrows_of(struct borrows *borrows, const struct call *call)

@@ -16,7 +16,7 @@ static uint64_t program_start, any_call, lone_call, device_work, resizing;
 
 static bool reads_from_device(enum sharing sharing)
 {
-	return sharing == SHARING_POLLS;
+	return sharing == SHARING_POLLS || sharing == SHARING_HEARS;
 }
 
 void order_enter(const struct call *call)
@@ -49,7 +49,7 @@ static bool changes(const struct borrows *borrows, const struct borrow *borrow)
 		return borrows->is_serialised;
 	return borrow->mode == BORROW_EXCLUSIVE ||
 	       (borrow->mode == BORROW_WORKING && borrows->sharing != SHARING_POSTS &&
-		borrows->sharing != SHARING_POLLS);
+		!reads_from_device(borrows->sharing));
 }
 
 void order_begin_call(const struct borrows *borrows)

@@ -110,6 +110,7 @@ enum sharing {
 	SHARING_USES,	 /* any that leaves its objects alive */
 	SHARING_WORKS,	 /* the same, but no other that works on its first object */
 	SHARING_POLLS,	 /* the same, though the library would allow that too */
+	SHARING_HEARS,	 /* likewise, and what it takes is an event */
 	SHARING_POSTS,	 /* the same, and no other that gives the device work */
 	SHARING_MOVES,	 /* likewise, and the caller must order it with other work on its QPs */
 	SHARING_OWNS,	 /* any that has nothing to do with its first object */

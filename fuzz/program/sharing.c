@@ -21,7 +21,8 @@ static const struct {
 	{ "@(post_send|post_recv|ibv_post_srq_recv|ibv_post_wq_recv|amdgpu_bo_import)",
 	  SHARING_POSTS },
 	{ "@(bring_up|ibv_modify_qp)", SHARING_MOVES },
-	{ "@(ibv_poll_cq|ibv_req_notify_cq|ibv_get_*_event)", SHARING_POLLS },
+	{ "@(ibv_poll_cq|ibv_req_notify_cq)", SHARING_POLLS },
+	{ "ibv_get_*_event", SHARING_HEARS },
 	{ "@(ibv_resize_cq|ibv_modify_srq)", SHARING_RESIZES },
 	/* An event may be of any id of its channel. */
 	{ "@(rdma_get_cm_event|*_get_async_cmd_comp|ibv_rereg_mr|*dv_pd_set_*)", SHARING_OWNS },
