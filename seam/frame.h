@@ -75,6 +75,7 @@ struct call_frame {
 	unsigned int points[FAULT_KIND_COUNT];
 	uint8_t libc_calls[PAUSE_FUNCTION_COUNT];
 	bool paused;
+	bool resumed;			/* after other calls have run */
 	unsigned int faults_fired;	/* a bit for each of @faults */
 	const struct failure *failures; /* the latest */
 	bool exhausted;			/* the system ran out of something by itself */

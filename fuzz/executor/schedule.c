@@ -63,8 +63,7 @@ static void keep_declined(void)
 
 static void enter_thread(unsigned int thread)
 {
-	/* The others may have left it the last user of what they shared, such as a page. */
-	current->releases |= execution.steps[thread_call(thread)].overlapped;
+	current->resumed = execution.steps[thread_call(thread)].overlapped;
 	order_enter(&execution.program->calls[thread_call(thread)]);
 }
 

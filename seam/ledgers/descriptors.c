@@ -41,7 +41,9 @@ void descriptor_remove(int fd)
 	if (current->in_library && descriptor->of_caller)
 		finding_assert_fatal(FINDING(CALLERS_CLOSE, .made = &descriptor->made),
 				     "descriptor %d belongs to the caller", fd);
-	if (current->in_library && !current->releases && descriptor->made.call != current->index)
+	/* Other threads may have left this call the last user of what they shared. */
+	if (current->in_library && !current->releases && !current->resumed &&
+	    descriptor->made.call != current->index)
 		finding_assert_fatal(FINDING(FOREIGN_CLOSE, .made = &descriptor->made),
 				     "descriptor %d belongs to an object that is still in use", fd);
 
