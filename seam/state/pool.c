@@ -5,6 +5,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "base/sanitizer.h"
+
 /* Address space only: pages count once they are touched. */
 #ifndef POOL_BYTES
 #define POOL_BYTES (1UL << 30)
@@ -48,8 +50,10 @@ void pool_save(struct snapshot *snapshot)
 
 void pool_reset(void)
 {
-	if (used > KEPT_BYTES)
+	if (used > KEPT_BYTES) {
 		madvise(base + KEPT_BYTES, used - KEPT_BYTES, MADV_DONTNEED);
+		mark_initialised(base + KEPT_BYTES, used - KEPT_BYTES);
+	}
 	if (used)
 		memset(base, 0, MIN(used, KEPT_BYTES));
 	memset(state_start, 0, (uintptr_t)state_end - (uintptr_t)state_start);
