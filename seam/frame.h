@@ -73,6 +73,7 @@ struct call_frame {
 
 	/* What happened in it */
 	unsigned int points[FAULT_KIND_COUNT];
+	unsigned int new_pages; /* mapped or allocated */
 	uint8_t libc_calls[PAUSE_FUNCTION_COUNT];
 	bool paused;
 	bool resumed;			/* after other calls have run */

@@ -10,8 +10,8 @@ static pid_t start(const struct campaign *campaign, size_t job, unsigned int num
 {
 	char *seed = text_of("-seed=%u", number),
 	     *artifacts = text_of("-artifact_prefix=%s/", campaign->spool);
-	/* A lone job would only read back what it has just written. */
-	char *reload = campaign->jobs > 1 ? "-reload=1" : "-reload=0";
+	/* It looks at every file each time, and a lone job would only read back its own. */
+	char *reload = campaign->jobs > 1 ? "-reload=5" : "-reload=0";
 	pid_t pid = start_child((char *[]){ campaign->program, seed, artifacts, reload,
 					    "-max_len=2048", "-entropic=0", "-timeout=25",
 					    "-rss_limit_mb=2560", "-detect_leaks=0",

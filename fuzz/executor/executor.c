@@ -139,6 +139,7 @@ static void run_step(size_t index)
 	step->faults_fired = current->faults_fired;
 	for (enum fault_kind kind = 0; kind < FAULT_KIND_COUNT; kind++)
 		step->points[kind] = MIN(current->points[kind], UINT8_MAX);
+	step->new_pages = current->new_pages;
 	step->fault_impossible = current->fault_impossible;
 	step->exhausted = current->exhausted;
 	step->paused = current->paused;
@@ -189,14 +190,20 @@ static void append_step(const struct op *op, size_t argument)
 	run_step(program->count++);
 }
 
+static void collect_garbage(void)
+{
+	static const struct op *collector;
+
+	collector = collector ?: op_by_name(execution.embedding->collector);
+	append_step(collector, 0);
+}
+
 /* The newest object that has a checker gets it, whether or not the program asks. */
 static void run_checkers(void)
 {
 	for (size_t index = execution.own_calls; index--;) {
 		const struct object *held = model_object(index);
-		const struct op *op = held && held->alive && kinds[held->kind].checker ?
-					      op_by_name(kinds[held->kind].checker) :
-					      NULL;
+		const struct op *op = held && held->alive ? kind_checker(held->kind) : NULL;
 
 		if (op && (seam.backend->is_real ||
 			   op_suits(op, settings_provider(seam.settings, held->device)))) {
@@ -225,7 +232,7 @@ static bool tear_down(void)
 				continue;
 			}
 			if (execution.embedding && execution.embedding->has_garbage())
-				append_step(op_by_name(execution.embedding->collector), 0);
+				collect_garbage();
 			if (kinds[held->kind].is_gone && kinds[held->kind].is_gone(held))
 				model_release(held, USE_ENDS);
 			else
@@ -258,7 +265,7 @@ static void run_program(void)
 	if (!tear_down())
 		return;
 	if (execution.embedding && program_python_calls(execution.program)) {
-		append_step(op_by_name(execution.embedding->collector), 0);
+		collect_garbage();
 		if (execution.embedding->has_excuse())
 			return;
 	}

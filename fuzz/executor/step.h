@@ -54,6 +54,7 @@ struct step {
 	const char *declined; /* by the backend, before it last stopped */
 	unsigned int faults_fired;
 	uint8_t points[FAULT_KIND_COUNT];
+	unsigned int new_pages;
 	uint64_t facts;
 	uint64_t providers;		/* a bit for each whose code it may reach */
 	const struct failure *failures; /* valid only while the program runs */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 const struct known *known_probed;
+bool known_unprobed;
 
 void known_load(void)
 {
@@ -251,7 +252,7 @@ static int rank_of(const struct known *known, const struct rule *rule)
 {
 	int rank = rule->action == ACTION_TOLERATE ? 2 : rule->action == ACTION_SERIALISE;
 
-	return known_steers(known) ? 3 + rank : rank;
+	return known_steers(known) || known_unprobed ? 3 + rank : rank;
 }
 
 const struct known *known_explaining(const struct finding *finding, const struct step *steps,

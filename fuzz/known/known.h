@@ -90,6 +90,8 @@ void known_load(void);
 unsigned int known_activate_if(bool (*test)(struct known *known));
 /* While it is set, no other explains a finding. */
 extern const struct known *known_probed;
+/* Whether one that is not active may still be in the libraries, and so has an equal claim. */
+extern bool known_unprobed;
 const struct known *known_to_avoid(const struct step *step);
 const struct known *known_to_serialise(const struct call *one, const struct call *other);
 const struct known *known_explaining(const struct finding *finding, const struct step *steps,

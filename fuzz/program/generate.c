@@ -19,26 +19,35 @@ static bool suits_a_device(const struct op *op, const struct settings *settings)
 	       (settings_devices(settings) > 1 && op_suits(op, settings_provider(settings, 1)));
 }
 
-/* Any op of the generator's areas, or one that makes @kind. Now and then one that the provider
- * lacks. */
+static bool takes(const struct op *op, enum kind kind)
+{
+	for_each_argument(i, op)
+		if (op->arguments[i].kind == kind)
+			return true;
+	return false;
+}
+
+/*
+ * An op of the generator's areas that makes @kind and takes @used, where those are given. Now and
+ * then one that the provider lacks.
+ */
 static const struct op *pick_op(struct generator *generator, const struct program *program,
-				enum kind kind)
+				enum kind kind, enum kind used)
 {
 	bool any_provider = one_in(generator, 50);
 	bool only_sharers = !kind && generator->areas & AREA_THREADS && !one_in(generator, 8);
-	const struct op *chosen = NULL;
-	unsigned int seen = 0;
+	const struct op *fitting[OP_NUMBERS];
+	unsigned int count = 0;
 
 	for_each_op(op) {
 		if (!op->run || !(op->areas & generator->areas) || (kind && op->makes != kind))
 			continue;
-		if (only_sharers && !op_sharing(op))
+		if ((used && !takes(op, used)) || (only_sharers && !op_sharing(op)))
 			continue;
-		if ((any_provider || suits_a_device(op, &program->settings)) &&
-		    one_in(generator, ++seen))
-			chosen = op;
+		if (any_provider || suits_a_device(op, &program->settings))
+			fitting[count++] = op;
 	}
-	return chosen ?: kind_maker(kind);
+	return count ? fitting[random_below(generator, count)] : kind_maker(kind);
 }
 
 /* Sets @argument to an earlier object that the contract allows there. False if there is none. */
@@ -88,7 +97,7 @@ static uint64_t pick_size(struct generator *generator, uint64_t old)
 {
 	uint64_t size = pick_number(generator, old);
 
-	return size > BIT(24) && size < BIT(40) && !one_in(generator, 32) ? BIT(40) : size;
+	return size > BIT(24) && size < BIT(40) && !one_in(generator, 16) ? BIT(40) : size;
 }
 
 static uint64_t pick_value(struct generator *generator, const struct argument *argument,
@@ -101,6 +110,8 @@ static uint64_t pick_value(struct generator *generator, const struct argument *a
 	if (argument->type == ARGUMENT_FLAGS) {
 		if (!count || one_in(generator, 20))
 			return old ^ BIT(random_below(generator, argument->bits));
+		if (old & (old - 1) && one_in(generator, 6))
+			return argument->constants[random_below(generator, count)].value;
 		do
 			old ^= argument->constants[random_below(generator, count)].value;
 		while (one_in(generator, 2));
@@ -300,10 +311,10 @@ static bool insert(struct generator *generator, struct program *program, size_t 
 		if ((argument->use & USE_OPTIONAL && !wants_optional(generator, program, kind)) ||
 		    pick_object(generator, program, *position, &call, i))
 			continue;
-		if (depth > 4 ||
-		    !insert(generator, program, position,
-			    depth > 1 ? kind_maker(kind) : pick_op(generator, program, kind),
-			    depth + 1))
+		if (depth > 4 || !insert(generator, program, position,
+					 depth > 1 ? kind_maker(kind) :
+						     pick_op(generator, program, kind, KIND_NONE),
+					 depth + 1))
 			return false;
 		if (!pick_object(generator, program, *position, &call, i))
 			return false;
@@ -319,13 +330,29 @@ static bool insert(struct generator *generator, struct program *program, size_t 
 	return true;
 }
 
+/* Of an object that was made shortly before @position. KIND_NONE if there is none. */
+static enum kind pick_recent_kind(struct generator *generator, const struct program *program,
+				  size_t position)
+{
+	while (position--)
+		if (program->calls[position].op->makes && !one_in(generator, 3))
+			return program->calls[position].op->makes;
+	return KIND_NONE;
+}
+
 size_t generate_call(struct generator *generator, struct program *program, size_t position)
 {
 	track_until(program, position);
-	for (int tries = 0; tries < 4; tries++)
-		if (insert(generator, program, &position, pick_op(generator, program, KIND_NONE),
-			   0))
+	for (int tries = 0; tries < 4; tries++) {
+		/* Of hundreds of ops, few have anything to do with what the program has set up. */
+		enum kind used = one_in(generator, 3) ?
+					 KIND_NONE :
+					 pick_recent_kind(generator, program, position);
+		const struct op *op = pick_op(generator, program, KIND_NONE, used);
+
+		if (op && insert(generator, program, &position, op, 0))
 			break;
+	}
 	return position;
 }
 

@@ -266,6 +266,7 @@ const struct op *op_next(const struct op *op);
 
 const struct op *kind_maker(enum kind kind);
 const struct op *kind_destroyer(enum kind kind);
+const struct op *kind_checker(enum kind kind);
 const struct op *kind_unimporter(enum kind kind);
 
 static inline bool op_suits(const struct op *op, const struct provider *provider)

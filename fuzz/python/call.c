@@ -340,7 +340,8 @@ static bool reset(bool cut_short)
 	if (cut_short && run.started)
 		return false;
 	if (run.started && (!execution.checked_for_leaks || run.references)) {
-		python_run("gc.freeze()");
+		Py_XDECREF(PyObject_CallMethod(PyDict_GetItemString(python_globals, "gc"), "freeze",
+					       NULL));
 		abandoned++;
 	}
 	memset(&run, 0, sizeof(run));

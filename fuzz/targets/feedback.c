@@ -138,25 +138,36 @@ UNCHECKED static void take_hit(uint8_t *hits, size_t counter)
 	*hits = MIN(*hits, MOST_HITS);
 }
 
+/* A bit for each of 64 counters. */
+UNCHECKED static uint64_t not_zero(const uint8_t *hits)
+{
+	uint64_t zeroes = 0;
+
+	for (size_t at = 0; at < 64; at += sizeof(__m128i))
+		zeroes |= (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(
+				  _mm_loadu_si128((const void *)&hits[at]), (__m128i){}))
+			  << at;
+	return ~zeroes;
+}
+
 /* Nearly all are zero. @first is the number of the first counter. */
 UNCHECKED static void take_hits(uint8_t *hits, size_t size, size_t first)
 {
 	size_t at = 0;
 
-	for (; at + sizeof(__m128i) <= size; at += sizeof(__m128i)) {
-		__m128i zeroes = _mm_cmpeq_epi8(_mm_loadu_si128((void *)&hits[at]), (__m128i){});
-
-		for (uint16_t set = ~_mm_movemask_epi8(zeroes); set; set &= set - 1)
-			take_hit(&hits[at + __builtin_ctz(set)], first + at + __builtin_ctz(set));
-	}
+	for (; at + 64 <= size; at += 64)
+		for (uint64_t set = not_zero(&hits[at]); set; set &= set - 1)
+			take_hit(&hits[at + __builtin_ctzll(set)],
+				 first + at + __builtin_ctzll(set));
 	for (; at < size; at++)
 		if (hits[at])
 			take_hit(&hits[at], first + at);
 }
 
-void feedback_give(const uint8_t *data, size_t size)
+bool feedback_give(const uint8_t *data, size_t size)
 {
 	static const struct step *history[MAX_STEPS];
+	bool is_new;
 
 	for (size_t index = 0; index < MIN(execution.step_count, execution.own_calls); index++) {
 		history[index] = NULL;
@@ -167,11 +178,13 @@ void feedback_give(const uint8_t *data, size_t size)
 	parents_begin(data, size, SITUATIONS + edges().length);
 	take_hits(situations, SITUATIONS, 0);
 	take_hits(to_pointer(edges().start), edges().length, SITUATIONS);
+	is_new = parents_end();
 	/* libFuzzer would take as long over a mutant that has nothing new as it took to run. */
-	if (!parents_end() && input_is_mutant && !engine_is_afl()) {
+	if (!is_new && input_is_mutant && !engine_is_afl()) {
 		zero_unchecked(situations, SITUATIONS);
 		zero_unchecked(to_pointer(edges().start), edges().length);
 	}
+	return is_new;
 }
 
 void feedback_save(struct snapshot *snapshot)

@@ -7,6 +7,16 @@ bool input_is_mutant;
 
 static struct program program, other;
 
+/* Another target's ops have new code without end, and would take the time from this one's. */
+static size_t foreign_calls(const struct program *mutant)
+{
+	size_t count = 0;
+
+	for (size_t index = 0; index < mutant->count; index++)
+		count += !(mutant->calls[index].op->areas & target_areas);
+	return count;
+}
+
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t limit, unsigned int seed)
 {
 	struct generator generator = { seed, target_areas, target_provider };
@@ -20,10 +30,14 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t limit, unsigne
 	/* What the engine gives is mostly the last mutant, so that changes pile up. */
 	if (!one_in(&generator, 4))
 		size = parents_take(&generator, data, limit) ?: size;
-	/* The engine's own mutations now and then, for what ours never think of. */
-	if (LLVMFuzzerMutate && size && one_in(&generator, 16))
-		return LLVMFuzzerMutate(data, size, limit);
 	program_decode(&program, data, size);
+	/* The engine's own mutations now and then, for what ours never think of. */
+	if (LLVMFuzzerMutate && size && one_in(&generator, 16)) {
+		size = LLVMFuzzerMutate(data, size, limit);
+		program_decode(&other, data, size);
+		if (foreign_calls(&other) <= foreign_calls(&program))
+			return size;
+	}
 	if (one_in(&generator, 5)) {
 		program_decode(&other, data, parents_take_any(&generator, data, limit));
 		program_splice(&generator, &program, &other);

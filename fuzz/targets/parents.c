@@ -17,9 +17,14 @@
 #define DRAWS 32
 /* Mutants of one parent in a row, since most of them can then start warm. */
 #define BATCH 16
-/* A mutant that hits this many edges spends as much as one more run that reaches the feature. */
-#define HITS_A_RUN 256
-/* Costs are in calls into libc. Neither is time, so that a random seed gives one campaign. */
+/*
+ * Costs are in calls into libc, each of which takes about a microsecond. They are not measured, so
+ * that a random seed gives one campaign.
+ */
+#define HITS_A_COST 128 /* of edges */
+#define PAGES_A_COST 16
+#define COST_OF_REACH 8 /* what a feature spends when a run reaches it */
+#define COST_OF_COLD_START 48
 #define COST_OF_CALL 4
 #define COST_OF_SETTING 8
 #define COST_OF_FAULT 8
@@ -43,25 +48,25 @@ static struct feature *payer; /* for the next run */
 static struct offer {
 	const uint8_t *data;
 	size_t size;
-	uint32_t cost, hits;
+	uint32_t work, cost, hits;
 	struct parent *parent; /* once a feature has taken it */
 	bool is_new;
 } offer;
 
 static uint32_t cost_of_run(void)
 {
-	uint32_t cost = 1;
+	uint32_t cost = execution.restored_calls ? 1 : COST_OF_COLD_START;
 
 	for (enum setting_id id = 0; id < SETTING_COUNT; id++)
 		cost += execution.program->settings.given[id] * COST_OF_SETTING;
-	for (const struct step *step = execution.steps;
+	for (const struct step *step = execution.steps + execution.restored_calls;
 	     step < execution.steps + execution.step_count; step++) {
-		cost += COST_OF_CALL + step->call->fault_count * COST_OF_FAULT;
+		cost += COST_OF_CALL + step->call->fault_count * COST_OF_FAULT +
+			step->new_pages / PAGES_A_COST;
 		for (enum fault_kind kind = 0; kind < FAULT_KIND_COUNT; kind++)
 			cost += step->points[kind];
 	}
-	/* What is added to a program that ends early is never run. */
-	return execution.checked_for_leaks ? cost : 4 * cost;
+	return cost;
 }
 
 static void adopt(struct feature *feature)
@@ -98,6 +103,8 @@ void parents_begin(const uint8_t *data, size_t size, size_t counters)
 			abort();
 	}
 	offer = (struct offer){ data, MIN(size, MAX_PARENT_BYTES), cost_of_run() };
+	/* What is added to a program that ends early is never run. */
+	offer.cost = execution.checked_for_leaks ? offer.work : 4 * offer.work;
 }
 
 void parents_note(size_t counter, unsigned int hits)
@@ -113,7 +120,7 @@ void parents_note(size_t counter, unsigned int hits)
 bool parents_end(void)
 {
 	if (payer)
-		spend(payer, 1 + offer.hits / HITS_A_RUN);
+		spend(payer, (offer.work + offer.hits / HITS_A_COST) / COST_OF_REACH);
 	payer = NULL;
 	return offer.is_new;
 }

@@ -21,7 +21,7 @@ static struct program program;
 static struct board private_board, *board = &private_board;
 static const char *spool;
 static struct range input;
-static bool reports_known, must_restart;
+static bool reports_known, has_new_finding;
 static bool has_mutator; /* by itself, AFL++ never calls ours */
 
 static void spool_input(uint64_t name)
@@ -52,6 +52,15 @@ static uint64_t next_attempt(uint64_t name)
 	return name;
 }
 
+static void note_fatal_and_exit(void)
+{
+	board->fatal_inputs[board->fatal_count % MAX_FATAL_INPUTS] =
+		hash_bytes(to_pointer(input.start), input.length);
+	board->fatal_count++;
+	/* To AFL++ only a signal is a crash, and this one needs no report. */
+	raise(SIGKILL);
+}
+
 static void spool_finding(const struct verdict *verdict)
 {
 	const char *cause = verdict->known ? verdict->known->name : verdict->finding.title;
@@ -62,8 +71,13 @@ static void spool_finding(const struct verdict *verdict)
 	name = next_attempt(name);
 	board_add(board, name);
 	spool_input(name);
-	/* UBSan reports each place once in a process, and another cause may lie there too. */
-	must_restart |= execution.needs_restart && verdict->finding.kind != FINDING_DATA_RACE;
+	has_new_finding = true;
+	/*
+	 * UBSan reports each place once in a process, and another cause may lie there too. The rest
+	 * of the program, which may now never end, is left to the command's replay.
+	 */
+	if (execution.needs_restart && verdict->finding.kind != FINDING_DATA_RACE)
+		note_fatal_and_exit();
 }
 
 static bool is_reported(struct known *known)
@@ -81,15 +95,6 @@ static void steer_past_reported(void)
 		known_activate_if(is_reported);
 		warm_forget();
 	}
-}
-
-static void note_fatal_and_exit(void)
-{
-	board->fatal_inputs[board->fatal_count % MAX_FATAL_INPUTS] =
-		hash_bytes(to_pointer(input.start), input.length);
-	board->fatal_count++;
-	/* To AFL++ only a signal is a crash, and this one needs no report. */
-	raise(SIGKILL);
 }
 
 static bool is_fatal_input(void)
@@ -161,7 +166,7 @@ int LLVMFuzzerInitialize(int *count, char ***arguments)
 	execution.program = &program;
 	execution.on_finding = spool ? spool_finding : alone_take_finding;
 	execution.on_death = spool ? note_fatal_and_exit : NULL;
-	reports_known = getenv(CAMPAIGN_NO_KNOWN);
+	known_unprobed = reports_known = getenv(CAMPAIGN_NO_KNOWN);
 	execution.steer = true;
 	execution.on_snapshot = feedback_save;
 	known_load();
@@ -191,6 +196,8 @@ static bool program_is_for_target(void)
 
 static void run_input(const uint8_t *data, size_t size)
 {
+	bool is_new;
+
 	input = (struct range){ (uintptr_t)data, size };
 	if (is_fatal_input())
 		return;
@@ -199,15 +206,18 @@ static void run_input(const uint8_t *data, size_t size)
 		return;
 	if (reports_known)
 		steer_past_reported();
+	has_new_finding = false;
 	execute();
 	alone_end_run();
-	feedback_give(data, size);
+	is_new = feedback_give(data, size);
 	count_run();
 	if (has_mutator) {
-		variations_collect();
+		variations_collect(is_new && !input_is_mutant);
+		if (has_new_finding)
+			variations_spread();
 		fault_queue_collect();
 	}
-	if (must_restart || (execution.broken && spool))
+	if (execution.broken && spool)
 		note_fatal_and_exit();
 }
 

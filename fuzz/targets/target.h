@@ -20,8 +20,8 @@ void alone_end_run(void);
 
 /* feedback.c */
 bool engine_is_afl(void);
-/* After each run. */
-void feedback_give(const uint8_t *data, size_t size);
+/* After each run. Says whether it reached anything new. */
+bool feedback_give(const uint8_t *data, size_t size);
 /* So that a warm start shows the engine what a cold one does. */
 void feedback_save(struct snapshot *snapshot);
 
@@ -36,8 +36,9 @@ size_t parents_take(struct generator *generator, uint8_t *data, size_t limit);
 /* The same, however much time it has had. */
 size_t parents_take_any(struct generator *generator, uint8_t *data, size_t limit);
 
-/* variations.c: after each run; and the next variation, if one is left. */
-void variations_collect(void);
+/* variations.c: after each run; after one with a new finding; and the next variation, if any. */
+void variations_collect(bool is_seed);
+void variations_spread(void);
 bool variations_take(struct generator *generator, struct program *program);
 
 /* relay.c: whether AFL++ has our mutator; and after each input. */

@@ -4,6 +4,10 @@
  * When an op first succeeds on a provider, that program is kept as a *theme*. Its *variations* each
  * give one argument of that call another value: every constant, every boundary from the largest
  * down, and NULL. When an op first succeeds at all, they also try it on the other providers.
+ *
+ * A seed's call that has several flags is a theme too. Its variations leave each flag alone, since
+ * what one forgets to ask for, another may supply. And a program with a new finding is tried on the
+ * other providers, which often copy each other.
  */
 #include <stdlib.h>
 
@@ -11,7 +15,8 @@
 #include "fuzz/program/generate.h"
 #include "fuzz/targets/target.h"
 
-#define MAX_THEME_BYTES 256
+#define MAX_THEME_BYTES 512
+#define MAX_THEMES 16384
 /* A bad value may show only in what uses the object. */
 #define CALLS_AFTER 6
 /* A round has a turn for each argument, and then one for the provider. */
@@ -22,43 +27,15 @@ static_assert(PROVIDER_COUNT <= ROUNDS, "each provider has a round");
 
 static struct theme {
 	unsigned int call, next_turn, size;
+	/* False if the argument has no value for that round. */
+	bool (*vary)(struct call *call, unsigned int index, unsigned int round);
 	bool varies_provider;
-	uint8_t bytes[MAX_THEME_BYTES];
-} * themes[OP_NUMBERS * PROVIDER_COUNT];
+	uint8_t bytes[];
+} * themes[MAX_THEMES];
 static size_t theme_count;
 
 static uint64_t providers_met[OP_NUMBERS];
 
-static void add_theme(size_t index, bool varies_provider)
-{
-	struct theme *theme = calloc(1, sizeof(*theme));
-
-	if (!theme)
-		abort();
-	execution.program->count = MIN(execution.own_calls, index + 1 + CALLS_AFTER);
-	theme->size = program_encode(execution.program, theme->bytes, sizeof(theme->bytes));
-	theme->call = index;
-	theme->varies_provider = varies_provider;
-	themes[theme_count++] = theme;
-}
-
-void variations_collect(void)
-{
-	for (size_t index = 0; index < MIN(execution.own_calls, execution.step_count); index++) {
-		const struct step *step = &execution.steps[index];
-		const struct op *op = step->call->op;
-		uint64_t *met = &providers_met[op->number];
-		/* libdrm is the same with every provider. */
-		uint64_t meeting = op->areas & AREA_DRM ? UINT64_MAX : step->providers;
-
-		if (step->status != STATUS_OK || step->faults_fired || !(meeting & ~*met))
-			continue;
-		add_theme(index, !*met && meeting != UINT64_MAX && target_provider < 0);
-		*met |= meeting;
-	}
-}
-
-/* False if the argument has no value for that round. */
 static bool vary_argument(struct call *call, unsigned int index, unsigned int round)
 {
 	const struct argument *argument = &call->op->arguments[index];
@@ -81,6 +58,76 @@ static bool vary_argument(struct call *call, unsigned int index, unsigned int ro
 	return true;
 }
 
+static bool has_several_flags(const struct call *call, unsigned int index)
+{
+	return call->op->arguments[index].type == ARGUMENT_FLAGS && call_has(call, index) &&
+	       __builtin_popcountll(call_value(call, index)) > 1;
+}
+
+static bool leave_one_flag(struct call *call, unsigned int index, unsigned int round)
+{
+	if (!has_several_flags(call, index) || !(call_value(call, index) & BIT(round)))
+		return false;
+	call_set(call, index, BIT(round));
+	return true;
+}
+
+static void add_theme(struct theme head, size_t calls)
+{
+	uint8_t bytes[MAX_THEME_BYTES];
+	struct theme *theme;
+
+	if (theme_count == MAX_THEMES)
+		return;
+	execution.program->count = MIN(execution.own_calls, calls);
+	head.size = program_encode(execution.program, bytes, sizeof(bytes));
+	theme = malloc(sizeof(*theme) + head.size);
+	if (!theme)
+		abort();
+	*theme = head;
+	memcpy(theme->bytes, bytes, head.size);
+	themes[theme_count++] = theme;
+}
+
+static void collect_first_success(const struct step *step, unsigned int index)
+{
+	const struct op *op = step->call->op;
+	uint64_t *met = &providers_met[op->number];
+	/* libdrm is the same with every provider. */
+	uint64_t meeting = op->areas & AREA_DRM ? UINT64_MAX : step->providers;
+
+	if (!(meeting & ~*met))
+		return;
+	add_theme((struct theme){ index, .vary = vary_argument,
+				  .varies_provider =
+					  !*met && meeting != UINT64_MAX && target_provider < 0 },
+		  index + 1 + CALLS_AFTER);
+	*met |= meeting;
+}
+
+static void collect_flags(const struct step *step, unsigned int index)
+{
+	for_each_argument(i, step->call->op) {
+		if (has_several_flags(step->call, i)) {
+			add_theme((struct theme){ index, .vary = leave_one_flag }, MAX_CALLS);
+			return;
+		}
+	}
+}
+
+void variations_collect(bool is_seed)
+{
+	for (size_t index = 0; index < MIN(execution.own_calls, execution.step_count); index++) {
+		const struct step *step = &execution.steps[index];
+
+		if (step->status != STATUS_OK || step->faults_fired)
+			continue;
+		collect_first_success(step, index);
+		if (is_seed && theme_count < MAX_THEMES / 4)
+			collect_flags(step, index);
+	}
+}
+
 static bool vary(struct theme *theme, struct program *program)
 {
 	unsigned int arguments = 0;
@@ -92,7 +139,8 @@ static bool vary(struct theme *theme, struct program *program)
 	while (theme->next_turn < ROUNDS * TURNS) {
 		unsigned int round = theme->next_turn / TURNS, turn = theme->next_turn++ % TURNS;
 
-		if (turn < arguments && vary_argument(&program->calls[theme->call], turn, round))
+		if (turn < arguments && theme->vary &&
+		    theme->vary(&program->calls[theme->call], turn, round))
 			return true;
 		if (turn == MAX_ARGUMENTS && theme->varies_provider && round < PROVIDER_COUNT) {
 			settings_set(&program->settings, SETTING_PROVIDER, round);
@@ -100,6 +148,12 @@ static bool vary(struct theme *theme, struct program *program)
 		}
 	}
 	return false;
+}
+
+void variations_spread(void)
+{
+	if (target_provider < 0)
+		add_theme((struct theme){ .varies_provider = true }, MAX_CALLS);
 }
 
 bool variations_take(struct generator *generator, struct program *program)

@@ -118,6 +118,7 @@ struct region {
 	bool of_caller;
 	bool huge;
 	bool unprotected; /* fork protection is not the library's job here */
+	bool touched;	  /* the state of some page has ever changed */
 	bool dirty;
 	struct region *next_dirty, *next_released;
 	struct origin made, released;

@@ -36,6 +36,7 @@ static void for_each_page(struct range range, page_function *function, int argum
 
 		for (uintptr_t at = MAX(first, region->start); at < stop; at += PAGE_BYTES)
 			function(&region->pages[(at - region->start) / PAGE_BYTES], argument);
+		region->touched = true;
 		if (!region->dirty) {
 			region->dirty = true;
 			region->next_dirty = dirty_regions;
@@ -137,7 +138,7 @@ static _Noreturn void assert_not_pinned(const struct origin *made, size_t length
 
 void pages_check_release(const struct region *region)
 {
-	for (size_t i = 0; i < region->length / PAGE_BYTES; i++) {
+	for (size_t i = 0; region->touched && i < region->length / PAGE_BYTES; i++) {
 		const struct page_state *page = &region->pages[i];
 
 		if (is_reachable(page) && !pins_excused)

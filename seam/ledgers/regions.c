@@ -68,6 +68,7 @@ struct region *region_add(enum region_kind kind, const void *start, size_t lengt
 	region->start = (uintptr_t)start;
 	region->length = pages * PAGE_BYTES;
 	region->of_caller = !current->in_library;
+	current->new_pages += pages;
 	origin_capture(&region->made);
 	hand_on(region, order_acquire);
 

@@ -49,7 +49,7 @@ static void the_time_goes_to_the_cheapest_input_of_a_neglected_feature(void **st
 }
 
 /* Each variation of what is new in @text, one after another. The caller frees the result. */
-static char *variations_of(const char *text)
+static char *variations_of_input(const char *text, bool is_seed)
 {
 	struct generator generator = { 1 };
 	char *all;
@@ -57,11 +57,16 @@ static char *variations_of(const char *text)
 	FILE *out = open_memstream(&all, &size);
 
 	run_text(text);
-	variations_collect();
+	variations_collect(is_seed);
 	while (variations_take(&generator, &program))
 		program_print(out, &program);
 	fclose(out);
 	return all;
+}
+
+static char *variations_of(const char *text)
+{
+	return variations_of_input(text, false);
 }
 
 static void a_call_is_varied_once_on_each_provider(void **state)
@@ -84,11 +89,49 @@ static void a_call_is_varied_once_on_each_provider(void **state)
 	free(first);
 }
 
+static void each_flag_of_a_seed_is_tried_alone(void **state)
+{
+	const char *text =
+		MEMORY "ibv_reg_mr(pd, mem, access=REMOTE_READ|MW_BIND)\nibv_alloc_mw(pd)";
+	char *of_mutant, *of_seed;
+
+	free(variations_of(text));
+	of_mutant = variations_of(text);
+	of_seed = variations_of_input(text, true);
+	assert_string_equal(of_mutant, "");
+	assert_non_null(strstr(of_seed, "access=REMOTE_READ)"));
+	assert_non_null(strstr(of_seed, "access=MW_BIND)"));
+	assert_non_null(strstr(of_seed, "ibv_alloc_mw("));
+	free(of_seed);
+	free(of_mutant);
+}
+
+static void a_finding_is_tried_on_the_other_providers(void **state)
+{
+	struct generator generator = { 1 };
+	uint64_t tried = 0;
+
+	run_text(DOMAIN);
+	variations_spread();
+	while (variations_take(&generator, &program)) {
+		assert_string_equal(program.calls[program.count - 1].op->name, "ibv_alloc_pd");
+		tried |= BIT(settings_provider(&program.settings, 0)->id);
+	}
+	assert_int_equal(tried, BIT(PROVIDER_COUNT) - 1);
+
+	target_provider = 0;
+	variations_spread();
+	target_provider = -1;
+	assert_false(variations_take(&generator, &program));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_time_goes_to_the_cheapest_input_of_a_neglected_feature),
 		cmocka_unit_test(a_call_is_varied_once_on_each_provider),
+		cmocka_unit_test(each_flag_of_a_seed_is_tried_alone),
+		cmocka_unit_test(a_finding_is_tried_on_the_other_providers),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

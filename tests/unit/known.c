@@ -79,6 +79,24 @@ static void steering_hides_only_an_active_finding(void **state)
 	known->active = true;
 }
 
+static void an_active_rule_does_not_swallow_one_that_was_never_probed(void **state)
+{
+	struct known *narrow = first_active("results: "), *wide = narrow + 1, saved = *wide;
+
+	/* A second one with the same titles and rules, which comes later in the table. */
+	*wide = *narrow;
+	narrow->active = false;
+	execution.steer = false;
+	run_text(narrow->program);
+	assert_ptr_equal(execution.verdicts[0].known, wide);
+	known_unprobed = true;
+	run_text(narrow->program);
+	known_unprobed = false;
+	assert_ptr_equal(execution.verdicts[0].known, narrow);
+	narrow->active = true;
+	*wide = saved;
+}
+
 static void forge_title(struct step *step)
 {
 	finding_assert_fatal(FINDING(UNRELATED_DESTROY, .function = "mlx5_free_uar"), "forged");
@@ -137,6 +155,7 @@ int main(void)
 		cmocka_unit_test(a_description_may_be_saved_in_any_way),
 		cmocka_unit_test(a_bad_description_names_its_line),
 		cmocka_unit_test(steering_hides_only_an_active_finding),
+		cmocka_unit_test(an_active_rule_does_not_swallow_one_that_was_never_probed),
 		cmocka_unit_test(the_same_title_from_another_cause_still_shows),
 		cmocka_unit_test(a_call_is_avoided_only_with_the_bad_argument),
 		cmocka_unit_test(a_rule_keeps_to_its_provider),

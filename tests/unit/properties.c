@@ -159,6 +159,23 @@ static void unknown_records_change_nothing(void **state)
 	}
 }
 
+static void a_new_call_often_uses_what_the_program_has_made(void **state)
+{
+	unsigned int users = 0, rounds = 400;
+
+	for (uint64_t seed = 0; seed < rounds; seed++) {
+		struct generator generator = { seed, AREA_ALL, -1 };
+		const struct call *last;
+
+		run_text(CONTEXT "ibv_alloc_dm(ctx)");
+		program.count = execution.own_calls;
+		last = &program.calls[generate_call(&generator, &program, program.count) - 1];
+		for_each_argument(i, last->op)
+			users += last->op->arguments[i].kind == KIND_DM;
+	}
+	assert_in_range(users, rounds / 4, 3 * rounds / 4);
+}
+
 static void the_generator_uses_every_op(void **state)
 {
 	bool used[OP_NUMBERS] = {};
@@ -266,6 +283,7 @@ int main(void)
 		cmocka_unit_test(two_devices_convert_without_loss),
 		cmocka_unit_test(format_1_passes_over_what_format_2_added),
 		cmocka_unit_test(unknown_records_change_nothing),
+		cmocka_unit_test(a_new_call_often_uses_what_the_program_has_made),
 		cmocka_unit_test(the_generator_uses_every_op),
 		cmocka_unit_test(a_verdict_does_not_depend_on_what_ran_before),
 		cmocka_unit_test(a_warm_start_gives_the_same_verdict),
