@@ -27,6 +27,23 @@ static bool takes(const struct op *op, enum kind kind)
 	return false;
 }
 
+/* The ops of @areas that take @used, or all of them for KIND_NONE. It ends in NULL. */
+static const struct op *const *ops_taking(unsigned int areas, enum kind used)
+{
+	static const struct op *lists[KIND_COUNT][OP_NUMBERS];
+	static unsigned int listed_for[KIND_COUNT];
+	const struct op **end = lists[used];
+
+	if (listed_for[used] == areas)
+		return lists[used];
+	for_each_op(op)
+		if (op->run && op->areas & areas && (!used || takes(op, used)))
+			*end++ = op;
+	*end = NULL;
+	listed_for[used] = areas;
+	return lists[used];
+}
+
 /*
  * An op of the generator's areas that makes @kind and takes @used, where those are given. Now and
  * then one that the provider lacks.
@@ -39,10 +56,10 @@ static const struct op *pick_op(struct generator *generator, const struct progra
 	const struct op *fitting[OP_NUMBERS];
 	unsigned int count = 0;
 
-	for_each_op(op) {
-		if (!op->run || !(op->areas & generator->areas) || (kind && op->makes != kind))
-			continue;
-		if ((used && !takes(op, used)) || (only_sharers && !op_sharing(op)))
+	for (const struct op *const *at = ops_taking(generator->areas, used); *at; at++) {
+		const struct op *op = *at;
+
+		if ((kind && op->makes != kind) || (only_sharers && !op_sharing(op)))
 			continue;
 		if (any_provider || suits_a_device(op, &program->settings))
 			fitting[count++] = op;

@@ -9,9 +9,10 @@
 
 struct generator {
 	uint64_t state;
-	unsigned int areas; /* whose ops it uses */
-	int provider;	    /* or -1 for any */
-	bool plain;	    /* no faults, and no settings that shape the machine */
+	unsigned int areas;	 /* whose ops it uses */
+	int provider;		 /* or -1 for any */
+	bool plain;		 /* no faults, and no settings that shape the machine */
+	unsigned int more_calls; /* the most that a mutant gets besides its change */
 };
 
 /* From 0 to @limit - 1. */

@@ -238,10 +238,20 @@ static void mutate_calls(struct generator *generator, struct program *program)
 	} while (one_in(generator, 3));
 }
 
+static void add_more_calls(struct generator *generator, struct program *program)
+{
+	if (!generator->more_calls)
+		return;
+	for (size_t left = random_below(generator, generator->more_calls + 1); left--;)
+		generate_call(generator, program, program->count);
+	finish(generator, program);
+}
+
 void program_mutate(struct generator *generator, struct program *program)
 {
 	if (!(generator->areas & AREA_THREADS)) {
 		mutate_calls(generator, program);
+		add_more_calls(generator, program);
 		return;
 	}
 	if (program->count && one_in(generator, 8)) {

@@ -2,6 +2,13 @@
 #include "fuzz/program/generate.h"
 #include "fuzz/targets/target.h"
 
+/*
+ * Parents are as short as they can be, and starting and ending a program costs as much as many
+ * calls. So the longer nothing new has come, the more calls are added to a mutant.
+ */
+#define BARREN_RUNS_A_CALL 128
+#define MOST_MORE_CALLS 24
+
 int target_provider = -1;
 bool input_is_mutant;
 
@@ -23,6 +30,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t limit, unsigne
 	size_t queued = one_in(&generator, 3) ? fault_queue_take(data, limit, seed) : 0;
 
 	input_is_mutant = true;
+	generator.more_calls = MIN(parents_barren_runs() / BARREN_RUNS_A_CALL, MOST_MORE_CALLS);
 	if (queued)
 		return queued;
 	if (one_in(&generator, 4) && variations_take(&generator, &program))

@@ -44,6 +44,7 @@ static struct feature *features;
 static uint32_t *reached; /* the numbers of those that have a parent */
 static size_t reached_count;
 static struct feature *payer; /* for the next run */
+static size_t barren_runs;
 
 static struct offer {
 	const uint8_t *data;
@@ -122,7 +123,13 @@ bool parents_end(void)
 	if (payer)
 		spend(payer, (offer.work + offer.hits / HITS_A_COST) / COST_OF_REACH);
 	payer = NULL;
+	barren_runs = offer.is_new ? 0 : barren_runs + 1;
 	return offer.is_new;
+}
+
+size_t parents_barren_runs(void)
+{
+	return barren_runs;
 }
 
 static struct feature *draw(struct generator *generator)

@@ -31,6 +31,8 @@ void feedback_save(struct snapshot *snapshot);
 void parents_begin(const uint8_t *data, size_t size, size_t counters);
 void parents_note(size_t counter, unsigned int hits);
 bool parents_end(void);
+/* How many runs in a row have hit nothing new. */
+size_t parents_barren_runs(void);
 /* Gives an input to mutate, and returns its size; 0 if there is none. */
 size_t parents_take(struct generator *generator, uint8_t *data, size_t limit);
 /* The same, however much time it has had. */

@@ -42,9 +42,11 @@ static void the_time_goes_to_the_cheapest_input_of_a_neglected_feature(void **st
 
 	/* A second hit is another feature, and a third is not. */
 	assert_true(offer('d', MEMORY, 1, 2));
+	assert_int_equal(parents_barren_runs(), 0);
 	assert_int_equal(times_chosen('d'), CHOICES);
 	for (int i = 0; i < 10; i++)
 		assert_false(offer('e', MEMORY, 1, 3));
+	assert_int_equal(parents_barren_runs(), 10);
 	assert_int_equal(times_chosen('b'), CHOICES);
 }
 

@@ -18,6 +18,7 @@ static void generate_for(uint64_t seed, int provider)
 				       provider };
 	static struct program other;
 
+	generator.more_calls = seed % 3;
 	program_generate(&generator, &other, 12);
 	program_generate(&generator, &program, 20);
 	for (int i = 0; i < 4; i++)
