@@ -1,4 +1,5 @@
 /* libFuzzer's hook for structure-aware mutation, which the relay calls for AFL++. */
+#include "base/sanitizer.h"
 #include "fuzz/program/generate.h"
 #include "fuzz/targets/target.h"
 
@@ -42,6 +43,8 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t limit, unsigne
 	/* The engine's own mutations now and then, for what ours never think of. */
 	if (LLVMFuzzerMutate && size && one_in(&generator, 16)) {
 		size = LLVMFuzzerMutate(data, size, limit);
+		/* MSan does not see the engine write the words that it copies in from its stack. */
+		mark_initialised(data, size);
 		program_decode(&other, data, size);
 		if (foreign_calls(&other) <= foreign_calls(&program))
 			return size;
