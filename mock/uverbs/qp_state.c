@@ -70,6 +70,10 @@ int check_path(const struct qp *qp, const struct uverbs_request *request)
 	struct ib_uverbs_modify_qp cmd;
 
 	request_read(request, FIELD_BODY, &cmd, sizeof(cmd));
+	/* modify_qp(): the step to RTR must name the port that the step to INIT gave. */
+	if (cmd.dest.port_num != 1 || (cmd.attr_mask & MASK_STATE && cmd.qp_state == QP_RTR &&
+				       cmd.dest.port_num != qp->attributes.port_num))
+		return -EINVAL;
 	return check_address(qp->object.device, cmd.dest.dlid,
 			     cmd.dest.is_global ? cmd.dest.dgid : NULL);
 }

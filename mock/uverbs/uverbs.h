@@ -344,7 +344,7 @@ uint32_t queue_next_number(struct device *device, enum object_type type);
 int qp_of_request(const struct uverbs_file *file, const struct uverbs_request *request,
 		  struct qp **qp);
 
-/* qp_state.c: check_address(), for the address in a request to modify @qp. */
+/* qp_state.c: checks the port and the address in a request to modify @qp. */
 int check_path(const struct qp *qp, const struct uverbs_request *request);
 
 /* ah.c: refuses an address that the port cannot use, or that leads to another device. */

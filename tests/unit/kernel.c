@@ -1,6 +1,7 @@
 /* What the fake kernel does that no program's results show. */
 #include <infiniband/verbs.h>
 
+#include "fuzz/helpers/qp.h"
 #include "fuzz/ops/mr.h"
 #include "tests/unit/support.h"
 
@@ -93,6 +94,41 @@ static void a_failed_deregistration_stops_page_faults(void **state)
 			    "keys: valid access refused in ibv_reg_mr");
 }
 
+static uint8_t port_of_path;
+
+static void move_to_rtr(struct step *step)
+{
+	struct ibv_qp *qp = pointer(step, "qp");
+	struct ibv_ah_attr address = { .dlid = 1, .port_num = port_of_path };
+
+	returned(step, CALL(step, move_qp(qp, IBV_QPS_RTR, qp, &address)));
+}
+
+#define QUEUE_PAIR DOMAIN "cq = ibv_create_cq(ctx)\nqp = ibv_create_qp(pd, cq)\n"
+#define TO_INIT "ibv_modify_qp(qp, state=INIT) -> ok\n"
+
+static void a_path_must_name_its_port(void **state)
+{
+	port_of_path = 1;
+	assert_string_equal(play(move_to_rtr, QUEUE_PAIR TO_INIT "scene(qp=qp) -> ok"), "");
+	port_of_path = 0;
+	assert_string_equal(play(move_to_rtr, QUEUE_PAIR TO_INIT "scene(qp=qp) -> EINVAL"), "");
+}
+
+static bool reaches_rtr(const char *text)
+{
+	run_text(text);
+	return execution.steps[execution.own_calls - 1].status == STATUS_OK;
+}
+
+/* siw takes any step to INIT, but only the one from RESET gives a port. */
+static void a_qp_without_a_port_cannot_reach_rtr(void **state)
+{
+	assert_true(reaches_rtr("provider siw\n" QUEUE_PAIR TO_INIT "ibv_modify_qp(qp)"));
+	assert_false(reaches_rtr("provider siw\n" QUEUE_PAIR
+				 "ibv_modify_qp(qp, state=SQE)\n" TO_INIT "ibv_modify_qp(qp)"));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -100,6 +136,8 @@ int main(void)
 		cmocka_unit_test(what_it_does_not_model_is_refused_and_counted),
 		cmocka_unit_test(only_mlx5_gives_a_dead_key_out_again),
 		cmocka_unit_test(a_failed_deregistration_stops_page_faults),
+		cmocka_unit_test(a_path_must_name_its_port),
+		cmocka_unit_test(a_qp_without_a_port_cannot_reach_rtr),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -96,6 +96,7 @@ static int remake_srq(struct srq *srq, uint32_t entries, struct uverbs_request *
 		    UINT32_MAX, 1 << 24, QP_TYPE(RC) | QP_TYPE(UC) | QP_TYPE(UD) }, \
 	.offsets = OFFSETS_RISING, .create_cq = make_cq, .resize_cq = remake_cq,    \
 	.create_qp = make_qp, .create_srq = make_srq, .resize_srq = remake_srq,     \
+	.missing_events = BIT(ASYNC_QP_REQ_ERR) | BIT(ASYNC_QP_ACCESS_ERR),         \
 	.queues = &rdmavt_queues, .methods[VERB_RING_DOORBELL] = rdmavt_post_send
 
 const struct driver driver_hfi1verbs = {

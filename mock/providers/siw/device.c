@@ -89,9 +89,13 @@ static int change_qp(struct uverbs_file *file, struct uverbs_request *request)
 	if (state > QP_ERR || (state == QP_RTS && qp->state == QP_INIT))
 		return -EINVAL;
 	error = mask & MASK_AV ? check_path(qp, request) : 0;
-	if (!error && (state == QP_ERR || (state > QP_RTS && qp->state == QP_RTS)))
+	if (error)
+		return error;
+	if (mask & MASK_PORT)
+		qp->attributes.port_num = request_get(request, FIELD_PORT);
+	if (state == QP_ERR || (state > QP_RTS && qp->state == QP_RTS))
 		fail_qp(qp);
-	return error;
+	return 0;
 }
 
 /* siw_destroy_qp() flushes the QP into CQs that nobody cleans. */
