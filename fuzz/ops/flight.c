@@ -350,6 +350,7 @@ void flight_take(const struct step *step, const struct object *cq, const struct 
 	       "opcode of a completion");
 	if (request->fate == FATE_OPEN) {
 		retire(request);
+		request->queue->polled_by = cq_state_of(cq);
 		cq_state_of(cq)->taken++;
 	}
 	request->fate = FATE_REPORTED;

@@ -39,6 +39,12 @@ bool payload_of(struct step *step, struct object *queue, uint32_t usual_length,
 	return true;
 }
 
+/* A library may keep the places of what a poll has read until that poll ends. */
+static unsigned int held_by_poll(const struct work_queue *queue)
+{
+	return queue->polled_by && queue->polled_by->polling ? queue->polled_by->taken : 0;
+}
+
 void expect_room(struct step *step, const struct work_queue *queue, const struct payload *payload)
 {
 	/* A queue may have more room than it says. What it then takes must still complete. */
@@ -48,7 +54,8 @@ void expect_room(struct step *step, const struct work_queue *queue, const struct
 		step->facts |= FACT(EMPTY);
 	if (payload->num_sge > (int)queue->max_sge)
 		step->facts |= FACT(TOO_MANY_SGES);
-	unsure_if(step, queue->oversized || step->facts & (FACT(QUEUE_FULL) | FACT(TOO_MANY_SGES)));
+	unsure_if(step, queue->oversized || step->facts & FACT(TOO_MANY_SGES));
+	unsure_if(step, queue->outstanding + held_by_poll(queue) + count_of(step) > queue->max_wr);
 	/* Or it may have been granted more SGEs than the device has. */
 	unsure_if(step, payload->num_sge > (int)current->provider->sure.max_sge);
 }
