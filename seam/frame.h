@@ -100,6 +100,12 @@ static_assert(MAX_FAULTS <= 32, "faults_fired is a mask of 32 bits");
 
 extern struct call_frame *current;
 
+/* Whether what is allocated now is the caller's. The library may fill all that is its own. */
+static inline bool allocates_for_caller(void)
+{
+	return !current->in_library || current->for_caller;
+}
+
 /* What is the same for every call of a program. */
 struct seam {
 	const struct backend *backend; /* NULL while no program runs */

@@ -31,7 +31,7 @@ struct work_queue {
 	struct request_in_flight *oldest, *newest;
 	unsigned int outstanding;
 	const struct cq_state *polled_by; /* the CQ that gave its latest completion */
-	unsigned int max_wr, max_sge; /* as granted */
+	unsigned int max_wr, max_sge;	  /* as granted */
 	bool oversized; /* it has taken a request with more SGEs, and so with more than its room */
 };
 

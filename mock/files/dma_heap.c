@@ -20,7 +20,10 @@ static int allocate(struct file *file, unsigned long number, void *argument,
 	if (data->fd || data->fd_flags & ~(O_CLOEXEC | O_ACCMODE) || data->heap_flags ||
 	    !align_up(data->len, PAGE_BYTES))
 		return -EINVAL;
-	buffer = buffer_new_untouched(data->len);
+	/* A library may put a queue here, and would then write to every page. */
+	buffer = caller->memory->is_for_caller && !caller->memory->is_for_caller() ?
+			 buffer_new(data->len) :
+			 buffer_new_untouched(data->len);
 	if (!buffer)
 		return -ENOMEM;
 	dmabuf = dmabuf_export(buffer);

@@ -44,6 +44,8 @@ struct address_space {
 			 bool writing);
 
 	/* The rest may be left out. */
+	/* False while the library allocates for its own use. */
+	bool (*is_for_caller)(void);
 	/* For memory that is not ours to touch. False if the range is not there. It writes the last
 	 * byte last, since programs wait for that. */
 	bool (*copy)(struct process *process, uint64_t address, void *data, size_t length,

@@ -7,6 +7,7 @@
 #include "mock/files/file.h"
 #include "mock/memory/arena.h"
 #include "mock/memory/pin.h"
+#include "seam/frame.h"
 
 static PROGRAM_STATE long huge_pages_taken;
 
@@ -324,6 +325,7 @@ static size_t page_size(uint64_t address, uint64_t length)
 
 const struct address_space fake_address_space = {
 	.new_buffer = new_buffer,
+	.is_for_caller = allocates_for_caller,
 	.map_buffer = map_buffer,
 	.accessible = accessible,
 	.pageable = pageable,

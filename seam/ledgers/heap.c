@@ -56,7 +56,7 @@ static void *obtain(size_t size, size_t alignment, bool paged)
 
 	if (paged)
 		return seam.backend->allocate_pages(size, MAX(alignment, PAGE_BYTES),
-						    !current->in_library || current->for_caller);
+						    allocates_for_caller());
 	if (alignment <= 16)
 		return malloc(size);
 	return posix_memalign(&pointer, alignment, size) ? NULL : pointer;

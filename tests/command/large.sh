@@ -28,6 +28,14 @@ connected 'big = memory(size=100G) -> ok' 'ibv_reg_mr(pd, big) -> ok' 'ibv_creat
 exits 0 verbsfuzz run --json beyond.vf
 json '[.results[0].skipped[] | select(.reason == "it is too large for the mock").line] == [9, 11, 12]'
 
+# The library fills a queue that it puts in a dma-buf, but not a buffer that it makes for the caller.
+printf '%s\n' 'device cc_bounce=on' 'ctx = ibv_open_device()' 'pd = ibv_alloc_pd(ctx)' \
+	'shared = ibv_alloc_parent_domain(pd, mask=ALLOW_CC_UNPROTECTED_ALLOC)' \
+	'ibv_create_cq_ex(ctx, parent_domain=shared) -> ok' 'ibv_create_cq_ex(ctx, cqe=2M, parent_domain=shared) -> ok' \
+	'ibv_alloc_buf(shared, size=1G) -> ok' >bounced.vf
+exits 0 verbsfuzz run --json bounced.vf
+json '[.results[0].skipped[] | [.line, .reason]] == [[6, "it is too large for the mock"]]'
+
 # A limit that the program sets is the machine's, and a call that meets it fails.
 printf '%s\n' 'limit huge_pages=1' 'memory(size=4M, type=HUGE) -> fails' 'ibv_open_device()' >own.vf
 exits 0 verbsfuzz run --json own.vf
