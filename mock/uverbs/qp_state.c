@@ -65,11 +65,15 @@ static void keep_attributes(struct qp *qp, const struct uverbs_request *request)
 #undef KEEP
 }
 
-int check_path(const struct qp *qp, const struct uverbs_request *request)
+int check_ports(const struct qp *qp, const struct uverbs_request *request)
 {
 	struct ib_uverbs_modify_qp cmd;
 
 	request_read(request, FIELD_BODY, &cmd, sizeof(cmd));
+	if (cmd.attr_mask & MASK_PORT && cmd.port_num != 1)
+		return -EINVAL;
+	if (!(cmd.attr_mask & MASK_AV))
+		return 0;
 	/* modify_qp(): the step to RTR must name the port that the step to INIT gave. */
 	if (cmd.dest.port_num != 1 || (cmd.attr_mask & MASK_STATE && cmd.qp_state == QP_RTR &&
 				       cmd.dest.port_num != qp->attributes.port_num))
@@ -83,16 +87,13 @@ int modify_qp(struct uverbs_file *file, struct uverbs_request *request)
 	const struct device *device = file->device;
 	uint64_t mask = request_get(request, FIELD_FLAGS), state;
 	struct qp *qp;
-	int error = qp_of_request(file, request, &qp);
+	int error = qp_of_request(file, request, &qp) ?: check_ports(qp, request);
 
 	if (error)
 		return error;
-	if (mask & MASK_PORT && request_get(request, FIELD_PORT) != 1)
-		return -EINVAL;
 
 	state = mask & MASK_STATE ? request_get(request, FIELD_STATE) : qp->state;
-	error = mask & MASK_AV ? check_path(qp, request) : 0;
-	if (!error && device->driver->modify_qp)
+	if (device->driver->modify_qp)
 		error = device->driver->modify_qp(qp, mask, &state);
 	error = error ?: qp->own_states ? 0 : check_transition(qp, state, mask);
 	if (error)

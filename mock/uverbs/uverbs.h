@@ -344,8 +344,8 @@ uint32_t queue_next_number(struct device *device, enum object_type type);
 int qp_of_request(const struct uverbs_file *file, const struct uverbs_request *request,
 		  struct qp **qp);
 
-/* qp_state.c: checks the port and the address in a request to modify @qp. */
-int check_path(const struct qp *qp, const struct uverbs_request *request);
+/* qp_state.c: what the core checks of ports and addresses, before any driver modifies @qp. */
+int check_ports(const struct qp *qp, const struct uverbs_request *request);
 
 /* ah.c: refuses an address that the port cannot use, or that leads to another device. */
 int check_address(const struct device *device, uint16_t lid, const uint8_t *gid);

@@ -269,8 +269,8 @@ int fake_mlx5_create_wq(struct wq *wq, struct uverbs_request *request)
 	request_read(request, FIELD_DRIVER_IN, &ucmd, sizeof(ucmd));
 	if (!has_ethernet(wq->object.device) || ucmd.comp_mask & ~MLX5_IB_CREATE_WQ_STRIDING_RQ)
 		return -EOPNOTSUPP;
-	if (!ucmd.rq_wqe_count || ucmd.rq_wqe_count > MLX5_MAX_QUEUE_ENTRIES ||
-	    ucmd.rq_wqe_shift > 9)
+	if (wq->entries > MLX5_MAX_QUEUE_ENTRIES || !ucmd.rq_wqe_count ||
+	    ucmd.rq_wqe_count > MLX5_MAX_QUEUE_ENTRIES || ucmd.rq_wqe_shift > 9)
 		return -EINVAL;
 	error = pin_memory(&wq->object.pins[PIN_QUEUE], ucmd.buf_addr,
 			   (uint64_t)ucmd.rq_wqe_count << ucmd.rq_wqe_shift, 0);

@@ -82,15 +82,12 @@ static int change_qp(struct uverbs_file *file, struct uverbs_request *request)
 	uint64_t mask = request_get(request, FIELD_FLAGS),
 		 state = request_get(request, FIELD_STATE);
 	struct qp *qp;
-	int error = qp_of_request(file, request, &qp);
+	int error = qp_of_request(file, request, &qp) ?: check_ports(qp, request);
 
 	if (error || !(mask & MASK_STATE))
 		return error;
 	if (state > QP_ERR || (state == QP_RTS && qp->state == QP_INIT))
 		return -EINVAL;
-	error = mask & MASK_AV ? check_path(qp, request) : 0;
-	if (error)
-		return error;
 	if (mask & MASK_PORT)
 		qp->attributes.port_num = request_get(request, FIELD_PORT);
 	if (state == QP_ERR || (state > QP_RTS && qp->state == QP_RTS))
