@@ -47,15 +47,17 @@ static unsigned int held_by_poll(const struct work_queue *queue)
 
 void expect_room(struct step *step, const struct work_queue *queue, const struct payload *payload)
 {
+	unsigned int needed = queue->outstanding + count_of(step);
+
 	/* A queue may have more room than it says. What it then takes must still complete. */
-	if (queue->outstanding + count_of(step) > queue->max_wr)
+	if (needed > queue->max_wr)
 		step->facts |= FACT(QUEUE_FULL);
 	if (!payload->num_sge)
 		step->facts |= FACT(EMPTY);
 	if (payload->num_sge > (int)queue->max_sge)
 		step->facts |= FACT(TOO_MANY_SGES);
 	unsure_if(step, queue->oversized || step->facts & FACT(TOO_MANY_SGES));
-	unsure_if(step, queue->outstanding + held_by_poll(queue) + count_of(step) > queue->max_wr);
+	unsure_if(step, needed + held_by_poll(queue) > queue->max_wr);
 	/* Or it may have been granted more SGEs than the device has. */
 	unsure_if(step, payload->num_sge > (int)current->provider->sure.max_sge);
 }

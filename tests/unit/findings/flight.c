@@ -4,14 +4,19 @@
 #include "fuzz/ops/flight.h"
 #include "tests/unit/findings/scenes.h"
 
-#define READY                                                                \
-	DOMAIN "cq = ibv_create_cq(ctx)\n"                                   \
+#define READY_WITH(cq)                                                       \
+	DOMAIN "cq = " cq "\n"                                               \
 	       "qp = ibv_create_qp(pd, cq)\n"                                \
 	       "mem = memory()\n"                                            \
 	       "mr = ibv_reg_mr(pd, mem, access=LOCAL_WRITE|REMOTE_WRITE)\n" \
 	       "bring_up(qp)\n"
+#define READY READY_WITH("ibv_create_cq(ctx)")
 #define WRITE "post_send(qp, mr, opcode=RDMA_WRITE)\n"
+#define RECEIVE "post_recv(qp, mr)\n"
 #define POLL "ibv_poll_cq(cq)\n"
+#define POLLING                                                    \
+	READY_WITH("ibv_create_cq_ex(ctx, flags=SINGLE_THREADED)") \
+	RECEIVE "post_send(qp, mr)\nibv_start_poll(cq) -> ok\n"
 /* The scene stands in for the CQ's poll_cq, which lies in its context. */
 #define SCENE_AND(calls) READY "scene(pd)\n" calls
 
@@ -64,6 +69,18 @@ SCENE(overwritten)
 		memset(queues.sq.buf, 0, queues.sq.stride);
 }
 
+static int refuse_receives(struct ibv_qp *qp, struct ibv_recv_wr *wr, struct ibv_recv_wr **bad_wr)
+{
+	*bad_wr = wr;
+	return ENOMEM;
+}
+
+SCENE(no_room)
+{
+	if (wrong)
+		((struct ibv_pd *)pointer(step, "pd"))->context->ops.post_recv = refuse_receives;
+}
+
 const struct scene flight_scenes[] = {
 	{ FINDING_UNKNOWN_COMPLETION, other_id, SCENE_AND(WRITE POLL), "ibv_poll_cq" },
 	{ FINDING_DOUBLE_COMPLETION, repeated, SCENE_AND(WRITE POLL), "ibv_poll_cq" },
@@ -83,5 +100,7 @@ const struct scene flight_scenes[] = {
 	  "ibv_poll_cq" },
 	{ FINDING_WRONG_RESULT, other_status, SCENE_AND(WRITE POLL), "ibv_poll_cq" },
 	{ FINDING_WRONG_RESULT, other_qp, SCENE_AND(WRITE POLL), "ibv_poll_cq" },
+	/* An open poll excuses only the places of what it has read. */
+	{ FINDING_VALID_FAILS, no_room, POLLING "scene(pd)\n" RECEIVE, "post_recv" },
 	{},
 };
