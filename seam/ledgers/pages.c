@@ -198,6 +198,8 @@ static void check_region(struct region *region)
 		if (page->unmapped || page->unsure || fork_excused)
 			continue;
 		if (stale) {
+			/* A later pin of the granule outlasts the one that made it stale. */
+			page->stale = page->pins || page->lingering;
 			if (!page->protected && page->pins > 1 && !noted)
 				finding_assert(
 					FINDING(REMAP_UNPROTECTED, .of_call = true),
