@@ -100,8 +100,10 @@ static void loosen(struct tracker *tracker, size_t index)
 	tracker->objects[index].firm = false;
 }
 
-static bool expects_failure(const struct call *call)
+static bool expects_failure(const struct tracker *tracker, const struct call *call)
 {
+	if (tracker->guesses && (call->has_failed || call->fault_count))
+		return true;
 	return call->expectation == EXPECT_FAILURE || call->expectation == EXPECT_ERROR;
 }
 
@@ -113,7 +115,7 @@ static const struct provider *provider_of(const struct program *program, const s
 
 static bool in_doubt(const struct tracker *tracker, const struct call *call)
 {
-	if (call->expectation == EXPECT_OK)
+	if (call->expectation == EXPECT_OK || tracker->guesses)
 		return false;
 	if (call->fault_count || call->expectation == EXPECT_ANY || tracker->unsettled)
 		return true;
@@ -134,7 +136,7 @@ static void release(struct tracker *tracker, const struct call *call, size_t ind
 	bool may_be_refused =
 		(original->dependants || original->entangled) && call->expectation != EXPECT_OK;
 
-	if (expects_failure(call))
+	if (expects_failure(tracker, call))
 		return;
 	loosen(tracker, index);
 	if (in_doubt(tracker, call) || may_be_refused) {
@@ -156,7 +158,7 @@ static void make(struct tracker *tracker, size_t index)
 
 	*object = (struct tracked){ .original = index,
 				    .context = -1,
-				    .never_made = expects_failure(call) };
+				    .never_made = expects_failure(tracker, call) };
 	if (call->op->makes == KIND_CONTEXT)
 		object->context = (int16_t)index;
 	else if (kinds[call->op->makes].in_context)

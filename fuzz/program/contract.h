@@ -37,6 +37,8 @@ struct tracked {
 struct tracker {
 	const struct program *program;
 	bool unsettled;
+	/* Takes the likeliest result of each call, so what it refuses may be allowed. */
+	bool guesses;
 	struct tracked objects[MAX_STEPS];
 };
 

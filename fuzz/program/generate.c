@@ -6,8 +6,10 @@ uint8_t points_seen[OP_NUMBERS][FAULT_KIND_COUNT];
 
 static struct tracker tracker;
 
-static void track_until(const struct program *program, size_t position)
+static void track_until(const struct generator *generator, const struct program *program,
+			size_t position)
 {
+	tracker.guesses = generator->careful;
 	tracker_start(&tracker, program);
 	for (size_t index = 0; index < position; index++)
 		tracker_apply(&tracker, index);
@@ -166,7 +168,7 @@ void generate_argument(struct generator *generator, struct program *program, siz
 	} else if (use & USE_NULLABLE && one_in(generator, 8)) {
 		call_set(call, argument, NULL_OBJECT);
 	} else {
-		track_until(program, index);
+		track_until(generator, program, index);
 		if (pick_object(generator, program, index, &changed, argument))
 			*call = changed;
 	}
@@ -304,6 +306,12 @@ static bool wants_optional(struct generator *generator, const struct program *pr
 			      30);
 }
 
+/* Whether to take a risk with a call of @op. If that makes nothing, its users are all skipped. */
+static bool dares(struct generator *generator, const struct op *op, uint64_t odds)
+{
+	return one_in(generator, generator->careful && op->makes ? 20 : odds);
+}
+
 /* Inserts a call of @op, and before it whatever that needs. The tracker stands at @position. */
 static bool insert(struct generator *generator, struct program *program, size_t *position,
 		   const struct op *op, unsigned int depth)
@@ -321,13 +329,16 @@ static bool insert(struct generator *generator, struct program *program, size_t 
 			continue;
 		}
 		if (argument->type != ARGUMENT_OBJECT) {
-			if (one_in(generator, depth ? 10 : 4))
+			if (dares(generator, op, depth ? 10 : 4))
 				change_value(generator, &call, i);
 			continue;
 		}
 		if ((argument->use & USE_OPTIONAL && !wants_optional(generator, program, kind)) ||
 		    pick_object(generator, program, *position, &call, i))
 			continue;
+		/* Opening a device takes as long as a whole program. */
+		if (generator->careful && kind == KIND_CONTEXT)
+			return false;
 		if (depth > 4 || !insert(generator, program, position,
 					 depth > 1 ? kind_maker(kind) :
 						     pick_op(generator, program, kind, KIND_NONE),
@@ -336,9 +347,9 @@ static bool insert(struct generator *generator, struct program *program, size_t 
 		if (!pick_object(generator, program, *position, &call, i))
 			return false;
 	}
-	if (one_in(generator, 3))
+	if (dares(generator, op, 3))
 		generate_range(generator, program, *position, &call);
-	if (!depth && !generator->plain && one_in(generator, 8))
+	if (!depth && !generator->plain && dares(generator, op, 8))
 		generate_fault(generator, &call);
 	if (tracker_check(&tracker, &call).rule || program->count >= MAX_GENERATED_CALLS ||
 	    !program_insert(program, *position, &call))
@@ -352,17 +363,19 @@ static enum kind pick_recent_kind(struct generator *generator, const struct prog
 				  size_t position)
 {
 	while (position--)
-		if (program->calls[position].op->makes && !one_in(generator, 3))
+		if (program->calls[position].op->makes &&
+		    (tracker.objects[position].life != LIFE_GONE || !generator->careful) &&
+		    !one_in(generator, 3))
 			return program->calls[position].op->makes;
 	return KIND_NONE;
 }
 
 size_t generate_call(struct generator *generator, struct program *program, size_t position)
 {
-	track_until(program, position);
+	track_until(generator, program, position);
 	for (int tries = 0; tries < 4; tries++) {
 		/* Of hundreds of ops, few have anything to do with what the program has set up. */
-		enum kind used = one_in(generator, 3) ?
+		enum kind used = one_in(generator, generator->careful ? 16 : 3) ?
 					 KIND_NONE :
 					 pick_recent_kind(generator, program, position);
 		const struct op *op = pick_op(generator, program, KIND_NONE, used);

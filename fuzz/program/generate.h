@@ -13,6 +13,8 @@ struct generator {
 	int provider;		 /* or -1 for any */
 	bool plain;		 /* no faults, and no settings that shape the machine */
 	unsigned int more_calls; /* the most that a mutant gets besides its change */
+	bool careful; /* uses only what is likely to exist, and seldom spoils a call that makes it
+		       */
 };
 
 /* From 0 to @limit - 1. */

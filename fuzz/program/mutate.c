@@ -242,8 +242,10 @@ static void add_more_calls(struct generator *generator, struct program *program)
 {
 	if (!generator->more_calls)
 		return;
+	generator->careful = true;
 	for (size_t left = random_below(generator, generator->more_calls + 1); left--;)
 		generate_call(generator, program, program->count);
+	generator->careful = false;
 	finish(generator, program);
 }
 

@@ -47,6 +47,7 @@ void call_init(struct call *call, const struct op *op)
 	call->fault_count = 0;
 	call->expectation = EXPECT_NOTHING;
 	call->thread = 0;
+	call->has_failed = false;
 	call->pause = (struct pause){};
 	call->line = 0;
 	call->name[0] = '\0';

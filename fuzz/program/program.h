@@ -33,7 +33,8 @@ struct call {
 	uint32_t given; /* a bit for each argument */
 	uint8_t fault_count;
 	uint8_t expectation;
-	uint8_t thread; /* from 0, which the text calls T1 */
+	uint8_t thread;	 /* from 0, which the text calls T1 */
+	bool has_failed; /* or was skipped, when the parent of this mutant ran */
 	struct pause pause;
 	int expected_error;
 	unsigned int line; /* in the text, or 0 */

@@ -7,7 +7,7 @@
  * Parents are as short as they can be, and starting and ending a program costs as much as many
  * calls. So the longer nothing new has come, the more calls are added to a mutant.
  */
-#define BARREN_RUNS_A_CALL 128
+#define BARREN_RUNS_A_CALL 8
 #define MOST_MORE_CALLS 24
 
 int target_provider = -1;
@@ -40,6 +40,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t limit, unsigne
 	if (!one_in(&generator, 4))
 		size = parents_take(&generator, data, limit) ?: size;
 	program_decode(&program, data, size);
+	parents_mark_failures(&program);
 	/* The engine's own mutations now and then, for what ours never think of. */
 	if (LLVMFuzzerMutate && size && one_in(&generator, 16)) {
 		size = LLVMFuzzerMutate(data, size, limit);

@@ -12,6 +12,8 @@
 #include "fuzz/program/generate.h"
 #include "fuzz/targets/target.h"
 
+static_assert(MAX_GENERATED_CALLS <= 64, "a parent has a bit for each call");
+
 #define MAX_PARENT_BYTES 4096
 /* Features that are drawn for each choice. More would favour the rarest more. */
 #define DRAWS 32
@@ -31,6 +33,7 @@
 
 struct parent {
 	unsigned int features, size;
+	uint64_t failed_calls;
 	uint8_t bytes[];
 };
 
@@ -70,6 +73,16 @@ static uint32_t cost_of_run(void)
 	return cost;
 }
 
+static uint64_t failed_calls(void)
+{
+	size_t count = MIN(execution.own_calls, execution.step_count);
+	uint64_t failed = 0;
+
+	for (size_t index = 0; index < MIN(count, MAX_GENERATED_CALLS); index++)
+		failed |= execution.steps[index].status == STATUS_OK ? 0 : BIT(index);
+	return failed;
+}
+
 static void adopt(struct feature *feature)
 {
 	if (!offer.parent) {
@@ -77,6 +90,7 @@ static void adopt(struct feature *feature)
 		if (!offer.parent)
 			abort();
 		offer.parent->size = offer.size;
+		offer.parent->failed_calls = failed_calls();
 		memcpy(offer.parent->bytes, offer.data, offer.size);
 	}
 	if (!feature->parent) {
@@ -167,6 +181,12 @@ size_t parents_take(struct generator *generator, uint8_t *data, size_t limit)
 		chosen = draw_neglected(generator);
 	payer = chosen;
 	return copy_parent(chosen, data, limit);
+}
+
+void parents_mark_failures(struct program *program)
+{
+	for (size_t index = 0; payer && index < MIN(program->count, MAX_GENERATED_CALLS); index++)
+		program->calls[index].has_failed = payer->parent->failed_calls & BIT(index);
 }
 
 size_t parents_take_any(struct generator *generator, uint8_t *data, size_t limit)

@@ -35,7 +35,9 @@ bool parents_end(void);
 size_t parents_barren_runs(void);
 /* Gives an input to mutate, and returns its size; 0 if there is none. */
 size_t parents_take(struct generator *generator, uint8_t *data, size_t limit);
-/* The same, however much time it has had. */
+/* Marks the calls that failed in the input which that has just given, decoded as @program. */
+void parents_mark_failures(struct program *program);
+/* Gives an input, however much time it has had. */
 size_t parents_take_any(struct generator *generator, uint8_t *data, size_t limit);
 
 /* variations.c: after each run; after one with a new finding; and the next variation, if any. */

@@ -50,6 +50,37 @@ static void the_time_goes_to_the_cheapest_input_of_a_neglected_feature(void **st
 	assert_int_equal(times_chosen('b'), CHOICES);
 }
 
+/* How many of the calls that are added to @text use its last call's object. */
+static unsigned int uses_of_last(const char *text, size_t counter)
+{
+	struct generator generator = { 1, AREA_MR, -1, .careful = true };
+	unsigned int uses = 0;
+	uint8_t input[8];
+
+	offer('f', text, counter, 1);
+	for (int i = 0; i < 200; i++) {
+		size_t last;
+
+		do
+			parents_take(&generator, input, sizeof(input));
+		while (input[0] != 'f');
+		parse(text);
+		last = program.count - 1;
+		parents_mark_failures(&program);
+		generate_call(&generator, &program, program.count);
+		for_each_argument(argument, program.calls[program.count - 1].op)
+			uses += call_reference(&program.calls[program.count - 1], argument) ==
+				(int)last;
+	}
+	return uses;
+}
+
+static void more_calls_build_only_on_what_the_parent_made(void **state)
+{
+	assert_int_equal(uses_of_last(MEMORY "ibv_reg_mr(pd, mem, access=REMOTE_WRITE)", 2), 0);
+	assert_true(uses_of_last(DOMAIN, 2) > 50);
+}
+
 /* Each variation of what is new in @text, one after another. The caller frees the result. */
 static char *variations_of_input(const char *text, bool is_seed)
 {
@@ -131,6 +162,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_time_goes_to_the_cheapest_input_of_a_neglected_feature),
+		cmocka_unit_test(more_calls_build_only_on_what_the_parent_made),
 		cmocka_unit_test(a_call_is_varied_once_on_each_provider),
 		cmocka_unit_test(each_flag_of_a_seed_is_tried_alone),
 		cmocka_unit_test(a_finding_is_tried_on_the_other_providers),
