@@ -119,6 +119,13 @@ void nic_reset(struct qp *qp);
 bool queue_take(struct qp *qp, struct work *work, bool receive);
 /* Reads all the receives that are posted for @qp, and leaves them to be used. */
 const struct fetched *queue_fetch_receives(struct qp *qp);
+/*
+ * For a device that marks a resize with an entry. The library reads that at once, but counts it in
+ * @consumed, its doorbell record, only at the next poll. No source says that it takes room
+ * meanwhile.
+ */
+void queue_note_resize(struct cq *cq, uint32_t consumed);
+uint32_t queue_unpolled(const struct cq *cq, uint32_t consumed);
 /* For complete(), when the CQ is full. Returns false. */
 bool queue_overrun(struct cq *cq);
 void queue_complete(struct qp *qp, struct work *work, enum wc_status status);

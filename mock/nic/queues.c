@@ -104,6 +104,23 @@ bool queue_take(struct qp *qp, struct work *work, bool receive)
 	return true;
 }
 
+static uint32_t uncounted_marks(const struct cq *cq, uint32_t consumed)
+{
+	return consumed == cq->marked_at ? cq->marks : 0;
+}
+
+void queue_note_resize(struct cq *cq, uint32_t consumed)
+{
+	cq->marks = uncounted_marks(cq, consumed) + 1;
+	cq->marked_at = consumed;
+}
+
+uint32_t queue_unpolled(const struct cq *cq, uint32_t consumed)
+{
+	/* The record has 24 bits. */
+	return (cq->produced - consumed - uncounted_marks(cq, consumed)) & 0xffffff;
+}
+
 bool queue_overrun(struct cq *cq)
 {
 	if (!network)

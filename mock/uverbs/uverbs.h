@@ -120,6 +120,7 @@ struct cq {
 	uint32_t flags;
 	uint32_t entry_size, produced, engines; /* for the provider */
 	void *driver_data;
+	uint32_t marks, marked_at; /* see queue_note_resize() */
 
 	struct channel *channel; /* or NULL */
 	bool armed, solicited_only;

@@ -50,12 +50,17 @@ void mlx4_take_ring(const struct cq *cq)
 	}
 }
 
+static uint32_t consumed(const struct cq *cq)
+{
+	uint32_t record;
+
+	pin_read(cq->object.pins[PIN_RECORD], 0, &record, sizeof(record));
+	return be32toh(record);
+}
+
 static bool produce(struct cq *cq, struct completion *completion)
 {
-	uint32_t consumed;
-
-	pin_read(cq->object.pins[PIN_RECORD], 0, &consumed, sizeof(consumed));
-	if (((cq->produced - be32toh(consumed)) & 0xffffff) > cq->entries)
+	if (queue_unpolled(cq, consumed(cq)) > cq->entries)
 		return unmodelled(false, "a CQ overrun");
 	completion->owner_and_opcode |= owner_of(cq, cq->produced);
 	pin_write(cq->object.pins[PIN_RING], entry_end(cq, cq->produced++) - sizeof(*completion),
@@ -65,7 +70,8 @@ static bool produce(struct cq *cq, struct completion *completion)
 
 void mlx4_leave_ring(struct cq *cq)
 {
-	produce(cq, &(struct completion){ .owner_and_opcode = OPCODE_RESIZE });
+	if (produce(cq, &(struct completion){ .owner_and_opcode = OPCODE_RESIZE }))
+		queue_note_resize(cq, consumed(cq));
 }
 
 /* An SRQ is a list, in which each WQE names the next. */

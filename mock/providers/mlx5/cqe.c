@@ -71,6 +71,7 @@ static void produce(struct cq *cq, struct completion *completion)
 void mlx5_end_ring(struct cq *cq)
 {
 	produce(cq, &(struct completion){ .kind_and_owner = KIND_RESIZED << 4 });
+	queue_note_resize(cq, doorbell_record(&cq->object, RECORD_CONSUMED));
 }
 
 /* A CQE of version 1 names the library's own record, and one of version 0 the SRQ. */
@@ -116,7 +117,7 @@ static void scatter_to_cqe(const struct qp *qp, struct cq *cq, const struct work
 
 uint32_t mlx5_unpolled(const struct cq *cq)
 {
-	return (cq->produced - doorbell_record(&cq->object, RECORD_CONSUMED)) & INDEX_MASK;
+	return queue_unpolled(cq, doorbell_record(&cq->object, RECORD_CONSUMED));
 }
 
 void mlx5_disarm(struct cq *cq)
