@@ -113,6 +113,13 @@ static bool is_made_from_twin(const struct call *call)
 	return false;
 }
 
+/* As MR.rereg() moves an MR to another PD. */
+static bool moves_child(const struct call *call, const bool *marked)
+{
+	return !call->op->makes && refers_to(call, marked) && call_reference(call, 0) >= 0 &&
+	       !marked[call->values[0]] && model_object(call->values[0])->alive;
+}
+
 /* What is known of the objects that were made from the one that @step acts on, and it from. */
 static void add_family_facts(struct step *step)
 {
@@ -124,6 +131,8 @@ static void add_family_facts(struct step *step)
 
 	marked[own] = true;
 	for (size_t index = own + 1; index < count; index++) {
+		if (moves_child(&calls[index], marked))
+			step->facts |= FACT(PARENT);
 		if (!instance_at(index) || !refers_to(&calls[index], marked))
 			continue;
 		marked[index] = true;

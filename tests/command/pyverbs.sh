@@ -13,6 +13,11 @@ done
 exits 1 verbsfuzz report --out report --json "$root"/reproducers/pyverbs-*
 json 'all(.causes[]; .provider == "pyverbs" and .findings[0].language == "python")'
 
+# A PD is also the parent of an MR that has been moved to it.
+printf '%s\n' 'ctx = Context()' 'pd = PD(ctx)' 'first = PD(ctx)' 'mr = MR(first)' 'MR.rereg(mr, pd=pd)' \
+	'PD.close(pd)' 'Context.close(ctx)' 'Context.close(ctx)' >moved.vf
+exits 0 verbsfuzz sweep moved.vf
+
 # gives STATUS TITLE CALL: the first finding or note of a call on a PD, or "" for none.
 gives() {
 	printf '%s\n' 'ctx = Context()' 'pd = PD(ctx)' "$3" >program.vf
