@@ -13,8 +13,7 @@ struct generator {
 	int provider;		 /* or -1 for any */
 	bool plain;		 /* no faults, and no settings that shape the machine */
 	unsigned int more_calls; /* the most that a mutant gets besides its change */
-	bool careful; /* uses only what is likely to exist, and seldom spoils a call that makes it
-		       */
+	bool careful;		 /* builds only on what is likely to have been made */
 };
 
 /* From 0 to @limit - 1. */
