@@ -85,6 +85,7 @@ struct call_frame {
 	bool fault_impossible;		/* one was aimed at a point that cannot give its errno */
 	bool split_huge_page;		/* madvise() was refused part of a huge page */
 	bool intent_met;		/* the last request of the intended verb succeeded */
+	bool intent_undone;		/* after that and a failure, another asked otherwise */
 	bool buffer_refused;		/* the last buffer ioctl that allocates failed */
 
 	uint64_t map_offset;	    /* of the last mmap() of a file */

@@ -194,5 +194,8 @@ void step_judge(struct step *step, bool unmodelled, const char *declined)
 	} else if (current->intent.stated && !current->intent_met) {
 		finding_assert_fatal(FINDING(FALSE_SUCCESS),
 				     "the call succeeded, but its request did not");
+	} else if (current->intent_undone) {
+		finding_assert_fatal(FINDING(FALSE_SUCCESS),
+				     "the call succeeded, but took its request back");
 	}
 }

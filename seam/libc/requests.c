@@ -40,32 +40,40 @@ static bool is_intended(const struct uverbs_request *request)
 	       request->command->verb == intent->verb;
 }
 
+static uint64_t value_sent(const struct uverbs_request *request, enum field field)
+{
+	uint64_t sent = request_get(request, field);
+
+	/* To leave a descriptor out is to send -1. */
+	if (field == FIELD_FD && !request_has(request, field))
+		return UINT64_MAX;
+	/* The library strips optional access bits for a kernel that would refuse them. */
+	if (field == FIELD_ACCESS)
+		sent |= current->intent.value[field] & IB_UVERBS_ACCESS_OPTIONAL_RANGE;
+	return sent;
+}
+
 static void check_intent(const struct uverbs_request *request)
 {
 	const struct intent *intent = &current->intent;
 
 	for_each_field(field, intent->present | intent->absent) {
-		uint64_t sent = request_get(request, field), meant = intent->value[field];
+		uint64_t sent = value_sent(request, field), meant = intent->value[field];
+		bool unwanted = intent->absent & FIELD_BIT(field);
 
-		if (intent->absent & FIELD_BIT(field)) {
-			if (request_has(request, field))
-				finding_assert_fatal(FINDING(EXTRA_FIELD, .of_call = true),
-						     "%s carries %s %#" PRIx64,
-						     request->command->name, field_name(field),
-						     sent);
+		if (unwanted ? !request_has(request, field) : sent == meant)
 			continue;
-		}
-		/* To leave a descriptor out is to send -1. */
-		if (field == FIELD_FD && !request_has(request, field))
-			sent = UINT64_MAX;
-		/* The library strips optional access bits for a kernel that would refuse them. */
-		if (field == FIELD_ACCESS)
-			sent |= meant & IB_UVERBS_ACCESS_OPTIONAL_RANGE;
-		if (sent != meant)
-			finding_assert_fatal(FINDING(FIELD_DIFFERS, .of_call = true),
-					     "%s carries %s %#" PRIx64 " in place of %#" PRIx64,
-					     request->command->name, field_name(field), sent,
-					     meant);
+		/* A call that cannot finish may take back what the kernel has done for it. */
+		current->intent_undone |= current->intent_met && current->failures;
+		if (current->intent_undone)
+			return;
+		if (unwanted)
+			finding_assert_fatal(FINDING(EXTRA_FIELD, .of_call = true),
+					     "%s carries %s %#" PRIx64, request->command->name,
+					     field_name(field), request_get(request, field));
+		finding_assert_fatal(FINDING(FIELD_DIFFERS, .of_call = true),
+				     "%s carries %s %#" PRIx64 " in place of %#" PRIx64,
+				     request->command->name, field_name(field), sent, meant);
 	}
 }
 

@@ -1,4 +1,5 @@
 /* Whether the kernel is asked for what the caller meant, and is believed. */
+#include <errno.h>
 #include <fcntl.h>
 #include <linux/dma-heap.h>
 
@@ -41,6 +42,34 @@ static int allocate_carelessly(size_t length)
 	return seam_close(heap);
 }
 
+static int register_twice(struct step *step, bool refusal_between, int result)
+{
+	register_and_release(step, 100);
+	if (refusal_between)
+		allocate_carelessly(0);
+	allocate_carelessly(PAGE_BYTES);
+	register_and_release(step, 200);
+	return result;
+}
+
+static void play_two_requests(struct step *step, bool refusal_between, int result)
+{
+	intend(VERB_REG_MR);
+	intend_field(FIELD_LENGTH, 100);
+	unsure_if(step, true);
+	returned(step, CALL(step, register_twice(step, refusal_between, result)));
+}
+
+static void undone_without_cause(struct step *step)
+{
+	play_two_requests(step, !wrong, EINVAL);
+}
+
+static void undone_yet_successful(struct step *step)
+{
+	play_two_requests(step, true, wrong ? 0 : EINVAL);
+}
+
 static void ignored_refusal(struct step *step)
 {
 	returned_negative(step, CALL(step, allocate_carelessly(wrong ? 0 : PAGE_BYTES)));
@@ -48,6 +77,8 @@ static void ignored_refusal(struct step *step)
 
 const struct scene request_scenes[] = {
 	{ FINDING_FIELD_DIFFERS, altered_field, MEMORY "scene(pd, mem)", "scene" },
+	{ FINDING_FIELD_DIFFERS, undone_without_cause, MEMORY "scene(pd, mem)", "scene" },
+	{ FINDING_FALSE_SUCCESS, undone_yet_successful, MEMORY "scene(pd, mem)", "scene" },
 	{ FINDING_EXTRA_FIELD, extra_field, MEMORY "scene(pd, mem)", "scene" },
 	{ FINDING_FALSE_SUCCESS, no_request, MEMORY "scene(pd, mem)", "scene" },
 	{ FINDING_FALSE_SUCCESS, ignored_refusal, "scene()", "scene" },
