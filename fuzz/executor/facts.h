@@ -38,6 +38,7 @@ enum fact {
 	FACT_FLUSHING,
 	FACT_SENDING,	 /* fill_queues() on a QP that is ready to send */
 	FACT_QUEUE_FULL, /* more is posted than the queue has room for */
+	FACT_ONE_SGE,
 	FACT_TOO_MANY_SGES,
 	FACT_TOO_MUCH_INLINE,
 	FACT_WR_CALLS,	/* post_send() through ibv_wr_*() */
@@ -95,6 +96,7 @@ static inline const char *fact_name(enum fact fact)
 		[FACT_FLUSHING] = "flushing",
 		[FACT_SENDING] = "sending",
 		[FACT_QUEUE_FULL] = "queue_full",
+		[FACT_ONE_SGE] = "one_sge",
 		[FACT_TOO_MANY_SGES] = "too_many_sges",
 		[FACT_TOO_MUCH_INLINE] = "too_much_inline",
 		[FACT_WR_CALLS] = "wr_calls",

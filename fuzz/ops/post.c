@@ -54,6 +54,8 @@ void expect_room(struct step *step, const struct work_queue *queue, const struct
 		step->facts |= FACT(QUEUE_FULL);
 	if (!payload->num_sge)
 		step->facts |= FACT(EMPTY);
+	if (payload->num_sge == 1)
+		step->facts |= FACT(ONE_SGE);
 	if (payload->num_sge > (int)queue->max_sge)
 		step->facts |= FACT(TOO_MANY_SGES);
 	unsure_if(step, queue->oversized || step->facts & FACT(TOO_MANY_SGES));
