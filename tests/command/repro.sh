@@ -27,7 +27,8 @@ for folder in $(printf '%s\n' "$root"/reproducers/* | grep -vxFf <(confirmed_on 
 	# No caller can tell where the page lies, and the file says so.
 	erdma-doorbell-fork) has "$name.c" "only \`verbsfuzz run\` can tell" && continue ;;
 	# These take the executor's model of keys, of work or of requests, and the file says so.
-	mlx5-interleaved-* | mlx5-dm-export-after-op) has "$name.c" "only \`verbsfuzz run\` can tell" && continue ;;
+	mlx5-interleaved-* | mlx5-set-sge-unchecked | mlx5-dm-export-after-op)
+		has "$name.c" "only \`verbsfuzz run\` can tell" && continue ;;
 	esac
 	shows_its_bug "$name" $status || fail "$name does not show its bug: $(cat "$name.out")"
 done
